@@ -1,0 +1,2 @@
+//! One module for each command: its arguments, and the calls they turn into.
+

@@ -1,0 +1,1 @@
+//! The moodroom experience, independent of any window or headset.

@@ -1,0 +1,57 @@
+//! Scenes as plain data: meshes, materials, lights, glTF in and out, unique UVs and ray queries.
+//!
+//! Nothing here needs a GPU or a window. Space is right-handed with Y up, in metres; light is linear, in lux,
+//! candela and nits.
+//!
+//! ```
+//! use moodroom_assets::{Material, Mesh, Object, Scene, glam::Vec3};
+//!
+//! let mut scene = Scene::new();
+//! let mesh = scene.add_mesh(Mesh::sphere(0.5, 32, 16))?;
+//! let red = scene.add_material(Material::matte(Vec3::new(0.8, 0.1, 0.1)));
+//! let ball = scene.add(Object::shape(mesh, red));
+//!
+//! let before = scene.revision();
+//! scene.edit(ball, |ball| ball.transform.translation.y = 0.5);
+//! assert_eq!(scene.changes_since(before).map(<[_]>::len), Some(1));
+//! # Ok::<(), moodroom_assets::MeshError>(())
+//! ```
+
+mod baked;
+mod bounds;
+mod camera;
+mod changes;
+mod color;
+mod deform;
+mod image;
+mod light;
+mod material;
+mod mesh;
+mod object;
+mod output;
+mod paint;
+mod reflections;
+mod scene;
+mod shapes;
+mod sky;
+
+pub use glam;
+pub use half::f16;
+
+pub use self::{
+    baked::{BakedLight, Lightmap, LightmapPlace, ProbeGrid},
+    bounds::Aabb,
+    camera::{Camera, Projection, Ray, Viewport},
+    changes::{Change, Revision},
+    color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
+    image::{Image, ImageError},
+    light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
+    material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},
+    mesh::{CornerUvs, Mesh, MeshError, MorphTarget, Topology},
+    object::{Content, Object, Shape, Skin, Transform},
+    output::write_atomically,
+    paint::{PaintLayer, PaintTile, TILE_SIDE, TileAt},
+    reflections::{CubeMap, ReflectionProbe, Reflections},
+    scene::{ImageId, MaterialId, MeshId, ObjectId, Placed, Scene},
+    sky::{Sky, SkyMap},
+};

@@ -1,0 +1,1 @@
+//! A music player with a built-in composer.

@@ -1,0 +1,1 @@
+//! Times the renderer's passes.

@@ -1,0 +1,1 @@
+//! Reads the emotion of a picture.

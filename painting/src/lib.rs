@@ -1,0 +1,1 @@
+//! Brushes and strokes that paint on any mesh.

@@ -1,0 +1,1 @@
+//! Path-traces a scene into lightmaps and probes, on the CPU.

@@ -1,0 +1,1 @@
+//! A deferred wgpu renderer for glTF scenes, made to be embedded.
