@@ -17,12 +17,16 @@
 //! # Ok::<(), moodroom_assets::MeshError>(())
 //! ```
 
+#[cfg(feature = "unwrap")]
+pub mod atlas;
+mod animation;
 mod baked;
 mod bounds;
 mod camera;
 mod changes;
 mod color;
 mod deform;
+mod gltf;
 mod image;
 mod light;
 mod material;
@@ -30,20 +34,24 @@ mod mesh;
 mod object;
 mod output;
 mod paint;
+mod picking;
 mod reflections;
 mod scene;
 mod shapes;
 mod sky;
+mod variants;
 
 pub use glam;
 pub use half::f16;
 
 pub use self::{
+    animation::Animation,
     baked::{BakedLight, Lightmap, LightmapPlace, ProbeGrid},
     bounds::Aabb,
     camera::{Camera, Projection, Ray, Viewport},
     changes::{Change, Revision},
     color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
+    gltf::{LoadError, LoadFault, LoadOptions, Origin},
     image::{Image, ImageError},
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
     material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},
@@ -51,6 +59,7 @@ pub use self::{
     object::{Content, Object, Shape, Skin, Transform},
     output::write_atomically,
     paint::{PaintLayer, PaintTile, TILE_SIDE, TileAt},
+    picking::{Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},
     scene::{ImageId, MaterialId, MeshId, ObjectId, Placed, Scene},
     sky::{Sky, SkyMap},

@@ -44,6 +44,9 @@ pub struct Scene {
     baked_light: Option<Arc<BakedLight>>,
     reflection_probes: Vec<ReflectionProbe>,
     paint: BTreeMap<ObjectId, PaintLayer>,
+    pub(crate) animations: Vec<crate::Animation>,
+    pub(crate) variants: crate::variants::Variants,
+    pub(crate) origins: slotmap::SecondaryMap<ObjectId, crate::Origin>,
     log: ChangeLog,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Aabb, Camera, Change, Content, Material, Mesh, Object, ObjectId, Scene, Shape};
 use glam::Affine3A;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeSet, sync::Arc};
 
 #[derive(Clone, Debug)]
@@ -59,9 +59,35 @@ impl Scene {
             new_parent.map(|parent| self.nodes[parent].children.insert(id));
             self.nodes[id].object.parent = new_parent;
         }
+        self.pass_down(id, drop);
+    }
+
+    /// Makes many edits, none to a parent. If ancestors come first, each descendant is brought up to date once.
+    pub(crate) fn edit_each<T>(
+        &mut self,
+        edits: impl IntoIterator<Item = (ObjectId, T)>,
+        mut edit: impl FnMut(&mut Object, T),
+    ) {
+        let mut edited = Vec::new();
+        for (id, change) in edits {
+            if let Some(node) = self.nodes.get_mut(id) {
+                edit(&mut node.object, change);
+                edited.push(id);
+            }
+        }
+        let mut stale: FxHashSet<_> = edited.iter().copied().collect();
+        for id in edited {
+            if stale.contains(&id) {
+                self.pass_down(id, |id| _ = stale.remove(&id));
+            }
+        }
+    }
+
+    fn pass_down(&mut self, id: ObjectId, mut visit: impl FnMut(ObjectId)) {
         let mut stale = vec![id];
         while let Some(id) = stale.pop() {
             self.inherit(id);
+            visit(id);
             stale.extend(&self.nodes[id].children);
         }
     }

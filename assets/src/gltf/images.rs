@@ -1,0 +1,56 @@
+//! Decodes a file's images. Their format is told by content, and colour profiles are ignored, as glTF asks.
+
+use super::{
+    error::{LoadFault, Result, invalid},
+    file::File,
+};
+use crate::Image;
+use image::{DynamicImage, ImageDecoder, ImageReader};
+use std::io::Cursor;
+
+const MAX_SIDE: u32 = 16384;
+pub(super) const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
+
+impl File<'_> {
+    pub fn image(&self, index: usize) -> Result<Image> {
+        let bytes = self.encoded_image(index)?;
+        let decoded = if bytes.starts_with(KTX2_MAGIC) { self.transcode(&bytes) } else { self.decode(&bytes) };
+        decoded.map_err(|fault| match self.document.images[index].uri.as_ref().filter(|uri| !uri.contains(',')) {
+            Some(name) if matches!(fault, LoadFault::Invalid(_)) => invalid(format!("image {name:?}: {fault}")),
+            _ => fault.within("image", index),
+        })
+    }
+
+    /// Pays for an image before it is made.
+    pub fn spend_on_image(&self, [width, height]: [u32; 2]) -> Result<()> {
+        if width.max(height) > MAX_SIDE {
+            return Err(LoadFault::TooLarge(format!(
+                "an image is {width}x{height}, and the most is {MAX_SIDE} a side"
+            )));
+        }
+        self.overall_budget.spend((width * height) as usize, size_of::<[u8; 4]>())
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Result<Image> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(invalid)?;
+        let decoder = reader.into_decoder().map_err(invalid)?;
+        self.spend_on_image(decoder.dimensions().into())?;
+        Ok(DynamicImage::from_decoder(decoder).map_err(invalid)?.into_rgba8().into())
+    }
+
+    #[cfg(feature = "basisu")]
+    fn transcode(&self, bytes: &[u8]) -> Result<Image> {
+        use basisu::{DecodeFlags, TargetFormat, Transcoder};
+        let damaged = |cause| invalid(format!("it is not a sound Basis Universal texture: {cause:?}"));
+        let texture = Transcoder::new(bytes).map_err(damaged)?;
+        let (width, height) = texture.base_dimensions();
+        self.spend_on_image([width, height])?;
+        let texels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
+        image::RgbaImage::from_raw(width, height, texels).map(Image::from).ok_or_else(|| invalid("it lacks texels"))
+    }
+
+    #[cfg(not(feature = "basisu"))]
+    fn transcode(&self, _: &[u8]) -> Result<Image> {
+        Err(LoadFault::FeatureOff("basisu"))
+    }
+}

@@ -1,0 +1,78 @@
+//! What a buffer's or an image's URI may reach: its own text, and files in the glTF file's folder.
+
+use super::{
+    budget::Budget,
+    error::{LoadFault, Result, invalid, require},
+};
+use base64::{
+    Engine, alphabet,
+    engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
+};
+use percent_encoding::percent_decode_str;
+use std::{
+    borrow::Cow,
+    fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Where relative URIs start.
+pub(super) struct Folder {
+    path: PathBuf,
+    may_leave: bool,
+}
+
+impl Folder {
+    pub fn of(file: &Path, may_leave: bool) -> Self {
+        Self { path: Path::new(".").join(file.parent().unwrap_or(file)), may_leave }
+    }
+
+    fn read(&self, name: &str, budget: &Budget) -> Result<Vec<u8>> {
+        let unreadable = |cause| LoadFault::Resource(name.into(), cause);
+        let path = self.path.join(name);
+        if !self.may_leave {
+            let descend = |depth: usize, part| match part {
+                Component::Normal(_) => Some(depth + 1),
+                Component::CurDir => Some(depth),
+                Component::ParentDir => depth.checked_sub(1),
+                Component::RootDir | Component::Prefix(_) => None,
+            };
+            // By name first, so that the error does not tell what exists outside; then by where links lead.
+            let real = |path: &Path| path.canonicalize().map_err(unreadable);
+            if Path::new(name).components().try_fold(0, descend).is_none()
+                || !real(&path)?.starts_with(real(&self.path)?)
+            {
+                return Err(LoadFault::OutsideFolder(name.into()));
+            }
+        }
+        read_file(&path, budget, unreadable)
+    }
+}
+
+/// Reads a regular file. A pipe or a device might never end.
+pub(super) fn read_file(path: &Path, budget: &Budget, unreadable: impl Fn(io::Error) -> LoadFault) -> Result<Vec<u8>> {
+    let metadata = fs::metadata(path).map_err(&unreadable)?;
+    if !metadata.is_file() {
+        return Err(unreadable(io::Error::other("it is not a regular file")));
+    }
+    budget.spend(usize::try_from(metadata.len()).unwrap_or(usize::MAX), 1)?;
+    fs::read(path).map_err(unreadable)
+}
+
+pub(super) fn read(uri: &str, folder: Option<&Folder>, budget: &Budget) -> Result<Vec<u8>> {
+    if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+        let (kind, text) = uri.split_once(',').ok_or_else(|| invalid("its data URI has no comma"))?;
+        let bytes = Cow::from(percent_decode_str(text));
+        if !kind.to_ascii_lowercase().ends_with(";base64") {
+            return Ok(bytes.into_owned());
+        }
+        return BASE64.decode(bytes).map_err(|cause| invalid(format!("its data URI is not base64: {cause}")));
+    }
+    let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    require!(!name.contains("://") && !name.starts_with("//"), "{uri:?} is a URL; only files and data URIs are read");
+    folder.ok_or_else(|| invalid(format!("it refers to {name:?}, but has no folder to read from")))?.read(&name, budget)
+}
