@@ -20,6 +20,8 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod parts;
+#[allow(dead_code, reason = "a toolkit, of which each extension uses a part")]
+mod patch;
 mod schema;
 mod specular_glossiness;
 mod uri;
