@@ -43,8 +43,13 @@ impl Patch {
         // serde reads a struct from an array too, and writing a key into one of those would panic.
         let views = items(&json["bufferViews"]);
         let compressed = views.iter().flat_map(|view| MESHOPT.map(|name| &view["extensions"][name]));
-        let mut objects = views.iter().chain(compressed).chain(items(&json["images"])).chain(items(&json["scenes"]));
-        require!(!objects.any(Value::is_array), "it has an array where an object belongs");
+        let has_array = views
+            .iter()
+            .chain(compressed)
+            .chain(items(&json["images"]))
+            .chain(items(&json["scenes"]))
+            .any(Value::is_array);
+        require!(!has_array, "it has an array where an object belongs");
         let (discarded_views, discarded_accessors) = Default::default();
         let mut patch = Self { json, source, added_views: Vec::new(), discarded_views, discarded_accessors };
         (0..patch.source.document.images.len()).try_for_each(|image| patch.embed_image(image))?;
