@@ -1,0 +1,228 @@
+//! Shapes in their places, and the tree over them.
+
+use super::{
+    Hit, PlacedTriangle, Wanted,
+    reach::Reach,
+    tree::{MeshTree, margin, padded, walk_ray, walk_sweep},
+};
+use crate::{Alpha, Change, Image, Mapping, Mesh, ObjectId, Placed, Ray, Scene, Slot, Texture};
+use glam::{Affine3A, DVec2, Vec2, Vec3};
+use obvhs::{
+    BvhBuildParams,
+    bvh2::{Bvh2, builder::build_bvh2},
+};
+use rustc_hash::FxHashMap;
+use std::{sync::Arc, time::Duration};
+
+#[derive(Clone)]
+pub(super) struct Instance {
+    pub id: ObjectId,
+    pub posed: Arc<MeshTree>,
+    pub world_from_object: Affine3A,
+    /// What queries walk: `posed`, unless the object is squashed flat and no ray can be taken into its space.
+    pub tree: Arc<MeshTree>,
+    tree_from_world: Affine3A,
+    mask: Option<Mask>,
+    pub depends_on: Vec<Change>,
+}
+
+impl Instance {
+    pub fn new(scene: &Scene, placed: &Placed, posed: Arc<MeshTree>) -> Self {
+        let (shape, mask) = (placed.shape, Mask::of(scene, placed));
+        let mut depends_on = vec![Change::Mesh(shape.mesh), Change::Material(shape.material)];
+        depends_on.extend(mask.iter().flat_map(|mask| &mask.texture).map(|(texture, _)| Change::Image(texture.image)));
+        depends_on.extend(shape.skin.iter().flat_map(|skin| &skin.joints).map(|&joint| Change::Object(joint)));
+        let (tree, tree_from_world) = Self::tree_at(&posed, placed.world_from_object);
+        let Placed { id, world_from_object, .. } = *placed;
+        Self { id, posed, world_from_object, tree, tree_from_world, mask, depends_on }
+    }
+
+    pub fn moved(&self, world_from_object: Affine3A) -> Self {
+        let (tree, tree_from_world) = Self::tree_at(&self.posed, world_from_object);
+        Self { world_from_object, tree, tree_from_world, ..self.clone() }
+    }
+
+    fn tree_at(posed: &Arc<MeshTree>, world_from_object: Affine3A) -> (Arc<MeshTree>, Affine3A) {
+        if world_from_object.matrix3.determinant().is_normal() {
+            return (posed.clone(), world_from_object.inverse());
+        }
+        let positions = posed.mesh.positions.iter().map(|&at| world_from_object.transform_point3(at)).collect();
+        (MeshTree::new(Arc::new(Mesh::new(positions, posed.mesh.indices.clone()))), Affine3A::IDENTITY)
+    }
+
+    fn bounds(&self) -> obvhs::aabb::Aabb {
+        let bounds = self.posed.bounds.transformed(&self.world_from_object);
+        padded(bounds, margin(&bounds))
+    }
+
+    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        self.posed.mesh.triangle_positions(triangle as usize).map(|at| self.world_from_object.transform_point3(at))
+    }
+
+    pub fn trace(&self, ray: Ray, limit: f32, wanted: Wanted) -> Option<Hit> {
+        // The direction is not normalised again, so distances stay in metres.
+        let local = Ray {
+            origin: self.tree_from_world.transform_point3(ray.origin),
+            direction: self.tree_from_world.transform_vector3(ray.direction),
+        };
+        let (sheared, mut found) = (ShearedRay::new(local), None);
+        walk_ray(self.tree.triangles(), local, limit, wanted, |triangle, limit| {
+            let (distance, barycentrics) = sheared.meet(self.tree.mesh.triangle_positions(triangle as usize))?;
+            let is_solid = |mask: &Mask| mask.is_solid(&self.posed.mesh, triangle, barycentrics);
+            (distance >= 0.0 && distance < limit && self.mask.as_ref().is_none_or(is_solid))
+                .then(|| found.insert((triangle, barycentrics, distance)).2)
+        });
+        let (triangle, barycentrics, distance) = found?;
+        let [a, b, c] = self.corners(triangle);
+        let normal = (b - a).cross(c - a).normalize_or(-ray.direction);
+        let (faces_ray, mirrored) =
+            (normal.dot(ray.direction) < 0.0, self.world_from_object.matrix3.determinant() < 0.0);
+        Some(Hit {
+            object: self.id,
+            triangle,
+            barycentrics,
+            distance,
+            position: a + (b - a) * barycentrics.y + (c - a) * barycentrics.z,
+            normal: if faces_ray { normal } else { -normal },
+            front: faces_ray != mirrored,
+        })
+    }
+
+    pub fn triangles_in(&self, reach: &impl Reach, visit: &mut impl FnMut(PlacedTriangle)) {
+        walk_sweep(self.tree.triangles(), &reach.sweep(&self.tree_from_world), |triangle| {
+            let corners = self.corners(triangle);
+            if reach.touches(corners) {
+                visit(PlacedTriangle { object: self.id, triangle, corners });
+            }
+        });
+    }
+}
+
+/// A ray that space is sheared to run along, so that none slips between two triangles that share an edge
+/// (Woop, Benthin and Wald 2013).
+struct ShearedRay {
+    origin: Vec3,
+    axes: [usize; 3],
+    shear: Vec3,
+}
+
+impl ShearedRay {
+    fn new(Ray { origin, direction }: Ray) -> Self {
+        let z = direction.abs().max_position();
+        let [x, y] = [(z + 1) % 3, (z + 2) % 3];
+        Self { origin, axes: [x, y, z], shear: Vec3::new(direction[x], direction[y], 1.0) / direction[z] }
+    }
+
+    /// The distance to a triangle, which may be behind, and the barycentrics there.
+    fn meet(&self, corners: [Vec3; 3]) -> Option<(f32, Vec3)> {
+        let [a, b, c] = corners.map(|corner| {
+            let [x, y, z] = self.axes.map(|axis| (corner - self.origin)[axis]);
+            ((Vec2::new(x, y) - self.shear.truncate() * z).as_dvec2(), z * self.shear.z)
+        });
+        let areas = glam::DVec3::new(DVec2::perp_dot(b.0, c.0), c.0.perp_dot(a.0), a.0.perp_dot(b.0));
+        let is_inside = (areas.min_element() >= 0.0) != (areas.max_element() <= 0.0);
+        let barycentrics = is_inside.then(|| (areas / areas.element_sum()).as_vec3())?;
+        Some((barycentrics.dot(Vec3::new(a.1, b.1, c.1)), barycentrics))
+    }
+}
+
+/// What cuts parts of a surface away.
+#[derive(Clone)]
+struct Mask {
+    cutoff: f32,
+    alpha: f32,
+    texture: Option<(Texture, Arc<Image>)>,
+}
+
+impl Mask {
+    fn of(scene: &Scene, Placed { material, .. }: &Placed) -> Option<Self> {
+        let Alpha::Mask(cutoff) = material.alpha else { return None };
+        let with_image = |&texture: &Texture| Some((texture, scene.image(texture.image)?.clone()));
+        Some(Self {
+            cutoff,
+            alpha: material.base_color.w,
+            texture: material.textures.get(&Slot::BaseColor).and_then(with_image),
+        })
+    }
+
+    fn is_solid(&self, mesh: &Mesh, triangle: u32, barycentrics: Vec3) -> bool {
+        let corners =
+            || mesh.triangles()[triangle as usize].into_iter().map(|i| i as usize).zip(barycentrics.to_array());
+        let tinted: f32 = corners().map(|(i, weight)| mesh.colors.get(i).map_or(1.0, |color| color.w) * weight).sum();
+        let textured = self.texture.as_ref().map_or(1.0, |(texture, image)| {
+            let uvs = match texture.mapping {
+                Mapping::Uv => &mesh.uvs[0],
+                Mapping::SecondUv => &mesh.uvs[1],
+                Mapping::World | Mapping::Screen => return 1.0,
+            };
+            let uv = corners().map(|(i, weight)| uvs.get(i).map_or(Vec2::ZERO, |&uv| uv * weight)).sum();
+            texture.sample(image, uv, false).w
+        });
+        // Barycentrics sum to 1 only roughly, and a cutoff of 1 must keep what is fully opaque.
+        self.alpha * tinted * textured + 1e-5 >= self.cutoff
+    }
+}
+
+/// Every instance, under a tree whose primitives are slot numbers.
+#[derive(Clone, Default)]
+pub(super) struct Instances {
+    slots: Vec<Option<Instance>>,
+    free: Vec<u32>,
+    slot_of: FxHashMap<ObjectId, u32>,
+    tree: Bvh2,
+}
+
+impl Instances {
+    pub fn tree(&self) -> &Bvh2 {
+        &self.tree
+    }
+
+    pub fn in_slot(&self, slot: u32) -> Option<&Instance> {
+        self.slots[slot as usize].as_ref()
+    }
+
+    pub fn get(&self, id: ObjectId) -> Option<&Instance> {
+        self.in_slot(*self.slot_of.get(&id)?)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Instance> {
+        self.slots.iter().flatten()
+    }
+
+    pub fn insert(&mut self, instance: Instance) {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        self.tree.insert_primitive(instance.bounds(), slot);
+        self.slot_of.insert(instance.id, slot);
+        self.slots[slot as usize] = Some(instance);
+    }
+
+    pub fn remove(&mut self, id: ObjectId) -> Option<Instance> {
+        let slot = self.slot_of.remove(&id)?;
+        let instance = self.slots[slot as usize].take();
+        if self.slot_of.is_empty() {
+            *self = Self::default();
+        } else {
+            self.tree.remove_primitive(slot);
+            self.free.push(slot);
+        }
+        instance
+    }
+}
+
+impl FromIterator<Instance> for Instances {
+    fn from_iter<I: IntoIterator<Item = Instance>>(instances: I) -> Self {
+        let instances = Vec::from_iter(instances);
+        let boxes: Vec<_> = instances.iter().map(Instance::bounds).collect();
+        // One instance a leaf, so that removing one shrinks the boxes above it.
+        let settings = BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() };
+        Self {
+            tree: build_bvh2(&boxes, settings, &mut Duration::default()),
+            slot_of: instances.iter().map(|instance| instance.id).zip(0..).collect(),
+            slots: instances.into_iter().map(Some).collect(),
+            free: Vec::new(),
+        }
+    }
+}
