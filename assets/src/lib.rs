@@ -59,7 +59,7 @@ pub use self::{
     object::{Content, Object, Shape, Skin, Transform},
     output::write_atomically,
     paint::{PaintLayer, PaintTile, TILE_SIDE, TileAt},
-    picking::{Capsule, Hit, Picker, PlacedTriangle},
+    picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},
     scene::{ImageId, MaterialId, MeshId, ObjectId, Placed, Scene},
     sky::{Sky, SkyMap},

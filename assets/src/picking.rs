@@ -1,5 +1,6 @@
 //! What a ray hits, what hides what, and what lies within reach.
 
+mod base_color;
 mod instance;
 mod reach;
 #[cfg(test)]
@@ -7,6 +8,7 @@ mod tests;
 mod tree;
 
 use crate::{Aabb, Change, Mesh, MeshId, ObjectId, Ray, Revision, Scene};
+pub use base_color::BaseColor;
 use glam::{Affine3A, Vec3};
 use instance::{Instance, Instances};
 use rayon::prelude::*;

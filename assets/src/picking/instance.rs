@@ -5,7 +5,7 @@ use super::{
     reach::Reach,
     tree::{MeshTree, margin, padded, walk_ray, walk_sweep},
 };
-use crate::{Alpha, Change, Image, Mapping, Mesh, ObjectId, Placed, Ray, Scene, Slot, Texture};
+use crate::{Alpha, BaseColor, Change, Mesh, ObjectId, Placed, Ray, Scene};
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 use obvhs::{
     BvhBuildParams,
@@ -22,18 +22,23 @@ pub(super) struct Instance {
     /// What queries walk: `posed`, unless the object is squashed flat and no ray can be taken into its space.
     pub tree: Arc<MeshTree>,
     tree_from_world: Affine3A,
-    mask: Option<Mask>,
+    /// The surface is cut away where its alpha is below the number.
+    mask: Option<(BaseColor, f32)>,
     pub depends_on: Vec<Change>,
 }
 
 impl Instance {
     pub fn new(scene: &Scene, placed: &Placed, posed: Arc<MeshTree>) -> Self {
-        let (shape, mask) = (placed.shape, Mask::of(scene, placed));
+        let Placed { id, shape, material, world_from_object, .. } = *placed;
+        let mask = if let Alpha::Mask(cutoff) = material.alpha {
+            Some((BaseColor::of(scene, material), cutoff))
+        } else {
+            None
+        };
         let mut depends_on = vec![Change::Mesh(shape.mesh), Change::Material(shape.material)];
-        depends_on.extend(mask.iter().flat_map(|mask| &mask.texture).map(|(texture, _)| Change::Image(texture.image)));
+        depends_on.extend(mask.as_ref().and_then(|(color, _)| color.image()).map(Change::Image));
         depends_on.extend(shape.skin.iter().flat_map(|skin| &skin.joints).map(|&joint| Change::Object(joint)));
-        let (tree, tree_from_world) = Self::tree_at(&posed, placed.world_from_object);
-        let Placed { id, world_from_object, .. } = *placed;
+        let (tree, tree_from_world) = Self::tree_at(&posed, world_from_object);
         Self { id, posed, world_from_object, tree, tree_from_world, mask, depends_on }
     }
 
@@ -68,7 +73,9 @@ impl Instance {
         let (sheared, mut found) = (ShearedRay::new(local), None);
         walk_ray(self.tree.triangles(), local, limit, wanted, |triangle, limit| {
             let (distance, barycentrics) = sheared.meet(self.tree.mesh.triangle_positions(triangle as usize))?;
-            let is_solid = |mask: &Mask| mask.is_solid(&self.posed.mesh, triangle, barycentrics);
+            let is_solid = |(color, cutoff): &(BaseColor, f32)| {
+                color.at(&self.posed.mesh, triangle as usize, barycentrics).w >= *cutoff
+            };
             (distance >= 0.0 && distance < limit && self.mask.as_ref().is_none_or(is_solid))
                 .then(|| found.insert((triangle, barycentrics, distance)).2)
         });
@@ -123,43 +130,6 @@ impl ShearedRay {
         let is_inside = (areas.min_element() >= 0.0) != (areas.max_element() <= 0.0);
         let barycentrics = is_inside.then(|| (areas / areas.element_sum()).as_vec3())?;
         Some((barycentrics.dot(Vec3::new(a.1, b.1, c.1)), barycentrics))
-    }
-}
-
-/// What cuts parts of a surface away.
-#[derive(Clone)]
-struct Mask {
-    cutoff: f32,
-    alpha: f32,
-    texture: Option<(Texture, Arc<Image>)>,
-}
-
-impl Mask {
-    fn of(scene: &Scene, Placed { material, .. }: &Placed) -> Option<Self> {
-        let Alpha::Mask(cutoff) = material.alpha else { return None };
-        let with_image = |&texture: &Texture| Some((texture, scene.image(texture.image)?.clone()));
-        Some(Self {
-            cutoff,
-            alpha: material.base_color.w,
-            texture: material.textures.get(&Slot::BaseColor).and_then(with_image),
-        })
-    }
-
-    fn is_solid(&self, mesh: &Mesh, triangle: u32, barycentrics: Vec3) -> bool {
-        let corners =
-            || mesh.triangles()[triangle as usize].into_iter().map(|i| i as usize).zip(barycentrics.to_array());
-        let tinted: f32 = corners().map(|(i, weight)| mesh.colors.get(i).map_or(1.0, |color| color.w) * weight).sum();
-        let textured = self.texture.as_ref().map_or(1.0, |(texture, image)| {
-            let uvs = match texture.mapping {
-                Mapping::Uv => &mesh.uvs[0],
-                Mapping::SecondUv => &mesh.uvs[1],
-                Mapping::World | Mapping::Screen => return 1.0,
-            };
-            let uv = corners().map(|(i, weight)| uvs.get(i).map_or(Vec2::ZERO, |&uv| uv * weight)).sum();
-            texture.sample(image, uv, false).w
-        });
-        // Barycentrics sum to 1 only roughly, and a cutoff of 1 must keep what is fully opaque.
-        self.alpha * tinted * textured + 1e-5 >= self.cutoff
     }
 }
 

@@ -1,0 +1,109 @@
+//! A painting as the mood model sees it: flat, upright and unlit.
+
+use crate::sheet::first_texel;
+use glam::{IVec3, Mat3, U16Vec4, UVec2, Vec2, Vec3, Vec4};
+use image::RgbImage;
+use moodroom_assets::{
+    Aabb, BaseColor, ObjectId, PaintLayer, Placed, Scene, TILE_SIDE, atlas::TexelTriangle, srgb8_from_linear,
+};
+use std::collections::BTreeMap;
+
+/// Samples along each side of a pixel, in pictures up to `SMALL` pixels wide. Paint is far finer than those.
+const SAMPLES: u32 = 2;
+const SMALL: u32 = 512;
+const MAX_SIDE: u32 = 4096;
+
+/// A flat object seen head-on, with its paint over its base colour and no light on either.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    /// In sRGB. The object is stretched to fill it; where it does not, it is white.
+    pub image: RgbImage,
+    /// The mean cover of the paint on it, from 0 to 1.
+    pub covered: f32,
+}
+
+impl Picture {
+    /// Looks at the object's largest side, or at the opposite one if that has more paint. Up is the world's up, or
+    /// −z for an object that lies flat. Each side of `size` is held to 1 to 4,096 pixels.
+    ///
+    /// Returns `None` if the object is not a visible surface.
+    pub fn of(scene: &Scene, object: ObjectId, size: [u32; 2]) -> Option<Self> {
+        let placed = scene.placed(object)?;
+        let mirror = placed.world_from_object.matrix3.determinant().signum();
+        let face = |triangle| {
+            let corners = placed.mesh.triangle_positions(triangle);
+            let [a, b, c] = corners.map(|at| placed.world_from_object.transform_vector3(at));
+            Face { triangle, corners: [a, b, c], area: (b - a).cross(c - a) * mirror }
+        };
+        let faces: Vec<_> = (0..placed.mesh.triangles().len()).map(face).collect();
+        let (normal, size) = (main_normal(&faces)?, UVec2::from(size).clamp(UVec2::ONE, UVec2::splat(MAX_SIDE)));
+        let sides = [-normal, normal].into_iter().filter_map(|toward| draw(scene, &placed, &faces, toward, size));
+        sides.max_by(|a, b| a.covered.total_cmp(&b.covered))
+    }
+}
+
+struct Face {
+    triangle: usize,
+    corners: [Vec3; 3],
+    /// Out of its front, and twice as long as it is large.
+    area: Vec3,
+}
+
+/// The way that the most area faces. Among equals, +z wins.
+fn main_normal(faces: &[Face]) -> Option<Vec3> {
+    const STEPS: f32 = 8.0;
+    let mut areas = BTreeMap::<[i32; 3], Vec3>::new();
+    for face in faces {
+        let IVec3 { x, y, z } = (face.area.normalize_or_zero() * STEPS).round().as_ivec3();
+        *areas.entry([z, y, x]).or_default() += face.area;
+    }
+    areas.into_values().max_by(|a, b| a.length().total_cmp(&b.length()))?.try_normalize()
+}
+
+fn draw(scene: &Scene, placed: &Placed, faces: &[Face], toward: Vec3, size: UVec2) -> Option<Picture> {
+    const LYING_FLAT: f32 = 0.999;
+    let up = if toward.y.abs() < LYING_FLAT { Vec3::Y } else { Vec3::NEG_Z };
+    let right = up.cross(toward).normalize();
+    let view_from_world = Mat3::from_cols(right, right.cross(toward), toward).transpose();
+    let facing = || faces.iter().filter(|face| face.area.dot(toward) > 0.01 * face.area.length());
+    let bounds = Aabb::around(facing().flat_map(|face| face.corners).map(|corner| view_from_world * corner));
+
+    let samples = if size.max_element() <= SMALL { SAMPLES } else { 1 };
+    let grid = size * samples;
+    // For each sample, the nearest face's depth, paint cover and colour.
+    let mut seen = vec![(f32::NEG_INFINITY, 0.0, Vec3::ONE); grid.element_product() as usize];
+    let layer = scene.paint(placed.id).filter(|layer| layer.uvs.len() == placed.mesh.indices.len());
+    let base_color = BaseColor::of(scene, placed.material);
+    for face in facing() {
+        let corners = face.corners.map(|corner| view_from_world * corner);
+        let uvs: [Vec2; 3] = corners.map(|corner| (corner - bounds.min).truncate() / bounds.size().truncate());
+        for sample in TexelTriangle::new(uvs, grid.into()).texels(0.01) {
+            let (nearest, depth) =
+                (&mut seen[(sample.at[1] * grid.x + sample.at[0]) as usize], sample.blend(corners).z);
+            if depth > nearest.0 {
+                let paint =
+                    layer.map_or(Vec4::ZERO, |it| paint_at(it, sample.blend(it.uvs.as_chunks().0[face.triangle])));
+                let under = base_color.at(placed.mesh, face.triangle, sample.weights).truncate();
+                *nearest = (depth, paint.w, paint.truncate() + under * (1.0 - paint.w));
+            }
+        }
+    }
+
+    let on_object = seen.iter().filter(|sample| sample.0.is_finite()).count();
+    let image = RgbImage::from_fn(size.x, size.y, |x, y| {
+        let rows = (0..samples).map(|row| ((y * samples + row) * grid.x + x * samples) as usize);
+        let sum: Vec3 = rows.flat_map(|first| &seen[first..][..samples as usize]).map(|sample| sample.2).sum();
+        (sum / (samples * samples) as f32).to_array().map(srgb8_from_linear).into()
+    });
+    let cover: f64 = seen.iter().map(|sample| f64::from(sample.1)).sum();
+    (on_object > 0).then(|| Picture { image, covered: (cover / on_object as f64) as f32 })
+}
+
+/// The nearest texel, from 0 to 1.
+fn paint_at(layer: &PaintLayer, uv: Vec2) -> Vec4 {
+    let last = first_texel(layer.size).saturating_sub(UVec2::ONE);
+    let [x, y] = (uv * first_texel(layer.size).as_vec2()).as_uvec2().min(last).to_array().map(|at| at as usize);
+    let tile = layer.tiles.get(&[x, y].map(|at| (at / TILE_SIDE) as u16));
+    let texel = tile.map_or([0; 4], |tile| tile[y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE]);
+    U16Vec4::from(texel).as_vec4() / f32::from(u16::MAX)
+}
