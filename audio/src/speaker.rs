@@ -1,0 +1,193 @@
+//! The sound device, and the clock that stands in while there is none.
+
+use crate::gain::Bridge;
+use crate::resampler::Resampler;
+use crate::{Error, Frame, RATE};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// How far ahead of the device the mixer stays. It is also how long a command takes to be heard.
+pub(crate) const LEAD: Duration = Duration::from_millis(150);
+const RETRY_EVERY: Duration = Duration::from_secs(2);
+/// A device that takes nothing for this long is lost, even if it reports no error.
+const STALL: Duration = Duration::from_secs(4);
+
+/// Takes frames in real time, and sounds them whenever there is a device.
+pub(crate) struct Speaker {
+    device: Option<Device>,
+    retry_at: Instant,
+    has_complained: bool,
+    /// With no device: when the frames written so far would end.
+    silent_until: Instant,
+}
+
+impl Speaker {
+    pub fn new() -> Self {
+        Self { device: None, retry_at: Instant::now(), has_complained: false, silent_until: Instant::now() }
+    }
+
+    /// Drops a lost device and looks for one. Each spell without a device is reported once.
+    pub fn tend(&mut self) -> Result<(), Error> {
+        if self.device.take_if(|device| device.is_lost()).is_some() {
+            self.has_complained = true;
+            return Err(Error::DeviceLost);
+        }
+        if self.device.is_none() && Instant::now() >= self.retry_at {
+            self.retry_at = Instant::now() + RETRY_EVERY;
+            match Device::open() {
+                Ok(device) => self.device = Some(device),
+                Err(problem) if !std::mem::replace(&mut self.has_complained, true) => return Err(problem),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_audible(&self) -> bool {
+        self.device.is_some()
+    }
+
+    pub fn is_hungry(&self) -> bool {
+        self.device.as_ref().map_or_else(|| self.silent_until <= Instant::now(), Device::is_hungry)
+    }
+
+    pub fn write(&mut self, frames: &[Frame]) {
+        match &mut self.device {
+            Some(device) => device.write(frames),
+            None => {
+                // After the computer has slept, carry on from now.
+                let earliest = Instant::now().checked_sub(LEAD).unwrap_or(self.silent_until);
+                self.silent_until = self.silent_until.max(earliest) + Duration::from_secs(frames.len() as u64) / RATE;
+            }
+        }
+    }
+}
+
+/// Describes the default sound device, or says why there is none.
+pub fn describe_device() -> Result<String, Error> {
+    Device::open().map(|device| device.description)
+}
+
+/// What the callbacks tell the mixer's thread.
+#[derive(Default)]
+struct Signals {
+    failed: AtomicBool,
+    largest_request: AtomicUsize,
+}
+
+struct Device {
+    _stream: cpal::Stream,
+    description: String,
+    ring: rtrb::Producer<Frame>,
+    signals: Arc<Signals>,
+    /// [`LEAD`] in the device's frames.
+    lead: usize,
+    resampler: Resampler,
+    resampled: Vec<Frame>,
+    fed_at: Instant,
+}
+
+impl Device {
+    fn open() -> Result<Self, Error> {
+        // ALSA prints a dozen lines for each failure unless this thread has a buffer to collect them.
+        #[cfg(target_os = "linux")]
+        let _chatter = alsa::Output::local_error_handler();
+        let device = cpal::default_host().default_output_device();
+        let device = device.ok_or_else(|| Error::NoDevice("the system lists none".into()))?;
+        Self::start(&device).map_err(|error| Error::NoDevice(error.to_string()))
+    }
+
+    fn start(device: &cpal::Device) -> Result<Self, cpal::Error> {
+        let config = device.default_output_config()?;
+        let (rate, channels) = (config.sample_rate(), config.channels());
+        let (ring, frames) = rtrb::RingBuffer::new(2 * rate as usize);
+        let signals = Arc::new(Signals::default());
+        let build = match config.sample_format() {
+            SampleFormat::F32 => stream::<f32>,
+            SampleFormat::F64 => stream::<f64>,
+            SampleFormat::I8 => stream::<i8>,
+            SampleFormat::I16 => stream::<i16>,
+            SampleFormat::I24 => stream::<cpal::I24>,
+            SampleFormat::I32 => stream::<i32>,
+            SampleFormat::U8 => stream::<u8>,
+            SampleFormat::U16 => stream::<u16>,
+            SampleFormat::U32 => stream::<u32>,
+            _ => return Err(ErrorKind::UnsupportedConfig.into()),
+        };
+        let stream = build(device, config.into(), frames, signals.clone())?;
+        stream.play()?;
+        let name = device.description().map_or("default".into(), |about| about.name().to_owned());
+        Ok(Self {
+            _stream: stream,
+            description: format!("{name}, {rate} Hz, {channels} channels"),
+            ring,
+            signals,
+            lead: (LEAD.as_secs_f32() * rate as f32) as usize,
+            resampler: Resampler::new(RATE, rate),
+            resampled: Vec::new(),
+            fed_at: Instant::now(),
+        })
+    }
+
+    fn is_lost(&self) -> bool {
+        self.signals.failed.load(Relaxed) || (!self.is_hungry() && self.fed_at.elapsed() > STALL)
+    }
+
+    fn is_hungry(&self) -> bool {
+        let capacity = self.ring.buffer().capacity();
+        let wanted = self.lead.max(2 * self.signals.largest_request.load(Relaxed)).min(capacity / 2);
+        capacity - self.ring.slots() < wanted
+    }
+
+    fn write(&mut self, frames: &[Frame]) {
+        self.resampled.clear();
+        self.resampler.push(frames, &mut self.resampled);
+        // It all fits: the ring is never asked to be more than half full.
+        let _ = self.ring.push_partial_slice(&self.resampled);
+        self.fed_at = Instant::now();
+    }
+}
+
+/// The callbacks neither lock nor allocate.
+fn stream<T: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    mut frames: rtrb::Consumer<Frame>,
+    signals: Arc<Signals>,
+) -> Result<cpal::Stream, cpal::Error> {
+    let (channels, on_error, mut bridge) = (usize::from(config.channels), signals.clone(), Bridge::default());
+    let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
+        signals.largest_request.fetch_max(output.len() / channels, Relaxed);
+        for samples in output.chunks_exact_mut(channels) {
+            spread(bridge.pass(frames.pop().ok()), samples);
+        }
+    };
+    let fail = move |error: cpal::Error| {
+        if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
+            on_error.failed.store(true, Relaxed);
+        }
+    };
+    device.build_output_stream(config, fill, fail, Some(STALL))
+}
+
+/// Puts a stereo frame on a device's channels: mixed for one, and on the front pair of more.
+fn spread<T: SizedSample + FromSample<f32>>([left, right]: Frame, samples: &mut [T]) {
+    let levels = if samples.len() == 1 { [(left + right) / 2.0, 0.0] } else { [left, right] };
+    for (channel, sample) in samples.iter_mut().enumerate() {
+        *sample = T::from_sample(levels.get(channel).map_or(0.0, |level| level.clamp(-1.0, 0.999_999)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn stereo_fits_any_number_of_channels() {
+        let (mut mono, mut surround) = ([0i16; 1], [9.0f32; 6]);
+        super::spread([0.5, 0.0], &mut mono);
+        super::spread([0.5, -0.25], &mut surround);
+        assert_eq!((mono, surround), ([8192], [0.5, -0.25, 0.0, 0.0, 0.0, 0.0]));
+    }
+}
