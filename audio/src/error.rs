@@ -53,3 +53,10 @@ pub enum Error {
     #[error("cannot write the recording: {0}")]
     Write(String),
 }
+
+impl Error {
+    /// Whether a problem met while playing means that the source gives no music at all.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::NothingPlayable | Self::NoTracks { .. })
+    }
+}

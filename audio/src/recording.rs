@@ -42,7 +42,7 @@ pub fn record(
         mixer.mix(&mut block);
         for event in mixer.events.drain(..) {
             match event {
-                Event::Problem(fatal @ (Error::NothingPlayable | Error::NoTracks { .. })) => return Err(fatal),
+                Event::Problem(problem) if problem.is_fatal() => return Err(problem),
                 event => on_event(event),
             }
         }
