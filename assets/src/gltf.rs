@@ -4,6 +4,7 @@
 //! objects. Nothing in a file is trusted: each index is looked up, and each allocation is paid for from a budget.
 
 mod accessor;
+mod baked_light;
 mod budget;
 mod clips;
 mod container;
@@ -15,10 +16,12 @@ mod geometry;
 mod images;
 mod import;
 mod materials;
+mod matrix;
 mod meshes;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
+mod paint;
 mod parts;
 #[allow(dead_code, reason = "a toolkit, of which each extension uses a part")]
 mod patch;
@@ -27,8 +30,10 @@ mod specular_glossiness;
 mod uri;
 
 use crate::{Content, Object, ObjectId, Scene};
+pub use baked_light::SaveBakedError;
 pub use error::{LoadError, LoadFault};
 use file::File;
+pub use paint::SavePaintError;
 use std::path::Path;
 
 /// What a file is trusted to do.

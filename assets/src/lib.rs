@@ -51,7 +51,7 @@ pub use self::{
     camera::{Camera, Projection, Ray, Viewport},
     changes::{Change, Revision},
     color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
-    gltf::{LoadError, LoadFault, LoadOptions, Origin},
+    gltf::{LoadError, LoadFault, LoadOptions, Origin, SaveBakedError, SavePaintError},
     image::{Image, ImageError},
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
     material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},

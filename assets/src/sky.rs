@@ -20,9 +20,7 @@ pub enum Sky {
 impl Sky {
     /// Reads an equirectangular `.hdr` or `.exr` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        let picture = crate::image::open(path.as_ref())?.into_rgb32f();
-        let texel = |x, y| picture.get_pixel_checked(x, y).map_or(Vec3::ZERO, |pixel| Vec3::from_array(pixel.0));
-        Ok(SkyMap::from_texels(picture.dimensions().into(), texel).into())
+        Ok(SkyMap::from_picture(crate::image::open(path.as_ref())?).into())
     }
 
     /// A clear, pale sky over grey ground, which suits a sun of `sun_lux`.
@@ -79,6 +77,12 @@ impl SkyMap {
     pub fn from_fn(size: [u32; 2], radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
         let texel_size = 1.0 / Vec2::new(size[0] as f32, size[1] as f32).max(Vec2::ONE);
         Self::from_texels(size, |x, y| radiance(Self::direction((Vec2::new(x as f32, y as f32) + 0.5) * texel_size)))
+    }
+
+    pub(crate) fn from_picture(picture: image::DynamicImage) -> Self {
+        let picture = picture.into_rgb32f();
+        let texel = |x, y| picture.get_pixel_checked(x, y).map_or(Vec3::ZERO, |pixel| Vec3::from_array(pixel.0));
+        Self::from_texels(picture.dimensions().into(), texel)
     }
 
     fn from_texels(size: [u32; 2], texel: impl Fn(u32, u32) -> Vec3 + Sync) -> Self {

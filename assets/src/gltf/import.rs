@@ -65,8 +65,9 @@ fn add_all(file: &File, scene: &mut Scene, root: Option<ObjectId>, parts: &mut P
 }
 
 /// Reads what moodroom itself wrote. That describes a whole scene, so it is left out of a file that joins another.
-fn read_own_extensions(_file: &File, _scene: &mut Scene, _imported: &Imported) -> Result<()> {
-    Ok(())
+fn read_own_extensions(file: &File, scene: &mut Scene, imported: &Imported) -> Result<()> {
+    super::paint::read(file, scene, imported)?;
+    super::baked_light::read(file, scene, imported)
 }
 
 struct Builder<'a> {
@@ -103,10 +104,16 @@ impl<'a> Builder<'a> {
         }
         let moves = self.moving.contains(&index);
         let Visibility { visible } = node.extensions.get(schema::VISIBILITY)?.unwrap_or_default();
+        let mut parent = parent.map_or(self.root, |parent| self.imported.nodes[parent]);
+        let (mut transform, first_turn) = nodes::transform(node)?;
+        if let Some(rotation) = first_turn {
+            parent = Some(scene.add(Object { parent, transform, ..Object::new(Content::Group) }));
+            transform = Transform { rotation, ..Transform::IDENTITY };
+        }
         let mut object = Object {
             name: node.name.clone().unwrap_or_default(),
-            parent: parent.map_or(self.root, |parent| self.imported.nodes[parent]),
-            transform: nodes::transform(node)?,
+            parent,
+            transform,
             visible: visible.unwrap_or(true),
             movable: moves,
             content: Content::Group,

@@ -21,6 +21,11 @@ impl Scene {
         self.log.push(Change::Lighting);
     }
 
+    /// The sun and the sky, if they were set.
+    pub(crate) fn chosen_daylight(&self) -> (Option<Sun>, Option<&Sky>) {
+        (self.sun, self.sky.as_ref())
+    }
+
     /// Every object that is a light, hidden ones too.
     pub fn lights(&self) -> impl Iterator<Item = ObjectId> {
         self.lights.iter().copied()
