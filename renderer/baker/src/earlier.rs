@@ -1,0 +1,58 @@
+//! Starts a bake from an earlier one. What changes when a wall is painted is smooth, so a few rays are enough to
+//! measure the change, and the earlier light supplies the detail.
+
+use crate::{
+    BakeError, Progress,
+    denoise::{Light, Noisy, brightness},
+    samples::Sample,
+    stage::Stage,
+};
+use glam::{UVec2, Vec3, Vec3A};
+use moodroom_assets::BakedLight;
+use rayon::prelude::*;
+
+/// Denoising steps that the change is measured over.
+const STEPS: u32 = 48;
+/// No sample's light is scaled by more than this either way: past it, the earlier light says nothing.
+const LARGEST_CHANGE: f32 = 4.0;
+
+impl Stage {
+    /// `rough` light, with the detail that `earlier` has wherever an object is still in its place.
+    pub fn with_detail_of(
+        &self,
+        earlier: &BakedLight,
+        rough: &[Light],
+        progress: &Progress,
+    ) -> Result<Vec<Light>, BakeError> {
+        let old = |(sample, rough): (&Sample, &Light)| Light {
+            color: self.read(earlier, sample).unwrap_or(rough.color),
+            ..*rough
+        };
+        let old: Vec<Light> = self.samples.all.par_iter().zip(rough).map(old).collect();
+        let blurred = |light: &[Light]| {
+            let variances = light.iter().map(|own| (STEPS as f32 * brightness(own.color)).powi(2)).collect();
+            Noisy { light: light.to_vec(), variances }.denoised(&self.links, STEPS, progress)
+        };
+        let (new_level, old_level) = (blurred(rough)?, blurred(&old)?);
+        let scaled = |sample: usize| {
+            let change = new_level[sample].color / old_level[sample].color;
+            let is_alike =
+                change.cmplt(Vec3A::splat(LARGEST_CHANGE)) & change.cmpgt(Vec3A::splat(1.0 / LARGEST_CHANGE));
+            Light { color: Vec3A::select(is_alike, old[sample].color * change, rough[sample].color), ..rough[sample] }
+        };
+        Ok((0..rough.len()).into_par_iter().map(scaled).collect())
+    }
+
+    fn read(&self, earlier: &BakedLight, sample: &Sample) -> Option<Vec3A> {
+        let point = self.world.point(sample.triangle, sample.weights);
+        let instance = point.instance;
+        let place = earlier.places.get(&instance.id).filter(|place| {
+            (place.mesh, place.uvs.len(), place.world_from_object)
+                == (instance.mesh_id, instance.mesh.indices.len(), instance.world_from_object)
+        })?;
+        let lightmap = earlier.lightmaps.get(place.lightmap as usize)?;
+        let at = ((point.of_corners(&place.uvs) * place.scale + place.offset) * UVec2::from(lightmap.size).as_vec2())
+            .as_uvec2();
+        lightmap.light.get(at.y as usize * lightmap.size[0] as usize + at.x as usize).map(|&light: &Vec3| light.into())
+    }
+}

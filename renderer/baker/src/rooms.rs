@@ -1,0 +1,88 @@
+//! Finds a scene's rooms by looking around from points above its surfaces.
+
+use crate::{
+    sequence::{any_direction, chance, hash, points},
+    world::{Tracer, World},
+};
+use glam::Vec3A;
+use moodroom_assets::Aabb;
+use rayon::prelude::*;
+
+const LOOKOUTS: u32 = 128;
+const RAYS: u32 = 256;
+const MAX_ROOMS: usize = 4;
+/// The share of a lookout's rays that must meet the front of a surface.
+const ENCLOSED: f32 = 0.75;
+/// In metres. A narrower space is furniture, unless the whole scene is that small.
+const NARROWEST: f32 = 1.5;
+/// A room's box reaches this share of its shortest side into its walls, so that they lie inside.
+const MARGIN: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// An open place near its middle.
+    pub lookout: Vec3A,
+    pub bounds: Aabb,
+    /// The geometric mean of the distance to what is seen from the lookout.
+    openness: f32,
+}
+
+/// The most spacious first; none in a scene that is all outdoors.
+pub fn find_rooms(world: &World) -> Vec<Room> {
+    let look = |tracer: &mut Tracer, index: u32| {
+        // Alternately by triangle and by object, since a room's walls may be a few triangles among millions.
+        let pick = |count: usize, salt: u32| (chance(hash(index) ^ salt) * count as f32) as u32;
+        let instance = world.instances.get(pick(world.instances.len(), 1) as usize)?;
+        let of_object = instance.first_triangle + pick(instance.triangle_count(), 2);
+        let point = world.point([of_object, pick(world.triangle_count(), 3)][index as usize % 2], [0.3; 2]);
+        let origin = point.position() + point.face() * point.clearance();
+        let opposite = tracer.nearest_solid(origin, point.face(), f32::MAX)?;
+        let first = Room::seen_from(tracer, origin + point.face() * opposite.distance / 2.0)?;
+        let from_middle = Room::seen_from(tracer, first.bounds.centre().into());
+        Some(from_middle.filter(|room| room.openness > first.openness).unwrap_or(first))
+    };
+    let mut seen: Vec<Room> = (0..LOOKOUTS).into_par_iter().map_init(|| world.tracer(), look).flatten().collect();
+    seen.sort_by(|a, b| b.openness.total_cmp(&a.openness));
+
+    let narrowest = NARROWEST.min(world.bounds.size().max_element() / 5.0);
+    let mut rooms: Vec<Room> = Vec::new();
+    for room in seen.into_iter().filter(|room| room.bounds.size().min_element() > narrowest) {
+        let is_known =
+            |known: &Room| known.bounds.contains(room.lookout.into()) || room.bounds.contains(known.lookout.into());
+        if rooms.len() < MAX_ROOMS && !rooms.iter().any(is_known) {
+            rooms.push(room);
+        }
+    }
+    rooms
+}
+
+impl Room {
+    fn seen_from(tracer: &mut Tracer, lookout: Vec3A) -> Option<Self> {
+        // For each side of the box, how far away the surfaces that face the lookout from there are.
+        let mut walls: [Vec<f32>; 6] = Default::default();
+        let (mut seen, mut fronts, mut log_distances) = (Aabb::around([lookout.into()]), 0.0, 0.0);
+        for toward in points(0, RAYS, 0).map(any_direction) {
+            let Some(hit) = tracer.nearest(lookout, toward, f32::MAX).filter(|hit| !hit.is_back) else { continue };
+            let (offset, face) = (toward * hit.distance, tracer.world.point_of(&hit).face());
+            let axis = face.abs().max_position();
+            if offset[axis] * face[axis] < 0.0 {
+                walls[2 * axis + usize::from(offset[axis] > 0.0)].push(offset[axis].abs());
+            }
+            seen = seen.union(Aabb::around([(lookout + offset).into()]));
+            fronts += 1.0;
+            log_distances += hit.distance.ln();
+        }
+        if fronts < ENCLOSED * RAYS as f32 {
+            return None;
+        }
+        // The upper quartile looks past furniture, yet not out of the windows.
+        let walls = walls.map(|mut distances| {
+            distances.sort_unstable_by(f32::total_cmp);
+            distances.get(distances.len() * 3 / 4).copied().unwrap_or(f32::INFINITY)
+        });
+        let [below, above] = [0, 1].map(|side| Vec3A::new(walls[side], walls[2 + side], walls[4 + side]));
+        let bounds = Aabb { min: seen.min.max((lookout - below).into()), max: seen.max.min((lookout + above).into()) };
+        let bounds = bounds.grown(MARGIN * bounds.size().min_element());
+        Some(Self { lookout, bounds, openness: (log_distances / fronts).exp() })
+    }
+}
