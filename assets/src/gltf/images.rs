@@ -40,11 +40,19 @@ impl File<'_> {
 
     #[cfg(feature = "basisu")]
     fn transcode(&self, bytes: &[u8]) -> Result<Image> {
-        use basisu::{DecodeFlags, TargetFormat, Transcoder};
+        use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
         let damaged = |cause| invalid(format!("it is not a sound Basis Universal texture: {cause:?}"));
         let texture = Transcoder::new(bytes).map_err(damaged)?;
         let (width, height) = texture.base_dimensions();
         self.spend_on_image([width, height])?;
+        let is_allowed = matches!(texture.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr);
+        // The transcoder allocates whatever the first level says it inflates to, which is a byte a texel at most.
+        const INFLATED_LENGTH_AT: usize = 96;
+        let inflated = bytes.get(INFLATED_LENGTH_AT..).and_then(<[u8]>::first_chunk).copied().map(u64::from_le_bytes);
+        let most = u64::from(width.next_multiple_of(4) * height.next_multiple_of(4));
+        if !is_allowed || inflated.is_none_or(|length| length > most) {
+            return Err(invalid("it is not one ETC1S or UASTC picture"));
+        }
         let texels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
         image::RgbaImage::from_raw(width, height, texels).map(Image::from).ok_or_else(|| invalid("it lacks texels"))
     }

@@ -4,6 +4,7 @@ use super::{
     accessor::Elements,
     error::{Result, invalid, lookup, require},
     file::File,
+    matrix::decompose,
     schema::{self, Document, Instancing, Node, Whole},
 };
 use crate::{Light, LightKind, ObjectId, Projection, Skin, Transform};
@@ -35,14 +36,15 @@ pub(super) fn walk(document: &Document) -> Result<Vec<Visit>> {
     Ok(visits)
 }
 
-pub(super) fn transform(node: &Node) -> Result<Transform> {
+/// A node's transform and, if its matrix shears, a turn that comes before it.
+pub(super) fn transform(node: &Node) -> Result<(Transform, Option<Quat>)> {
     let Some(matrix) = node.matrix else {
-        return checked(node.translation.into(), node.rotation.into(), node.scale.map_or(Vec3::ONE, Vec3::from));
+        let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
+        return Ok((checked(node.translation.into(), node.rotation.into(), scale)?, None));
     };
-    let matrix = Affine3A::from_mat4(Mat4::from_cols_array(&matrix));
-    require!(matrix.is_finite() && matrix.matrix3.determinant().is_finite(), "its matrix is not finite");
-    let Transform { translation, rotation, scale } = matrix.into();
-    checked(translation, rotation.into(), scale)
+    let (Transform { translation, rotation, scale }, turn) =
+        decompose(Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
+    Ok((checked(translation, rotation.into(), scale)?, turn))
 }
 
 fn checked(translation: Vec3, rotation: Vec4, scale: Vec3) -> Result<Transform> {
@@ -71,13 +73,15 @@ pub(super) fn camera(document: &Document, index: usize) -> Result<Projection> {
     /// Metres; for a lens that says 0, which has no projection.
     const STAND_IN_NEAR: f32 = 0.01;
     let camera = lookup(&document.cameras, "camera", index)?;
+    // Some exporters write the largest double for no far plane.
+    let far = |lens: &schema::Lens| lens.zfar.min(1e30) as f32;
     match (&camera.perspective, &camera.orthographic) {
         (Some(lens), _) if lens.yfov > 0.0 && lens.yfov < PI && lens.znear.is_finite() => {
             let near = if lens.znear > 0.0 { lens.znear } else { STAND_IN_NEAR };
             Ok(Projection::Perspective { fov: lens.yfov.to_degrees(), near })
         }
-        (_, Some(lens)) if (2.0 * lens.ymag).is_normal() && (lens.zfar - lens.znear).is_normal() => {
-            Ok(Projection::Orthographic { height: 2.0 * lens.ymag.abs(), near: lens.znear, far: lens.zfar })
+        (_, Some(lens)) if (2.0 * lens.ymag).is_normal() && (far(lens) - lens.znear).is_normal() => {
+            Ok(Projection::Orthographic { height: 2.0 * lens.ymag.abs(), near: lens.znear, far: far(lens) })
         }
         _ => Err(invalid(format!("camera {index} has no usable lens"))),
     }

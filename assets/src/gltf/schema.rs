@@ -79,7 +79,7 @@ objects! {
     Visibility { visible: Option<bool> }
     Instancing { attributes: Attributes }
     Camera { perspective: Option<Lens>, orthographic: Option<Lens> }
-    Lens { yfov: f32, ymag: f32, znear: f32, zfar: f32 }
+    Lens { yfov: f32, ymag: f32, znear: f32, zfar: f64 }
     Lights { lights: Vec<Light> }
     LightChoice { light: Whole }
     Light { r#type: String, color: Option<[f32; 3]>, intensity: Option<f32>, range: Option<f32>, spot: Cone }

@@ -1,16 +1,17 @@
 //! Converts `KHR_materials_pbrSpecularGlossiness` to metallic-roughness, by the method in Khronos' extension notes.
 
 use super::{error::Result, file::File};
-use crate::{Image, ImageId, Material, Scene, Slot, Texture, srgb8_from_linear};
+use crate::{Image, ImageId, Mapping, Material, Sampler, Scene, Slot, Texture, srgb8_from_linear};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
+use std::collections::HashMap;
 
 /// What a non-metal reflects, head on.
 const DIELECTRIC: f32 = 0.04;
 const SLOTS: [Slot; 2] = [Slot::BaseColor, Slot::MetallicRoughness];
 
 /// Linear factors, or one texel.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct SpecularGlossiness {
     /// Colour and alpha.
     pub diffuse: Vec4,
@@ -37,10 +38,20 @@ impl SpecularGlossiness {
 
 type Inputs = (SpecularGlossiness, [Option<Texture>; 2]);
 
+/// [`Inputs`], with the floats as bits.
+type Key = ([[u32; 4]; 2], [Option<(ImageId, Mapping, Sampler, [u32; 6])>; 2]);
+
+fn key((factors, textures): Inputs) -> Key {
+    let texture = |Texture { image, mapping, sampler, transform }| {
+        (image, mapping, sampler, bytemuck::cast(transform.to_cols_array()))
+    };
+    ([factors.diffuse, factors.specular].map(bytemuck::cast), textures.map(|slot| slot.map(texture)))
+}
+
 /// Converts materials, and shares the images it makes between those that are alike.
 #[derive(Default)]
 pub(super) struct Converter {
-    done: Vec<(Inputs, [Texture; 2])>,
+    done: HashMap<Key, [Texture; 2]>,
 }
 
 impl Converter {
@@ -65,8 +76,8 @@ impl Converter {
             }
         };
         let inputs = (factors, textures);
-        let converted = match self.done.iter().find(|(done, _)| *done == inputs) {
-            Some(&(_, converted)) => converted,
+        let converted = match self.done.get(&key(inputs)) {
+            Some(&converted) => converted,
             None => {
                 let [base, mut metal] = bake(file, scene, inputs, &layouts[0])?;
                 if !is_aligned(&layouts[0], &layouts[1]) {
@@ -74,7 +85,7 @@ impl Converter {
                 }
                 let converted = [(base, layouts[0]), (metal, layouts[1])]
                     .map(|(image, layout)| Texture { image: scene.add_image(image), ..layout });
-                self.done.push((inputs, converted));
+                self.done.insert(key(inputs), converted);
                 converted
             }
         };
@@ -85,7 +96,7 @@ impl Converter {
 
     /// The images that were added to the scene.
     pub fn images(&self) -> impl Iterator<Item = ImageId> {
-        self.done.iter().flat_map(|(_, textures)| textures.map(|texture| texture.image))
+        self.done.values().flat_map(|textures| textures.map(|texture| texture.image))
     }
 }
 
