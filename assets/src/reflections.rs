@@ -24,7 +24,8 @@ impl CubeMap {
     /// A cube from its texels, face by face and row by row, if they fill one with a side that `from_fn` allows.
     pub fn from_texels(texels: Vec<Vec3>) -> Option<Self> {
         let side = (texels.len() / 6).isqrt();
-        let allowed = side.is_power_of_two() && (Reflections::ROUGHEST_SIDE..=Reflections::SHARPEST_SIDE).contains(&side);
+        let allowed =
+            side.is_power_of_two() && (Reflections::ROUGHEST_SIDE..=Reflections::SHARPEST_SIDE).contains(&side);
         (allowed && texels.len() == 6 * side * side).then_some(Self { side, texels })
     }
 
@@ -81,9 +82,9 @@ impl Reflections {
     pub(crate) fn of_sky(sky: &SkyMap) -> Self {
         let width = sky.size()[0] as usize;
         let side = (width / 2).clamp(2 * Self::ROUGHEST_SIDE, Self::SHARPEST_SIDE).next_power_of_two();
-        // Two samples across each texel of the panorama, so that a small sun keeps its energy.
+        // About two samples across each texel of the panorama, so that a small sun is never missed.
         let samples = (width / side).div_ceil(2).max(1);
-        let mean = |index: usize| {
+        let mean = |index: usize, samples: usize| {
             let (face, row, column) = (index / (side * side), index / side % side, index % side);
             let sample = |i: usize| {
                 let at = Vec2::new((column * samples + i % samples) as f32, (row * samples + i / samples) as f32);
@@ -91,7 +92,17 @@ impl Reflections {
             };
             (0..samples * samples).map(sample).sum::<Vec3>() / (samples * samples) as f32
         };
-        Self::new(CubeMap { side, texels: (0..6 * side * side).into_par_iter().map(mean).collect() })
+        let estimates: Vec<_> = (0..6 * side * side).into_par_iter().map(|index| mean(index, samples)).collect();
+        // Four times as many beside anything far above the mean, or beside another face, so that it keeps its energy.
+        let bright = 16.0 * sky.texels().iter().sum::<Vec3>().max_element() / sky.texels().len() as f32;
+        let is_bright =
+            |around: usize| estimates[around - 1..=around + 1].iter().any(|near| near.max_element() > bright);
+        let texel = |index: usize| {
+            let at_edge = [index % side, index / side % side].iter().any(|&at| at == 0 || at == side - 1);
+            let needs_care = at_edge || [index - side, index, index + side].into_iter().any(is_bright);
+            if needs_care { mean(index, 4 * samples) } else { estimates[index] }
+        };
+        Self::new(CubeMap { side, texels: (0..6 * side * side).into_par_iter().map(texel).collect() })
     }
 
     /// From the sharpest to the roughest. Roughness r is `4·√r` halvings below [`Self::SHARPEST_SIDE`]; the first
@@ -117,6 +128,8 @@ pub struct ReflectionProbe {
 struct Pyramid {
     /// By the log of the side.
     levels: Vec<Vec<Patch>>,
+    /// A patch with more light than this may hold a sun.
+    sunny: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -143,19 +156,28 @@ impl Pyramid {
             let merge = |index: usize| {
                 let parts = quarters(side, index).map(|quarter| levels[0][quarter]);
                 let centre = parts.iter().map(|part| part.centre * part.light.w).sum::<Vec3A>().normalize();
-                let brightest: Vec3A = parts.iter().map(|part| part.brightest * part.light.truncate().element_sum()).sum();
-                Patch { light: parts.iter().map(|part| part.light).sum(), centre, brightest: brightest.normalize_or(centre) }
+                let brightest: Vec3A =
+                    parts.iter().map(|part| part.brightest * part.light.truncate().element_sum()).sum();
+                Patch {
+                    light: parts.iter().map(|part| part.light).sum(),
+                    centre,
+                    brightest: brightest.normalize_or(centre),
+                }
             };
             levels.insert(0, (0..6 * side * side).map(merge).collect());
         }
-        Self { levels }
+        let all_light: f32 = levels[0].iter().map(|face| face.light.truncate().element_sum()).sum();
+        Self { levels, sunny: all_light / 32.0 }
     }
 
     /// The GGX-weighted mean around `axis`, for the roughness that cubes of this `side` hold.
     fn blur(&self, axis: Vec3A, side: usize) -> Vec3 {
         let roughness = ((Reflections::SHARPEST_SIDE / side).ilog2() as f32 / 4.0).powi(2);
-        let lobe = Lobe { axis, alpha: roughness * roughness, finest: (side.ilog2() as usize + 1).min(self.levels.len() - 1) };
-        let sum: Vec4 = (0..6 << (2 * Self::COARSEST)).map(|index| self.gather(&lobe, Self::COARSEST, index)).sum();
+        let lobe =
+            Lobe { axis, alpha: roughness * roughness, finest: (side.ilog2() as usize + 1).min(self.levels.len() - 1) };
+        // The roughest cube lights every matte surface, and is small enough to afford finer patches.
+        let coarsest = Self::COARSEST + usize::from(side == Reflections::ROUGHEST_SIDE);
+        let sum: Vec4 = (0..6 << (2 * coarsest)).map(|index| self.gather(&lobe, coarsest, index)).sum();
         sum.truncate() / sum.w
     }
 
@@ -163,7 +185,9 @@ impl Pyramid {
         let patch = &self.levels[level][index];
         let width = 2.0 / (1 << level) as f32; // Radians, at most.
         let near = lobe.axis.distance_squared(patch.centre) < (1.25 * width).powi(2);
-        if level < lobe.finest && near && width > lobe.alpha {
+        // A sun that is half below the horizon still shines.
+        let sets = patch.light.truncate().element_sum() > self.sunny && lobe.axis.dot(patch.centre).abs() < width;
+        if (level < lobe.finest && near && width > lobe.alpha) || (sets && level + 1 < self.levels.len()) {
             return quarters(1 << level, index).into_iter().map(|quarter| self.gather(lobe, level + 1, quarter)).sum();
         }
         patch.light * Vec3::splat(lobe.weight(patch.brightest)).extend(lobe.weight(patch.centre))
