@@ -1,2 +1,8 @@
 //! One module for each command: its arguments, and the calls they turn into.
 
+pub mod bake;
+pub mod paint;
+pub mod mood;
+pub mod music;
+pub mod bench;
+pub mod render;

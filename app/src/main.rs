@@ -18,10 +18,26 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Bake(commands::bake::Bake),
+    Render(commands::render::Render),
+    Bench(commands::bench::Bench),
+    Mood(commands::mood::Mood),
+    #[command(subcommand)]
+    Music(commands::music::Music),
+    /// Paint a file of strokes on a scene.
+    Paint(commands::paint::Paint),
+}
 
 fn main() -> ExitCode {
+    let started = std::time::Instant::now();
     let outcome: anyhow::Result<()> = match Cli::parse().command {
+        Some(Command::Bake(bake)) => bake.run(),
+        Some(Command::Paint(paint)) => paint.run(),
+        Some(Command::Mood(mood)) => mood.run(),
+        Some(Command::Music(music)) => music.run(),
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Bench(bench)) => bench.run(started),
         None => Ok(()),
     };
     match outcome {

@@ -1,0 +1,92 @@
+//! `moodroom render`
+
+use crate::options::{SceneOptions, ViewOptions, number};
+use anyhow::{Result, bail, ensure};
+use moodroom_assets::Scene;
+use moodroom_renderer::{AntiAliasing, Channel, Renderer, Settings};
+use std::path::PathBuf;
+
+/// Draw a scene to a picture.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  moodroom render room.glb -o room.png --eye 4,1.6,2 --target 0,1,0 --sky day.hdr")]
+pub struct Render {
+    /// The picture to write: PNG, or EXR for linear values before exposure, bloom and grading.
+    #[arg(short, long, value_name = "OUT.png|OUT.exr", value_parser = picture_name)]
+    output: PathBuf,
+    /// What to show.
+    #[arg(long = "view", value_enum, default_value_t = Shown::Final, ignore_case = true)]
+    shown: Shown,
+    /// Pose the scene by one of its animations: a name, or a number from 0.
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// The moment of that animation, or of the first.
+    #[arg(long, value_name = "SECONDS", value_parser = number)]
+    time: Option<f32>,
+    /// Use one of the scene's material variants.
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// Leave the sky out, as transparent pixels.
+    #[arg(long)]
+    transparent: bool,
+    #[command(flatten)]
+    scene: SceneOptions,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Shown {
+    /// The lit picture.
+    Final,
+    /// The light in the scene's lightmaps, as a white matte surface returns it.
+    Baked,
+    /// Base colour and paint, unlit.
+    Albedo,
+    /// Normals in world space.
+    Normal,
+    /// Metres ahead of the camera.
+    Depth,
+}
+
+fn picture_name(text: &str) -> Result<PathBuf, &'static str> {
+    let is_picture = [".png", ".exr"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    is_picture.then(|| text.into()).ok_or("the name must end in .png or .exr")
+}
+
+impl Render {
+    pub fn run(self) -> Result<()> {
+        let (gpu, mut scene) = self.scene.open()?;
+        self.pose(&mut scene)?;
+        let channel = match self.shown {
+            Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => Channel::Radiance,
+            Shown::Final => Channel::Final,
+            Shown::Baked if scene.baked_light().is_none() => {
+                bail!("{} has no baked light for this sun and sky; make it with `moodroom bake`", self.scene.name())
+            }
+            Shown::Baked => Channel::Baked,
+            Shown::Albedo => Channel::Albedo,
+            Shown::Normal => Channel::Normal,
+            Shown::Depth => Channel::Depth,
+        };
+        let settings = Settings { background: !self.transparent, ..self.view.settings(AntiAliasing::Temporal) };
+        let mut renderer = Renderer::new(&gpu, &scene)?;
+        let picture = renderer.still(&self.view.camera(&scene)?, self.view.size, channel, settings)?;
+        renderer.problems().iter().for_each(|problem| eprintln!("moodroom: {}: {problem}", self.scene.name()));
+        Ok(picture.save(&self.output)?)
+    }
+
+    fn pose(&self, scene: &mut Scene) -> Result<()> {
+        if let Some(variant) = &self.variant {
+            ensure!(scene.select_variant(variant), "{} has no variant {variant:?}; it has {:?}", self.scene.name(), scene.variants().collect::<Vec<_>>());
+        }
+        if self.animation.is_some() || self.time.is_some() {
+            let (wanted, names) = (self.animation.as_deref().unwrap_or("0"), scene.animations().iter().map(|clip| clip.name()).collect::<Vec<_>>());
+            let by_number = || wanted.parse().ok().filter(|&index| index < names.len());
+            let Some(index) = names.iter().position(|&name| name == wanted).or_else(by_number) else {
+                bail!("{} has no animation {wanted:?}; it has {names:?}", self.scene.name());
+            };
+            scene.animate(index, self.time.unwrap_or(0.0));
+        }
+        Ok(())
+    }
+}

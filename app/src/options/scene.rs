@@ -1,0 +1,44 @@
+use super::LightOptions;
+use anyhow::Result;
+use moodroom_assets::{LoadOptions, Scene};
+use moodroom_renderer::Gpu;
+use std::path::PathBuf;
+
+/// A scene to draw, and its light.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = None)]
+pub struct SceneOptions {
+    /// A .gltf or .glb file. Left out, it is the built-in studio.
+    scene: Option<PathBuf>,
+    /// Let the scene read files outside its own folder.
+    #[arg(long)]
+    allow_outside_files: bool,
+    #[command(flatten)]
+    light: LightOptions,
+}
+
+impl SceneOptions {
+    /// For messages.
+    pub fn name(&self) -> String {
+        self.scene.as_ref().map_or("the studio".into(), |path| path.display().to_string())
+    }
+
+    /// Loads the scene while the GPU's driver starts.
+    pub fn open(&self) -> Result<(Gpu, Scene)> {
+        let (scene, gpu) = rayon::join(|| self.load(), Gpu::headless);
+        let scene = scene?;
+        Ok((gpu?, scene))
+    }
+
+    fn load(&self) -> Result<Scene> {
+        let mut scene = match &self.scene {
+            Some(path) => Scene::load_with(path, &LoadOptions { allow_outside_folder: self.allow_outside_files, max_bytes: None })?,
+            None => Scene::new(),
+        };
+        self.light.apply(&mut scene)?;
+        if scene.has_stale_baked_light() {
+            eprintln!("moodroom: {} was baked under other lights, so its baked light is not used", self.name());
+        }
+        Ok(scene)
+    }
+}

@@ -1,0 +1,69 @@
+//! The switches that specialise shaders, so that a feature which is not in use is not in the code.
+
+bitflags::bitflags! {
+    /// Each is defined for the shader preprocessor under its own name.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Defs: u64 {
+        // What a mesh has.
+        const NORMALS = 1 << 0;
+        const TANGENTS = 1 << 1;
+        const UVS = 1 << 2;
+        const SECOND_UVS = 1 << 3;
+        const COLORS = 1 << 4;
+        const LIGHTMAP = 1 << 5;
+        const PAINT = 1 << 6;
+        const PROBE_GRID = 1 << 7;
+        /// The fragment shader needs to know where it is.
+        const POSITIONS = 1 << 8;
+
+        // What a material does.
+        const CUTOUT = 1 << 10;
+        const BLEND = 1 << 11;
+        const UNLIT = 1 << 12;
+        const BUMPY = 1 << 13;
+        const CLEARCOAT = 1 << 14;
+        const SHEEN = 1 << 15;
+        const TRANSMISSION = 1 << 16;
+        const CUSTOM_VERTEX = 1 << 17;
+        const CUSTOM_SURFACE = 1 << 18;
+
+        // What lights a view.
+        const SUN = 1 << 20;
+        const SUN_SHADOWS = 1 << 21;
+        const LAMPS = 1 << 22;
+        const AIMED_LAMPS = 1 << 23;
+        const AREA_LAMPS = 1 << 24;
+        const LAMP_SHADOWS = 1 << 25;
+        const CUBES = 1 << 26;
+        const PROBES = 1 << 27;
+        const BAKED = 1 << 28;
+        const FOG = 1 << 29;
+        const OCCLUSION = 1 << 30;
+        const MIP_BIAS = 1 << 31;
+
+        // Which pass draws a mesh.
+        const SHADOW = 1 << 32;
+        const GEOMETRY = 1 << 33;
+        const FORWARD = 1 << 34;
+        const SHOW_ALBEDO = 1 << 35;
+        const SHOW_BAKED = 1 << 36;
+        const SHOW_NORMAL = 1 << 37;
+        const SHOW_DEPTH = 1 << 38;
+
+        // What the final pass does.
+        const SMOOTH_EDGES = 1 << 40;
+        const BLOOM = 1 << 41;
+        const NEUTRAL = 1 << 42;
+        const ACES = 1 << 43;
+        const AGX = 1 << 44;
+        const GRADE = 1 << 45;
+        const ENCODE_SRGB = 1 << 46;
+    }
+}
+
+impl Defs {
+    /// These if `condition` holds, and none if not.
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
+    }
+}

@@ -1,0 +1,83 @@
+//! What every pass is handed, and the one place where a pass gets its label and its timestamps.
+
+use crate::{
+    Gpu, Statistics,
+    bindings::{Bound, Groups, Layouts},
+    pipelines::Pipeline,
+    timing::Timer,
+};
+use wgpu::{LoadOp, Operations, StoreOp, TextureView};
+
+/// For a target that the pass covers: nothing has to be read, and on most GPUs the clear is free.
+pub const OVERWRITE: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+
+pub struct Frame<'a> {
+    pub gpu: &'a Gpu,
+    pub layouts: &'a Layouts,
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub groups: &'a mut Groups,
+    pub timer: Option<&'a mut Timer>,
+    pub statistics: &'a mut Statistics,
+}
+
+/// What a pass does with a depth target.
+#[derive(Clone, Copy)]
+pub enum Depth<'a> {
+    None,
+    Clear(&'a TextureView),
+    Write(&'a TextureView),
+    Test(&'a TextureView),
+}
+
+impl Frame<'_> {
+    pub fn group(&mut self, layout: &wgpu::BindGroupLayout, held: &[Bound]) -> wgpu::BindGroup {
+        self.groups.get(self.gpu, layout, held)
+    }
+
+    pub fn pass(&mut self, name: &'static str, color: Option<(&TextureView, LoadOp<wgpu::Color>)>, depth: Depth) -> wgpu::RenderPass<'static> {
+        let color = color.map(|(view, load)| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Operations { load, store: StoreOp::Store },
+        });
+        let depth = match depth {
+            Depth::None => None,
+            Depth::Clear(view) => Some((view, Some(LoadOp::Clear(0.0)))),
+            Depth::Write(view) => Some((view, Some(LoadOp::Load))),
+            Depth::Test(view) => Some((view, None)),
+        };
+        let colors = [color];
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(name),
+            color_attachments: &colors[..usize::from(colors[0].is_some())],
+            depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: load.map(|load| Operations { load, store: StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            timestamp_writes: self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
+                wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index: Some(start), end_of_pass_write_index: Some(start + 1) }
+            }),
+            ..Default::default()
+        };
+        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
+        let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
+            wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: Some(start), end_of_pass_write_index: Some(start + 1) }
+        });
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+    }
+}
+
+/// Draws the triangle that covers the target. The first group holds the view's eye.
+pub fn cover(pass: &mut wgpu::RenderPass, pipeline: &Pipeline, groups: [&wgpu::BindGroup; 2]) {
+    if let Some(pipeline) = pipeline.render() {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, groups[0], &[0]);
+        pass.set_bind_group(1, groups[1], &[]);
+        pass.draw(0..3, 0..1);
+    }
+}

@@ -1,0 +1,54 @@
+// Meters the picture. It judges the light that falls on things more than the light they return, so that dark things
+// stay dark, and painting a canvas black does not brighten the room.
+
+#import moodroom::deferred::{depths, gbuffer, picture}
+#import moodroom::eye::{Exposure, luminance}
+#import moodroom::gbuffer::unpack_gbuffer
+
+struct Metering {
+    pre_exposure: f32,
+    // Multiplies the result.
+    compensation: f32,
+    // How much of the way to the new exposure this frame goes.
+    adaptation: f32,
+    padding: f32,
+}
+
+@group(0) @binding(0) var<uniform> metering: Metering;
+@group(0) @binding(1) var<storage, read_write> result: Exposure;
+
+// What a white matte surface in the picture's typical light is exposed to.
+const TYPICAL_WHITE: f32 = 0.62;
+const USUAL_ALBEDO: f32 = 0.4;
+const SKY_WEIGHT: f32 = 0.02;
+const GRID: u32 = 64u;
+
+var<workgroup> sums: array<vec2f, GRID>;
+
+@compute @workgroup_size(GRID)
+fn meter(@builtin(local_invocation_index) column: u32) {
+    var sum = vec2(0.0);
+    for (var row = 0u; row < GRID; row++) {
+        let unit = (vec2f(vec2(column, row)) + 0.5) / f32(GRID);
+        let texel = vec2i(unit * vec2f(textureDimensions(picture)));
+        let words = textureLoad(gbuffer, texel, 0);
+        let albedo = select(luminance(unpack_gbuffer(words).surface.base_color), USUAL_ALBEDO, words.y == 0u);
+        let white = luminance(textureLoad(picture, texel, 0).rgb) / mix(albedo, USUAL_ALBEDO, 0.3);
+        let central = 1.2 - 2.0 * dot(unit - 0.5, unit - 0.5);
+        let weight = central * select(1.0, SKY_WEIGHT, textureLoad(depths, texel, 0) == 0.0) * f32(white > 0.0);
+        // A mean of square roots: a patch of sun counts for more than in a mean of logs, but does not rule.
+        sum += vec2(sqrt(white), 1.0) * weight;
+    }
+    sums[column] = sum;
+    workgroupBarrier();
+    if column == 0u {
+        for (var i = 1u; i < GRID; i++) {
+            sum += sums[i];
+        }
+        let root = select(0.5, sum.x / sum.y, sum.x > 0.0);
+        let wanted = TYPICAL_WHITE / (root * root) * metering.pre_exposure * metering.compensation;
+        let before = select(wanted, result.of_nits, result.of_nits > 0.0);
+        result.of_nits = before * pow(wanted / before, metering.adaptation);
+        result.multiplier = result.of_nits / metering.pre_exposure;
+    }
+}

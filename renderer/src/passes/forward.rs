@@ -1,0 +1,34 @@
+//! Meshes that the G-buffer cannot hold, lit as they are drawn.
+
+use super::{Kit, Shot, bloom};
+use crate::{
+    batches::Phase,
+    frame::{Depth, Frame, OVERWRITE, cover},
+    pipelines::Pipeline,
+};
+
+pub fn draw(frame: &mut Frame, shot: &Shot, phase: Phase) {
+    if shot.batches.has(shot.list, phase) {
+        let (name, targets) = (if phase == Phase::SeeThrough { "transparent" } else { "forward" }, &shot.layer.targets);
+        let mut pass = frame.pass(name, Some((&targets.light, wgpu::LoadOp::Load)), Depth::Write(&targets.depth));
+        shot.draw_meshes(frame, &mut pass, phase);
+    }
+}
+
+/// A copy of the picture so far, with ever more blurred mips, for glass to show.
+pub struct Backdrop(Pipeline);
+
+impl Backdrop {
+    pub fn plan(kit: &mut Kit) -> Self {
+        Self(kit.pipelines.request(bloom::recipe(kit.layouts, "shrink")))
+    }
+
+    pub fn draw(&self, frame: &mut Frame, shot: &Shot) {
+        let (light, (whole, mips)) = (shot.layer.targets.light.texture(), shot.layer.targets.backdrop(frame.gpu));
+        frame.encoder.copy_texture_to_texture(light.as_image_copy(), whole.texture().as_image_copy(), light.size());
+        for pair in mips.windows(2) {
+            let post = shot.post(frame, &pair[0], None);
+            cover(&mut frame.pass("backdrop", Some((&pair[1], OVERWRITE)), Depth::None), &self.0, [&shot.eye, &post]);
+        }
+    }
+}

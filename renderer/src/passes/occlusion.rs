@@ -1,0 +1,30 @@
+//! Ambient occlusion, for scenes that have no baked light.
+
+use super::{Kit, Shot};
+use crate::{
+    frame::{Depth, Frame, OVERWRITE, cover},
+    pipelines::{Pipeline, Recipe},
+    shaders::shader,
+    view::OCCLUSION_FORMATS,
+};
+
+pub struct Occlusion([Pipeline; 2]);
+
+impl Occlusion {
+    pub fn plan(kit: &mut Kit) -> Self {
+        Self([0, 1].map(|step| {
+            let (entry, layouts) = (["find_horizons", "blur_horizons"][step], [&kit.layouts.eye, &kit.layouts.deferred]);
+            let recipe = Recipe::screen(shader!("occlusion.wgsl"), entry, layouts, Some(OCCLUSION_FORMATS[step]));
+            kit.pipelines.request(recipe)
+        }))
+    }
+
+    pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>) -> &'a wgpu::TextureView {
+        let [noisy, blurred] = shot.layer.targets.occlusion(frame.gpu);
+        for (pipeline, source, target) in [(&self.0[0], blurred, noisy), (&self.0[1], noisy, blurred)] {
+            let deferred = shot.deferred(frame, source);
+            cover(&mut frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None), pipeline, [&shot.eye, &deferred]);
+        }
+        blurred
+    }
+}

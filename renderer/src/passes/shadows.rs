@@ -1,0 +1,102 @@
+//! Draws the parts of shadow maps that are out of date. All views share the maps.
+
+use super::{Kit, Shot};
+use crate::{
+    Gpu, Quality,
+    batches::{self, Batches, List, Phase, Purpose},
+    defs::Defs,
+    frame::{Depth, Frame},
+    lights::{cascades::Cascades, lamp_shadows::LampShadows, shadow_map::ShadowMap},
+    pipelines::{Pipeline, Recipe},
+    shaders::Shader,
+    stage::Stage,
+    view::EyeUniform,
+};
+use glam::UVec2;
+use moodroom_assets::Camera;
+
+pub struct Shadows {
+    pub sun: Cascades,
+    pub lamps: LampShadows,
+    jobs: Vec<Job>,
+}
+
+struct Job {
+    /// Among the sun's maps, then the lamps'.
+    map: usize,
+    texels: (UVec2, UVec2),
+    casters: List,
+    /// Wipes the texels, if they are not the whole map.
+    wipe: Option<Pipeline>,
+}
+
+impl Shadows {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { sun: Cascades::new(gpu), lamps: LampShadows::new(gpu), jobs: Vec::new() }
+    }
+
+    fn maps(&mut self) -> impl Iterator<Item = &mut ShadowMap> {
+        self.sun.maps.maps.iter_mut().chain(&mut self.lamps.maps.maps)
+    }
+
+    /// Takes note of the casters that changed. If `time_moved`, so may have any whose outline a custom shader gives.
+    pub fn follow(&mut self, stage: &mut Stage, time_moved: bool) {
+        let items = &mut stage.items;
+        for (&material, users) in items.users_of_material.iter().filter(|_| time_moved) {
+            let Some(look) = stage.materials.get(material).filter(|look| look.program.is_some() && look.shapes_shadow()) else { continue };
+            items.disturbed.extend(users.iter().filter_map(|&id| items.all.get(id)).map(|item| batches::reach(item, look)));
+        }
+        for bounds in items.disturbed.drain(..) {
+            self.maps().for_each(|map| map.disturb(&bounds));
+        }
+    }
+
+    pub fn fit(&mut self, gpu: &Gpu, stage: &Stage, quality: &Quality, leads: Option<&Camera>) {
+        let toward_sun = stage.lighting.sun.filter(|sun| sun.casts_shadow).map(|sun| sun.toward);
+        self.sun.fit(gpu, quality.sun_shadow_size, toward_sun, stage.items.bounds, leads);
+        self.lamps.fit(gpu, quality.lamp_shadow_size, &stage.lighting.lamps, stage.items.bounds);
+    }
+
+    /// Lists each stale map's casters, and adds an eye for it after the view's own, which is `eyes[0]`.
+    pub fn plan(&mut self, kit: &mut Kit, stage: &Stage, batches: &mut Batches, eyes: &mut Vec<EyeUniform>) {
+        let (own, sun_front) = (eyes[0], self.sun.front);
+        let of_sun = self.sun.in_use().map(|in_use| in_use.then_some(sun_front));
+        let of_lamps = self.lamps.slots.iter().flat_map(|(lamp, slot)| (0..slot.map_count()).map(|_| Some(stage.lighting.lamps[*lamp].position())));
+        let maps = self.sun.maps.maps.iter().chain(&self.lamps.maps.maps);
+        self.jobs.clear();
+        for (index, (map, front)) in maps.zip(of_sun.chain(of_lamps)).enumerate() {
+            let (Some(texels), Some(front)) = (map.stale, front) else { continue };
+            let purpose = Purpose { frusta: &[map.frustum(texels, own.position)], origin: own.position, front, defs: Defs::SHADOW };
+            let casters = batches.list(stage, kit.layouts, kit.pipelines, &purpose);
+            let wipe = (texels != map.whole()).then(|| kit.pipelines.request(wipe(kit.layouts)));
+            self.jobs.push(Job { map: index, texels, casters, wipe });
+            eyes.push(EyeUniform { clip_from_relative: map.clip_from_relative(own.position), ..own });
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, shot: &Shot) {
+        let jobs = std::mem::take(&mut self.jobs);
+        for (eye, Job { map, texels: (first, end), casters, wipe }) in (1..).zip(&jobs) {
+            let Some(map) = self.maps().nth(*map) else { continue };
+            let depth = if wipe.is_some() { Depth::Write(&map.target) } else { Depth::Clear(&map.target) };
+            let mut pass = frame.pass("shadows", None, depth);
+            pass.set_scissor_rect(first.x, first.y, end.x - first.x, end.y - first.y);
+            pass.set_bind_group(0, &shot.eye, &[eye * size_of::<EyeUniform>() as u32]);
+            if let Some(wipe) = wipe.as_ref().and_then(Pipeline::render) {
+                pass.set_pipeline(wipe);
+                pass.draw(0..3, 0..1);
+            }
+            pass.set_vertex_buffer(1, shot.instances.slice(..));
+            shot.batches.draw(&mut pass, shot.stage, casters, Phase::Solid, frame.statistics);
+            frame.statistics.shadow_maps += 1;
+            map.stale = None;
+        }
+        self.jobs = jobs;
+    }
+}
+
+/// The triangle that covers the screen lies at the far plane, so writing its depth is a clear that heeds the scissor.
+fn wipe(layouts: &crate::bindings::Layouts) -> Recipe {
+    let recipe = Recipe::screen(Shader { path: "wipe", text: "" }, "", [&layouts.eye; 2], None);
+    Recipe { entry: None, layouts: [Some(layouts.eye.clone()), None, None], depth: Some((wgpu::CompareFunction::Always, true)), ..recipe }
+}

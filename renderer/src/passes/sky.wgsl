@@ -1,0 +1,24 @@
+#import moodroom::deferred::picture
+#import moodroom::eye::{PI, relative_from_pixel, storable, toward_viewer}
+#import moodroom::lighting::through_fog
+#import moodroom::scene::lights
+
+// Metres of fog in front of the sky.
+const FAR: f32 = 1e4;
+
+fn panorama_texel(at: vec2i, size: vec2i) -> vec3f {
+    return textureLoad(picture, vec2((at.x + size.x) % size.x, clamp(at.y, 0, size.y - 1)), 0).rgb;
+}
+
+@fragment
+fn show_sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let toward = -toward_viewer(relative_from_pixel(pixel.xy, 0.5));
+    let size = vec2i(textureDimensions(picture));
+    let at = vec2(atan2(toward.z, toward.x) / (2.0 * PI) + 0.5, acos(clamp(toward.y, -1.0, 1.0)) / PI) * vec2f(size) - 0.5;
+    // Filtered by hand, because it wraps around but not over the poles.
+    let first = vec2i(floor(at));
+    let upper = mix(panorama_texel(first, size), panorama_texel(first + vec2(1, 0), size), fract(at.x));
+    let lower = mix(panorama_texel(first + vec2(0, 1), size), panorama_texel(first + vec2(1, 1), size), fract(at.x));
+    let light = lights.uniform_sky + mix(upper, lower, fract(at.y)) * lights.panorama_scale;
+    return vec4(storable(through_fog(light, toward * FAR)), 1.0);
+}

@@ -1,0 +1,68 @@
+// The camera. Shading happens in "relative" space: world space moved so that the eye is at the origin,
+// which keeps its precision however far from the world's origin a scene lies.
+
+const PI: f32 = 3.14159265;
+// Just below the largest half float.
+const BRIGHTEST: f32 = 60000.0;
+
+struct Eye {
+    clip_from_relative: mat4x4f,
+    relative_from_clip: mat4x4f,
+    // Where the rays meet, homogeneous and relative: the origin, or a direction if they are parallel.
+    viewer: vec4f,
+    position: vec3f,
+    time: f32,
+    forward: vec3f,
+    // Light targets hold nits times this, so that they fit half floats.
+    pre_exposure: f32,
+    picture_size: vec2f,
+    // From 0 to 1; changes each frame while frames are averaged.
+    noise_shift: f32,
+    // Negative while frames are averaged, which can resolve finer texture.
+    mip_bias: f32,
+}
+
+struct Exposure {
+    // Turns a light target's values into those that the tone curve takes.
+    multiplier: f32,
+    // The same for nits; zero before the first frame.
+    of_nits: f32,
+    padding: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> eye: Eye;
+@group(0) @binding(1) var<uniform> exposure: Exposure;
+@group(0) @binding(2) var bilinear: sampler;
+
+fn clip_from_uv(uv: vec2f) -> vec2f {
+    return uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
+}
+
+fn uv_from_clip(clip: vec4f) -> vec2f {
+    return clip.xy / clip.w * vec2(0.5, -0.5) + 0.5;
+}
+
+fn relative_from_pixel(pixel: vec2f, depth: f32) -> vec3f {
+    let relative = eye.relative_from_clip * vec4(clip_from_uv(pixel / eye.picture_size), depth, 1.0);
+    return relative.xyz / relative.w;
+}
+
+fn toward_viewer(relative: vec3f) -> vec3f {
+    return normalize(eye.viewer.xyz - relative * eye.viewer.w);
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+// Light that a half float can hold. A NaN becomes black, so that no filter spreads it; the test is on the bits
+// because compilers may assume that floats are never NaN.
+fn storable(light: vec3f) -> vec3f {
+    let is_nan_or_negative = bitcast<vec3u>(light) > vec3(0x7f800000u);
+    return select(min(light, vec3(BRIGHTEST)), vec3(0.0), is_nan_or_negative);
+}
+
+// Jimenez's interleaved gradient noise, from 0 to 1.
+fn pixel_noise(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
+}

@@ -1,0 +1,93 @@
+// All the light that a surface returns. The deferred and the forward passes both end here.
+
+#import moodroom::brdf::{Lobes, reflected}
+#import moodroom::eye::{bilinear, luminance}
+#import moodroom::scene::{environment_cubes, lights, trilinear}
+#ifdef LAMPS
+#import moodroom::lamps::lamp_light
+#endif
+#ifdef SUN_SHADOWS
+#import moodroom::shadow::sun_visibility
+#endif
+
+// The first reflection probe whose box holds the point, or else the sky, which is 0.
+fn environment_at(relative: vec3f) -> u32 {
+    var found = 0u;
+#ifdef PROBES
+    for (var i = lights.environment_count - 1u; i > 0u; i--) {
+        let inside = all(relative >= lights.environments[i].box_min) && all(relative <= lights.environments[i].box_max);
+        found = select(found, i, inside);
+    }
+#endif
+    return found;
+}
+
+// The radiance from around `direction`, blurred for `roughness`.
+fn surroundings(index: u32, direction: vec3f, roughness: f32) -> vec3f {
+    var light = select(vec3(0.0), lights.uniform_sky, index == 0u);
+#ifdef CUBES
+    let mip = max(lights.roughest_mip - 4.0 + 4.0 * sqrt(roughness), lights.environments[index].sharpest_mip);
+    light += textureSampleLevel(environment_cubes, trilinear, direction, index, mip).rgb * lights.environments[index].scale;
+#endif
+    return light;
+}
+
+fn reflection(index: u32, relative: vec3f, normal: vec3f, toward_eye: vec3f, roughness: f32) -> vec3f {
+    let alpha = roughness * roughness;
+    var direction = reflect(-toward_eye, normal);
+#ifdef PROBES
+    // Where the ray leaves the probe's box, as seen from the probe.
+    let probe = lights.environments[index];
+    let exits = abs(select(probe.box_min, probe.box_max, direction > vec3(0.0)) - relative) / max(abs(direction), vec3(1e-6));
+    let on_box = relative + direction * min(exits.x, min(exits.y, exits.z));
+    direction = select(direction, normalize(on_box - probe.centre), index > 0u);
+#endif
+    // A rough lobe leans toward the normal.
+    return surroundings(index, mix(direction, normal, alpha), roughness);
+}
+
+// `baked.rgb` is what a white matte surface returns. With `baked.a` at 0 the surroundings give that, at 1 it is used,
+// and at 2 the caller has already added it.
+fn shade(lobes: Lobes, relative: vec3f, mesh_normal: vec3f, pixel: vec2f, baked: vec4f) -> vec3f {
+    let s = lobes.surface;
+    let index = environment_at(relative);
+    var ambient = vec3(0.0);
+#ifdef CUBES
+    ambient = textureSampleLevel(environment_cubes, bilinear, s.normal, index, lights.roughest_mip).rgb
+        * lights.environments[index].scale;
+#endif
+    ambient += select(vec3(0.0), lights.uniform_sky, index == 0u);
+    var gloss = lobes.glossy * reflection(index, relative, s.normal, lobes.toward_eye, s.roughness);
+#ifdef CLEARCOAT
+    gloss += lobes.varnish * reflection(index, relative, s.clearcoat_normal, lobes.toward_eye, s.clearcoat_roughness);
+#endif
+#ifdef BAKED
+    // Where less light arrives than the surroundings would give, less of them is in view to be reflected.
+    gloss *= select(1.0, saturate(luminance(baked.rgb) / max(luminance(ambient), 1e-9)), baked.a == 1.0);
+    ambient = select(baked.rgb * (2.0 - baked.a), ambient, baked.a == 0.0);
+#endif
+    var light = ((lobes.diffuse + lobes.sheen) * ambient + gloss) * s.occlusion;
+
+#ifdef SUN
+    var sunlight = lights.sun_illuminance * reflected(lobes, lights.toward_sun);
+#ifdef SUN_SHADOWS
+    sunlight *= sun_visibility(relative, mesh_normal);
+#endif
+    light += sunlight;
+#endif
+#ifdef LAMPS
+    light += lamp_light(lobes, relative, mesh_normal, pixel);
+#endif
+    return light;
+}
+
+// Fog that thins exponentially with height, integrated from the eye to the point.
+fn through_fog(light: vec3f, relative: vec3f) -> vec3f {
+#ifdef FOG
+    let climb = clamp(relative.y * lights.fog_falloff, -40.0, 1e9);
+    let mean_density = select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
+    return mix(lights.fog_color, light, exp(-lights.fog_density * mean_density * length(relative)));
+#else
+    return light;
+#endif
+}

@@ -1,0 +1,104 @@
+//! The scene's likeness on the GPU. It follows the scene's change log, and can be rebuilt from the scene alone.
+
+mod baked;
+mod environment;
+mod geometry;
+mod items;
+mod materials;
+mod mips;
+mod paint;
+mod parts;
+mod textures;
+
+pub use self::{
+    geometry::vertex_attributes,
+    items::{Instance, Item},
+    materials::Look,
+};
+#[cfg(test)]
+pub use materials::MaterialUniform;
+
+use crate::{Gpu, Problem};
+use moodroom_assets::{Change, LightMode, Lighting, Revision, Scene};
+use std::sync::Arc;
+
+pub struct Stage {
+    revision: Revision,
+    pub items: items::Items,
+    pub materials: materials::Materials,
+    pub paint: paint::Paint,
+    pub baked: baked::Baked,
+    pub environment: environment::Environment,
+    /// The lights that are drawn live.
+    pub lighting: Lighting,
+    /// All of them, baked ones too.
+    pub all_lighting: Lighting,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+        let dark = Lighting { sun: None, sky: moodroom_assets::Sky::Uniform(glam::Vec3::ZERO), lamps: Vec::new() };
+        Self {
+            revision: Revision::default(),
+            items: items::Items::default(),
+            materials: materials::Materials::new(gpu, anisotropy),
+            paint: paint::Paint::new(gpu),
+            baked: baked::Baked::new(gpu),
+            environment: environment::Environment::new(gpu),
+            lighting: dark.clone(),
+            all_lighting: dark,
+        }
+    }
+
+    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene) {
+        let mut changes = scene.changes_since(self.revision).map_or_else(|| self.start_over(scene), <[_]>::to_vec);
+        self.revision = scene.revision();
+        changes.sort_unstable();
+        changes.dedup();
+
+        let mut relit = false;
+        if changes.iter().any(|change| matches!(change, Change::Lighting | Change::BakedLight)) {
+            relit = self.follow_light(gpu, scene);
+        }
+        self.paint.follow(gpu, scene, &changes);
+        let (reshaded, ()) = rayon::join(
+            || self.materials.follow(gpu, scene, &changes),
+            || self.items.follow(gpu, scene, &changes, relit, (self.baked.light.as_deref(), &self.paint)),
+        );
+        reshaded.into_iter().for_each(|material| self.items.disturb_users_of(material));
+    }
+
+    /// Forgets everything, and lists the whole scene as changed.
+    fn start_over(&mut self, scene: &Scene) -> Vec<Change> {
+        self.items.clear();
+        self.materials.clear();
+        self.paint.clear();
+        let materials = scene.materials().map(|(id, _)| Change::Material(id));
+        let shapes = scene.shapes().map(|placed| Change::Object(placed.id));
+        let paint = scene.paint_layers().map(|(id, _)| Change::Paint(id));
+        materials.chain(shapes).chain(paint).chain([Change::Lighting]).collect()
+    }
+
+    /// Returns whether the baked light is another than before.
+    fn follow_light(&mut self, gpu: &Gpu, scene: &Scene) -> bool {
+        let baked = scene.baked_light();
+        let relit = baked.map(Arc::as_ptr) != self.baked.source.as_ref().map(Arc::as_ptr);
+        if relit {
+            self.baked.replace(gpu, baked);
+        }
+        self.all_lighting = scene.lighting();
+        self.lighting.clone_from(&self.all_lighting);
+        let is_live = |mode| self.baked.light.is_none() || mode != LightMode::Baked;
+        self.lighting.sun = self.lighting.sun.filter(|sun| is_live(sun.mode));
+        self.lighting.lamps.retain(|lamp| is_live(lamp.light.mode));
+        self.environment.follow(gpu, &self.lighting.sky, scene.reflection_probes());
+        relit
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = Problem> {
+        let baked = (self.baked.source.is_some() && self.baked.light.is_none()).then(|| "the baked light".to_owned());
+        let paint = self.paint.is_full.then(|| "some of the paint".to_owned());
+        let too_large = self.items.too_large.values().cloned().chain(baked).chain(paint);
+        too_large.map(Problem::TooLarge).chain(self.materials.problems())
+    }
+}
