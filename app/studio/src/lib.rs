@@ -1,1 +1,5 @@
 //! The moodroom experience, independent of any window or headset.
+
+mod room;
+
+pub use room::{Brush, Room};
