@@ -15,7 +15,11 @@ use rayon::prelude::*;
 pub use reach::Capsule;
 use reach::Reach;
 use rustc_hash::FxHashMap;
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow::{self, Break, Continue},
+    sync::Arc,
+};
 use tree::MeshTree;
 
 /// Where a ray meets a surface.
@@ -131,9 +135,30 @@ impl Picker {
 
     /// A picker that sees only these objects, each with the given `world_from_object`.
     pub fn rearranged(&self, places: impl IntoIterator<Item = (ObjectId, Affine3A)>) -> Self {
-        let places: std::collections::BTreeMap<_, _> = places.into_iter().collect();
+        let places: BTreeMap<_, _> = places.into_iter().collect();
         let moved = places.into_iter().filter_map(|(id, place)| Some(self.instances.get(id)?.moved(place)));
         Self { instances: moved.collect(), ..Self::default() }
+    }
+
+    /// A picker that sees only the triangles in a capsule that `counts` accepts, or `None` if the capsule holds over
+    /// `most`. For a bundle of rays that can meet no others, it gives the very same answers sooner.
+    pub fn narrowed(&self, capsule: Capsule, most: usize, counts: impl Fn(&PlacedTriangle) -> bool) -> Option<Self> {
+        let mut near = Vec::new();
+        let gather = |triangle| {
+            near.push(triangle);
+            if near.len() > most { Break(()) } else { Continue(()) }
+        };
+        self.triangles_in(&capsule, |_| true, gather).continue_value()?;
+        near.retain(counts);
+        let narrowed = near.chunk_by(|a, b| a.object == b.object).filter_map(|own| {
+            Some(self.instances.get(own[0].object)?.narrowed(&Vec::from_iter(own.iter().map(|it| it.triangle))))
+        });
+        Some(Self { instances: narrowed.collect(), ..Self::default() })
+    }
+
+    /// Whether it sees no triangle at all.
+    pub fn is_empty(&self) -> bool {
+        self.instances.tree().nodes.is_empty()
     }
 
     /// An object's mesh in its pose, and its `world_from_object`, as this picker sees them.
@@ -178,13 +203,13 @@ impl Picker {
         counts: impl Fn(ObjectId) -> bool,
         visit: impl FnMut(PlacedTriangle),
     ) {
-        self.triangles_in(&capsule, counts, visit);
+        _ = self.triangles_in(&capsule, counts, to_the_end(visit));
     }
 
     /// Visits every triangle that touches the box, among the objects that `counts` accepts.
     pub fn triangles_in_box(&self, bounds: Aabb, counts: impl Fn(ObjectId) -> bool, visit: impl FnMut(PlacedTriangle)) {
         if !bounds.is_empty() {
-            self.triangles_in(&bounds, counts, visit);
+            _ = self.triangles_in(&bounds, counts, to_the_end(visit));
         }
     }
 
@@ -192,13 +217,19 @@ impl Picker {
         &self,
         reach: &impl Reach,
         counts: impl Fn(ObjectId) -> bool,
-        mut visit: impl FnMut(PlacedTriangle),
-    ) {
+        mut visit: impl FnMut(PlacedTriangle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         tree::walk_sweep(self.instances.tree(), &reach.sweep(&Affine3A::IDENTITY), |slot| {
-            if let Some(instance) = self.instances.in_slot(slot).filter(|instance| counts(instance.id)) {
-                instance.triangles_in(reach, &mut visit);
-            }
-        });
+            let instance = self.instances.in_slot(slot).filter(|instance| counts(instance.id));
+            instance.map_or(Continue(()), |instance| instance.triangles_in(reach, &mut visit))
+        })
+    }
+}
+
+fn to_the_end(mut visit: impl FnMut(PlacedTriangle)) -> impl FnMut(PlacedTriangle) -> ControlFlow<()> {
+    move |triangle| {
+        visit(triangle);
+        Continue(())
     }
 }
 

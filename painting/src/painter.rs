@@ -65,10 +65,12 @@ impl Painter {
     }
 
     /// Gives an object its layer now, so that the first stroke on it does not wait for one. Any other object gets the
-    /// default density when a stroke first reaches it. An object that already has paint keeps its layer.
+    /// default density when a stroke first reaches it. An object that already has a layer keeps it.
     pub fn prepare(&mut self, scene: &mut Scene, object: ObjectId, density: Density) -> Result<(), PaintError> {
         self.catch_up(scene);
-        self.sheets.lay_out(scene, &self.picker, object, None, density)?;
+        if scene.paint(object).is_none() || !self.sheets.is_ready(scene, &self.picker, object) {
+            self.sheets.lay_out(scene, &self.picker, object, None, density)?;
+        }
         self.sheets.give_layer(scene, object);
         Ok(())
     }

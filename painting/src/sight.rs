@@ -9,6 +9,9 @@ const LIFT: f32 = 16.0 * f32::EPSILON;
 /// And this many texels in from its edge, or one on the edge would graze the wall that starts there.
 const INSET: f32 = 0.25;
 
+/// Past this many triangles, building a tree for one tile costs more than its rays save.
+const FEW: usize = 512;
+
 /// What keeps a texel from being seen.
 pub(crate) enum Hidden {
     FacingAway,
@@ -20,8 +23,8 @@ pub(crate) struct Sight {
     eye: Vec3,
     /// For each facet, the way from it to where rays end, or `None` if the eye sees only its back.
     lifts: Vec<Option<Vec3>>,
-    /// Whether nothing can be in the way, so that no ray is needed.
-    is_clear: bool,
+    /// All that can be in the way, if that is little.
+    obstacles: Option<Picker>,
 }
 
 /// The unit normal on the eye's side of a triangle, unless that side is a back that is not drawn.
@@ -39,32 +42,16 @@ impl Sight {
             let normal = side_seen(eye, facet.corners, place.matrix3.determinant() < 0.0, target.double_sided)?;
             Some(normal * largest.fold(0.0, f32::max) * LIFT)
         };
-        let mut sight = Self { eye, lifts: surface.facets.iter().map(lift).collect(), is_clear: false };
-        sight.is_clear = sight.is_flat_and_open(picker, surface);
-        sight
-    }
-
-    /// Whether the tile lies in one plane, with nothing that rises above it on the way to the eye.
-    fn is_flat_and_open(&self, picker: &Picker, surface: &TileSurface) -> bool {
-        let seen = || surface.facets.iter().zip(&self.lifts).filter_map(|(facet, &lift)| Some((facet, lift?)));
-        let Some((first, lift)) = seen().min_by(|a, b| a.1.length().total_cmp(&b.1.length())) else { return true };
-        let height = |point: Vec3| (point - first.corners[0]).dot(lift) / lift.length_squared();
-        let is_level = |corner: Vec3| height(corner).abs() < 0.25;
-        let mut is_open = height(self.eye) > 1.0 && seen().all(|(facet, _)| facet.corners.into_iter().all(is_level));
-        if is_open {
-            let radius = surface.bounds.size().length() / 2.0 + 2.0 * first.texel_size;
-            let shaft = Capsule { start: self.eye, end: surface.bounds.centre(), radius };
-            let look = |near: PlacedTriangle| is_open &= near.corners.into_iter().all(|corner| height(corner) < 0.25);
-            picker.triangles_in_capsule(shaft, |_| true, look);
-        }
-        is_open
+        let lifts: Vec<_> = surface.facets.iter().map(lift).collect();
+        Self { eye, obstacles: obstacles(eye, picker, surface, &lifts), lifts }
     }
 
     /// `texel` counts row by row through the tile.
     pub fn hidden(&self, picker: &Picker, surface: &TileSurface, texel: usize) -> Option<Hidden> {
         let owner = surface.owners[texel] as usize;
         let Some(lift) = self.lifts[owner] else { return Some(Hidden::FacingAway) };
-        if self.is_clear {
+        let picker = self.obstacles.as_ref().unwrap_or(picker);
+        if picker.is_empty() {
             return None;
         }
         let (facet, at) = (&surface.facets[owner], UVec2::new((texel % TILE_SIDE) as u32, (texel / TILE_SIDE) as u32));
@@ -72,4 +59,20 @@ impl Sight {
         let inside = point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size);
         picker.blocker(self.eye, inside + lift).map(Hidden::Behind)
     }
+}
+
+/// The triangles between the eye and a tile, if they are few. If the tile is flat, those no higher are left out.
+fn obstacles(eye: Vec3, picker: &Picker, surface: &TileSurface, lifts: &[Option<Vec3>]) -> Option<Picker> {
+    /// Heights, in lifts, that count as none.
+    const LEVEL: f32 = 0.25;
+    let seen = || surface.facets.iter().zip(lifts).filter_map(|(facet, &lift)| Some((facet, lift?)));
+    let (first, lift) = seen().min_by(|a, b| a.1.length().total_cmp(&b.1.length()))?;
+    let height = |point: Vec3| (point - first.corners[0]).dot(lift) / lift.length_squared();
+    let is_flat = height(eye) > 1.0 && seen().flat_map(|(facet, _)| facet.corners).all(|at| height(at).abs() < LEVEL);
+
+    let slack = seen().map(|(facet, lift)| 2.0 * (facet.texel_size + lift.length())).fold(0.0, f32::max);
+    let shaft =
+        Capsule { start: eye, end: surface.bounds.centre(), radius: surface.bounds.size().length() / 2.0 + slack };
+    let is_under = |near: &PlacedTriangle| is_flat && near.corners.iter().all(|&corner| height(corner) < LEVEL);
+    picker.narrowed(shaft, FEW, |near| !is_under(near))
 }

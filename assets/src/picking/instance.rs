@@ -6,13 +6,13 @@ use super::{
     tree::{MeshTree, margin, padded, walk_ray, walk_sweep},
 };
 use crate::{Alpha, BaseColor, Change, Mesh, ObjectId, Placed, Ray, Scene};
-use glam::{Affine3A, DVec2, Vec2, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use obvhs::{
     BvhBuildParams,
     bvh2::{Bvh2, builder::build_bvh2},
 };
 use rustc_hash::FxHashMap;
-use std::{sync::Arc, time::Duration};
+use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 #[derive(Clone)]
 pub(super) struct Instance {
@@ -47,6 +47,11 @@ impl Instance {
         Self { world_from_object, tree, tree_from_world, ..self.clone() }
     }
 
+    /// The same, with only these of its triangles.
+    pub fn narrowed(&self, triangles: &[u32]) -> Self {
+        Self { tree: self.tree.narrowed(triangles), ..self.clone() }
+    }
+
     fn tree_at(posed: &Arc<MeshTree>, world_from_object: Affine3A) -> (Arc<MeshTree>, Affine3A) {
         if world_from_object.matrix3.determinant().is_normal() {
             return (posed.clone(), world_from_object.inverse());
@@ -60,8 +65,11 @@ impl Instance {
         padded(bounds, margin(&bounds))
     }
 
+    #[inline]
     fn corners(&self, triangle: u32) -> [Vec3; 3] {
-        self.posed.mesh.triangle_positions(triangle as usize).map(|at| self.world_from_object.transform_point3(at))
+        let [a, b, c] = self.posed.mesh.triangles()[triangle as usize];
+        let corner = |index: u32| self.world_from_object.transform_point3(self.posed.mesh.positions[index as usize]);
+        [corner(a), corner(b), corner(c)]
     }
 
     pub fn trace(&self, ray: Ray, limit: f32, wanted: Wanted) -> Option<Hit> {
@@ -72,7 +80,7 @@ impl Instance {
         };
         let (sheared, mut found) = (ShearedRay::new(local), None);
         walk_ray(self.tree.triangles(), local, limit, wanted, |triangle, limit| {
-            let (distance, barycentrics) = sheared.meet(self.tree.mesh.triangle_positions(triangle as usize))?;
+            let (distance, barycentrics) = sheared.meet(&self.tree.mesh, triangle)?;
             let is_solid = |(color, cutoff): &(BaseColor, f32)| {
                 color.at(&self.posed.mesh, triangle as usize, barycentrics).w >= *cutoff
             };
@@ -95,41 +103,53 @@ impl Instance {
         })
     }
 
-    pub fn triangles_in(&self, reach: &impl Reach, visit: &mut impl FnMut(PlacedTriangle)) {
+    pub fn triangles_in(
+        &self,
+        reach: &impl Reach,
+        visit: &mut impl FnMut(PlacedTriangle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         walk_sweep(self.tree.triangles(), &reach.sweep(&self.tree_from_world), |triangle| {
-            let corners = self.corners(triangle);
-            if reach.touches(corners) {
-                visit(PlacedTriangle { object: self.id, triangle, corners });
-            }
-        });
+            let near = PlacedTriangle { object: self.id, triangle, corners: self.corners(triangle) };
+            if reach.touches(near.corners) { visit(near) } else { ControlFlow::Continue(()) }
+        })
     }
 }
 
 /// A ray that space is sheared to run along, so that none slips between two triangles that share an edge
 /// (Woop, Benthin and Wald 2013).
 struct ShearedRay {
-    origin: Vec3,
-    axes: [usize; 3],
-    shear: Vec3,
+    origin: Vec3A,
+    /// Its z is the distance along the ray.
+    sheared_from_local: Mat3A,
 }
 
 impl ShearedRay {
     fn new(Ray { origin, direction }: Ray) -> Self {
         let z = direction.abs().max_position();
-        let [x, y] = [(z + 1) % 3, (z + 2) % 3];
-        Self { origin, axes: [x, y, z], shear: Vec3::new(direction[x], direction[y], 1.0) / direction[z] }
+        let along = Vec3A::AXES[z] / direction[z];
+        let across = |axis: usize| Vec3A::AXES[axis % 3] - along * direction[axis % 3];
+        Self {
+            origin: origin.into(),
+            sheared_from_local: Mat3A::from_cols(across(z + 1), across(z + 2), along).transpose(),
+        }
     }
 
     /// The distance to a triangle, which may be behind, and the barycentrics there.
-    fn meet(&self, corners: [Vec3; 3]) -> Option<(f32, Vec3)> {
-        let [a, b, c] = corners.map(|corner| {
-            let [x, y, z] = self.axes.map(|axis| (corner - self.origin)[axis]);
-            ((Vec2::new(x, y) - self.shear.truncate() * z).as_dvec2(), z * self.shear.z)
-        });
-        let areas = glam::DVec3::new(DVec2::perp_dot(b.0, c.0), c.0.perp_dot(a.0), a.0.perp_dot(b.0));
+    #[inline]
+    fn meet(&self, mesh: &Mesh, triangle: u32) -> Option<(f32, Vec3)> {
+        let [a, b, c] = mesh.triangles()[triangle as usize];
+        let sheared =
+            |index: u32| self.sheared_from_local * (Vec3A::from(mesh.positions[index as usize]) - self.origin);
+        let corners = Mat3A::from_cols(sheared(a), sheared(b), sheared(c)).transpose();
+        // Rounding can turn an area into zero but never change its sign, so single precision is enough to say no.
+        let rough = corners.x_axis.cross(corners.y_axis);
+        if rough.min_element() < 0.0 && rough.max_element() > 0.0 {
+            return None;
+        }
+        let areas = corners.x_axis.as_dvec3().cross(corners.y_axis.as_dvec3());
         let is_inside = (areas.min_element() >= 0.0) != (areas.max_element() <= 0.0);
         let barycentrics = is_inside.then(|| (areas / areas.element_sum()).as_vec3())?;
-        Some((barycentrics.dot(Vec3::new(a.1, b.1, c.1)), barycentrics))
+        Some((barycentrics.dot(corners.z_axis.into()), barycentrics))
     }
 }
 

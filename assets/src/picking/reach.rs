@@ -17,6 +17,7 @@ pub struct Capsule {
 
 impl Capsule {
     /// The point of its segment that is nearest to `point`.
+    #[inline]
     pub fn nearest_on_axis(&self, point: Vec3) -> Vec3 {
         nearest_on_segment([self.start, self.end], point)
     }
@@ -41,6 +42,7 @@ impl Sweep {
         Self { start: start.into(), per_length: reciprocal(along.into()), half_size: half_size.into() }
     }
 
+    #[inline]
     pub fn touches(&self, bounds: &obvhs::aabb::Aabb) -> bool {
         let low = (bounds.min - self.half_size - self.start) * self.per_length;
         let high = (bounds.max + self.half_size - self.start) * self.per_length;
@@ -88,6 +90,7 @@ impl Reach for Aabb {
     }
 }
 
+#[inline]
 fn nearest_on_segment([start, end]: [Vec3; 2], point: Vec3) -> Vec3 {
     let along = end - start;
     start + along * ((point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)

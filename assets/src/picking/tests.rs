@@ -71,6 +71,8 @@ fn rays_hit_what_brute_force_hits() {
             let distances = triangles.iter().filter_map(|triangle| solve(ray, triangle.corners));
             let (truth, hit) = (distances.filter(|&far| far < limit).min_by(f32::total_cmp), picker.cast(ray, limit));
             assert_eq!([hit.is_some(), picker.is_occluded(origin, end)], [truth.is_some(); 2]);
+            let narrowed = picker.narrowed(Capsule { start: origin, end, radius: 0.1 }, usize::MAX, |_| true).unwrap();
+            assert_eq!(narrowed.cast(ray, limit).map(|hit| hit.distance), hit.map(|hit| hit.distance));
             if let Some((hit, truth)) = hit.zip(truth) {
                 let found = triangles.iter().find(|it| (it.object, it.triangle) == (hit.object, hit.triangle));
                 let [a, b, c] = found.unwrap().corners;

@@ -10,6 +10,7 @@ use obvhs::{
     ray::RayHit,
 };
 use std::{
+    ops::ControlFlow,
     sync::{Arc, OnceLock},
     time::Duration,
 };
@@ -31,12 +32,22 @@ impl MeshTree {
     }
 
     pub fn triangles(&self) -> &Bvh2 {
-        self.triangles.get_or_init(|| {
-            let margin = margin(&self.bounds);
-            let around = |triangle| padded(Aabb::around(self.mesh.triangle_positions(triangle)), margin);
-            let boxes: Vec<_> = (0..self.mesh.triangles().len()).map(around).collect();
-            build_bvh2(&boxes, BvhBuildParams::very_fast_build(), &mut Duration::default())
-        })
+        let settings =
+            BvhBuildParams { max_prims_per_leaf: 4, collapse_traversal_cost: 1.0, ..BvhBuildParams::fast_build() };
+        self.triangles.get_or_init(|| self.tree_over(0..self.mesh.triangles().len() as u32, settings))
+    }
+
+    /// The same mesh, with a tree over only these of its triangles.
+    pub fn narrowed(&self, triangles: &[u32]) -> Arc<Self> {
+        let mut tree = self.tree_over(triangles.iter().copied(), BvhBuildParams::fastest_build());
+        tree.primitive_indices.iter_mut().for_each(|index| *index = triangles[*index as usize]);
+        Arc::new(Self { mesh: self.mesh.clone(), bounds: self.bounds, triangles: tree.into() })
+    }
+
+    fn tree_over(&self, triangles: impl Iterator<Item = u32>, settings: BvhBuildParams) -> Bvh2 {
+        let margin = margin(&self.bounds);
+        let around = |triangle| padded(Aabb::around(self.mesh.triangle_positions(triangle as usize)), margin);
+        build_bvh2(&Vec::from_iter(triangles.map(around)), settings, &mut Duration::default())
     }
 }
 
@@ -53,10 +64,12 @@ pub(super) fn padded(bounds: Aabb, margin: f32) -> obvhs::aabb::Aabb {
 }
 
 /// One over each component, finite even for zero.
+#[inline]
 pub(super) fn reciprocal(direction: Vec3A) -> Vec3A {
     direction.recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20))
 }
 
+#[inline]
 fn primitives<'a>(tree: &'a Bvh2, leaf: &Bvh2Node) -> &'a [u32] {
     &tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize]
 }
@@ -88,13 +101,14 @@ pub(super) fn walk_ray(
 }
 
 /// Visits each primitive whose leaf the sweep touches.
-pub(super) fn walk_sweep(tree: &Bvh2, sweep: &Sweep, mut visit: impl FnMut(u32)) {
+pub(super) fn walk_sweep(tree: &Bvh2, sweep: &Sweep, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
     let mut pending = Vec::from_iter(tree.nodes.first());
     while let Some(node) = pending.pop() {
         match (sweep.touches(node.aabb()), node.is_leaf()) {
-            (true, true) => primitives(tree, node).iter().copied().for_each(&mut visit),
+            (true, true) => primitives(tree, node).iter().copied().try_for_each(&mut visit)?,
             (true, false) => pending.extend(&tree.nodes[node.first_index as usize..][..2]),
             (false, _) => {}
         }
     }
+    ControlFlow::Continue(())
 }

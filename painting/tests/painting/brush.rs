@@ -89,8 +89,14 @@ fn paint_stays_on_the_side_of_a_thin_wall_that_the_eye_sees() {
 
 #[test]
 fn what_stands_in_the_way_casts_a_clean_shadow_even_if_it_takes_no_paint() {
+    for cells in [1, 100] {
+        assert_casts_shadow(Mesh::grid([cells; 2], |uv| ((uv - 0.5).extend(0.0) * 0.1, Vec3::NEG_Z)));
+    }
+}
+
+fn assert_casts_shadow(card: Mesh) {
     let (mut scene, back) = scene_of(wall(0.4, 0.4));
-    let card = add(&mut scene, "card", wall(0.1, 0.1), Vec3::Z * 0.02);
+    let card = add(&mut scene, "card", card, Vec3::Z * 0.02);
     let line = stroke(Vec3::X, 0.08, [Vec3::X * -0.2, Vec3::X * 0.2]);
     let line = Stroke { from: Some(Vec3::Z * 0.22), only: Some(vec![back]), ..line };
     Painter::new(&scene).paint(&mut scene, line.clone()).unwrap();
