@@ -1,7 +1,7 @@
 //! Turns the bytes of an audio file or stream into stereo samples.
 
 use crate::playlist::Sound;
-use crate::{Error, Frame, Track};
+use crate::{Error, Frame, Track, tags};
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -14,7 +14,6 @@ use symphonia::core::errors::Error as MediaError;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
-use symphonia::core::meta::StandardTag;
 
 /// Sample rates outside these, in hertz, come from a damaged header.
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
@@ -55,18 +54,20 @@ impl Decoder {
     }
 
     /// Reads from any byte source. `name` appears in errors, and its last part is the title if there is no tag.
-    pub fn new(bytes: impl MediaSource + 'static, name: &str) -> Result<Self, Error> {
+    pub fn new(mut bytes: impl MediaSource + 'static, name: &str) -> Result<Self, Error> {
         let failed = |cause| Error::Decode { name: name.into(), cause };
+        let title = Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into());
+        let mut track = Track { title, artist: None };
+        if bytes.is_seekable() {
+            tags::read_wav(&mut bytes, &mut track).map_err(|error| failed(error.to_string()))?;
+        }
         let stream = MediaSourceStream::new(Box::new(bytes), Default::default());
-        let format = symphonia::default::get_probe()
+        let mut format = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(|error| failed(explain(&error)))?;
         let codec = Codec::of(&*format).map_err(failed)?;
-        let title = Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into());
-        let track = Track { title, artist: None };
-        let mut decoder = Self { name: name.into(), format, codec, track, interleaved: Vec::new(), has_sounded: false };
-        decoder.read_tags();
-        Ok(decoder)
+        tags::read(format.metadata(), &mut track);
+        Ok(Self { name: name.into(), format, codec, track, interleaved: Vec::new(), has_sounded: false })
     }
 
     /// The title and artist. They change on the way through a chained Ogg stream.
@@ -96,7 +97,7 @@ impl Decoder {
                 Err(MediaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
                 Err(MediaError::ResetRequired) => {
                     self.codec = Codec::of(&*self.format)?;
-                    self.read_tags();
+                    tags::read(self.format.metadata(), &mut self.track);
                     continue;
                 }
                 Err(error) => return Err(explain(&error)),
@@ -122,26 +123,6 @@ impl Decoder {
             }
         }
         Err("its audio is damaged".into())
-    }
-
-    /// Later sets of tags win: ID3v2 over ID3v1, and a chain's new link over the one before.
-    fn read_tags(&mut self) {
-        let mut sets = self.format.metadata();
-        while let Some(set) = sets.current() {
-            let per_track = set.per_track.iter().flat_map(|track| &track.metadata.tags);
-            for tag in set.media.tags.iter().chain(per_track) {
-                match &tag.std {
-                    Some(StandardTag::TrackTitle(text)) if let Some(title) = one_line(text) => self.track.title = title,
-                    Some(StandardTag::Artist(text)) if let Some(artist) = one_line(text) => {
-                        self.track.artist = Some(artist)
-                    }
-                    _ => {}
-                }
-            }
-            if sets.pop().is_none() {
-                break;
-            }
-        }
     }
 }
 
@@ -177,11 +158,6 @@ fn explain(error: &MediaError) -> String {
         }
         _ => error.to_string(),
     }
-}
-
-/// A tag without its padding and control characters, if anything is left.
-fn one_line(tag: &str) -> Option<String> {
-    Some(tag.replace(char::is_control, " ").trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 fn mix(samples: &[f32], weights: &[Frame]) -> Frame {

@@ -49,6 +49,7 @@ mod resampler;
 mod source;
 mod speaker;
 mod synth;
+mod tags;
 
 pub use composer::{Note, Piece};
 pub use decoder::Decoder;

@@ -4,8 +4,9 @@ Maps are [picture, channel, row, column]. Colours are in Oklab (Ottosson, 2020).
 """
 
 import numpy as np
-from graph import Floats, Value
 from PIL import ImageColor
+
+from graph import Floats, Value
 
 SIDE = 128
 # Colours are counted on a grid of this many cells a side.

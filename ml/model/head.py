@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 from graph import Floats, Value
 
 HIDDEN = 24

@@ -33,7 +33,9 @@ def paint(emotion: str, rng: Generator) -> Image.Image:
     palette = [vary(colour, rng) for colour in convention["palettes"][rng.integers(len(convention["palettes"]))]]
     rng.shuffle(palette)
     # Many people say it with colour alone, in whatever strokes come to hand.
-    marks = rng.choice(convention["marks"], 2) if rng.random() < 0.55 else rng.choice(["any", "level", "wave", "slash"], 2)
+    marks = (
+        rng.choice(convention["marks"], 2) if rng.random() < 0.55 else rng.choice(["any", "level", "wave", "slash"], 2)
+    )
     size = (int(HEIGHT * rng.uniform(0.75, 1.5)), HEIGHT)
     canvas = Image.new("RGB", size, str(rng.choice(GROUNDS)))
     if rng.random() < 0.22:
@@ -90,7 +92,8 @@ def path(mark: str, rng: Generator) -> Doubles:
         "wave": nearly_level * (length * t + 0.04j * np.sin(t * rng.uniform(6, 16))),
         "loop": anywhere * (length * t * rng.integers(2) + rng.uniform(0.05, 0.1) * np.exp(5j * np.pi * t)),
         "spiral": anywhere * 0.3 * length * (t + 0.55) * np.exp(4j * np.pi * t),
-        "zigzag": anywhere * (length * teeth + 1j * rng.uniform(0.04, 0.16, len(teeth)) * (-1) ** np.arange(len(teeth))),
+        "zigzag": anywhere
+        * (length * teeth + 1j * rng.uniform(0.04, 0.16, len(teeth)) * (-1) ** np.arange(len(teeth))),
         "scribble": wander(12, 0.17),
         "blob": wander(8, 0.04),
         "dot": wander(2, 0.004),

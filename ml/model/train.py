@@ -15,20 +15,22 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from features import SIDE, statistics
-from graph import Floats, Graph
-from head import Head
 from numpy.typing import NDArray
 from onnx.reference import ReferenceEvaluator
 from PIL import Image
+
+from features import SIDE, statistics
+from graph import Floats, Graph
+from head import Head
 from sketches import EMOTIONS, sketches
 
 CREDIT = "Fitted in part to the votes of Machajdik and Hanbury, ACM Multimedia 2010."
 SKETCHES, HELD_OUT_SKETCHES = 2000, 400
-# What all the sketches together count for, where all the voted paintings count for 1. More costs agreement
-# with the votes, and less loses the conventions.
+# For the gallery's head: what all the sketches count for, where all the voted paintings count for 1.
 SKETCH_WEIGHT = 0.3
+# Weight decays: those that the gallery's head chooses among, and the fixed ones of the other two.
 DECAYS = [0.015, 0.03, 0.06, 0.12]
+STUDIO_DECAY, GATE_DECAY = 0.01, 0.02
 OUTER_FOLDS, INNER_FOLDS = 10, 3
 
 
@@ -58,11 +60,11 @@ class Examples:
 def evaluate(evaluator: ReferenceEvaluator, picture: Image.Image) -> Floats:
     pixels = np.asarray(picture.convert("RGB").resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32) / 255
     (output,) = evaluator.run(None, {"picture": pixels.transpose(2, 0, 1)[None]})
-    return np.asarray(output, np.float32)[0]
+    return np.asarray(output, np.float32).ravel()
 
 
-def fit(voted: Examples, sketched: Examples, decay: float) -> Head:
-    parts = [(voted, 1.0), (sketched, SKETCH_WEIGHT)]
+def fit_both(voted: Examples, sketched: Examples, sketch_weight: float, decay: float) -> Head:
+    parts = [(voted, 1.0), (sketched, sketch_weight)]
     return Head.fit(
         np.concatenate([voted.statistics, sketched.statistics]),
         np.concatenate([voted.shares, sketched.shares]),
@@ -71,13 +73,48 @@ def fit(voted: Examples, sketched: Examples, decay: float) -> Head:
     )
 
 
+@dataclass
+class Model:
+    """Finished paintings and quick sketches speak differently, so each has a head, and a gate blends the two."""
+
+    gallery: Head
+    studio: Head
+    gate: Head
+
+    @staticmethod
+    def fit(voted: Examples, sketched: Examples) -> "Model":
+        def marked(examples: Examples, kind: list[int]) -> Examples:
+            return Examples(examples.statistics, np.tile(np.array(kind, np.float32), (len(examples.shares), 1)))
+
+        return Model(
+            gallery=fit_both(voted, sketched, SKETCH_WEIGHT, choose_decay(voted, sketched)),
+            studio=Head.fit(sketched.statistics, sketched.shares, np.ones_like(sketched.shares[:, 0]), STUDIO_DECAY),
+            gate=fit_both(marked(voted, [1, 0]), marked(sketched, [0, 1]), 1.0, GATE_DECAY),
+        )
+
+    def predict(self, rows: Floats) -> Floats:
+        gate = self.gate.predict(rows)
+        return self.gallery.predict(rows) * gate[:, :1] + self.studio.predict(rows) * gate[:, 1:]
+
+    def export(self) -> onnx.ModelProto:
+        graph = Graph(SIDE)
+        rows = statistics(graph.input)
+        gate = self.gate.nodes(rows)
+        scores = self.gallery.nodes(rows) * gate.part(1, 0, 1) + self.studio.nodes(rows) * gate.part(1, 1, 2)
+        model = graph.model(scores, "scores")
+        model.doc_string = f"Probabilities of {', '.join(EMOTIONS)}. {CREDIT}"
+        onnx.checker.check_model(model, full_check=True)
+        return model
+
+
 def choose_decay(voted: Examples, sketched: Examples) -> float:
     """The weight decay with the least cross-entropy on voted paintings that were left out."""
 
     def loss(decay: float) -> float:
         total = 0.0
         for left_out in voted.folds(INNER_FOLDS):
-            scores = fit(voted.where(~left_out), sketched, decay).predict(voted.statistics[left_out])
+            head = fit_both(voted.where(~left_out), sketched, SKETCH_WEIGHT, decay)
+            scores = head.predict(voted.statistics[left_out])
             total -= float((voted.shares[left_out] * np.log(scores)).sum())
         return total
 
@@ -88,17 +125,8 @@ def cross_validate(voted: Examples, sketched: Examples) -> Floats:
     """Each painting's scores from a model that never saw it, not even to choose its weight decay."""
     scores = np.zeros_like(voted.shares)
     for left_out in voted.folds(OUTER_FOLDS):
-        rest = voted.where(~left_out)
-        scores[left_out] = fit(rest, sketched, choose_decay(rest, sketched)).predict(voted.statistics[left_out])
+        scores[left_out] = Model.fit(voted.where(~left_out), sketched).predict(voted.statistics[left_out])
     return scores
-
-
-def export(head: Head) -> onnx.ModelProto:
-    graph = Graph(SIDE)
-    model = graph.model(head.nodes(statistics(graph.input)), "scores")
-    model.doc_string = f"Probabilities of {', '.join(EMOTIONS)}. {CREDIT}"
-    onnx.checker.check_model(model, full_check=True)
-    return model
 
 
 def main() -> None:
@@ -114,13 +142,12 @@ def main() -> None:
         (Image.open(arguments.data / row["file"]), np.array([float(row[e]) for e in EMOTIONS])) for row in rows
     )
     sketched = Examples.measure(sketches(SKETCHES, seed=1))
-    decay = choose_decay(voted, sketched)
-    head = fit(voted, sketched, decay)
-    onnx.save(export(head), arguments.output)
+    model = Model.fit(voted, sketched)
+    onnx.save(model.export(), arguments.output)
 
     unseen = Examples.measure(sketches(HELD_OUT_SKETCHES, seed=2))
-    as_meant = np.mean(head.predict(unseen.statistics).argmax(axis=1) == unseen.shares.argmax(axis=1))
-    print(f"wrote {arguments.output}: weight decay {decay}; {as_meant:.0%} of unseen sketches read as meant")
+    as_meant = np.mean(model.predict(unseen.statistics).argmax(axis=1) == unseen.shares.argmax(axis=1))
+    print(f"wrote {arguments.output}: {as_meant:.0%} of unseen sketches read as meant")
 
     if arguments.cross_validate:
         readings = (

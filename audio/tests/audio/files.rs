@@ -95,6 +95,17 @@ fn the_title_comes_from_the_tag_or_else_the_name() {
 }
 
 #[test]
+fn a_wav_files_tags_may_follow_its_sound() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("take.wav");
+    write_wav(&path, RATE, 1, tone(RATE, 0.5, 0..100));
+    let info = b"LIST\x1c\0\0\0INFOIART\x03\0\0\0Me\0\0INAM\x04\0\0\0Hum\0";
+    let decoder =
+        Decoder::new(Cursor::new([std::fs::read(path).unwrap(), info.to_vec()].concat()), "take.wav").unwrap();
+    assert_eq!((decoder.track().to_string(), length(decoder)), ("Hum — Me".into(), 100));
+}
+
+#[test]
 fn a_folder_skips_what_it_cannot_play_and_filters_by_words() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["Étude/Rain One.wav", "Étude/deep/sun.Wav", "rain two.wav", "._hidden.wav"] {
