@@ -198,7 +198,7 @@ fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, 
         }
     }
     mixer.obey(Command::Stop);
-    let drained_at = Instant::now() + 2 * LEAD;
+    let drained_at = Instant::now() + 3 * LEAD;
     while speaker.is_audible() && Instant::now() < drained_at {
         top_up(&mut speaker, &mut mixer);
         std::thread::sleep(TICK);

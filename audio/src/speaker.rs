@@ -4,15 +4,20 @@ use crate::gain::Bridge;
 use crate::resampler::Resampler;
 use crate::{Error, Frame, RATE};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// How far ahead of the device the mixer stays. It is also how long a command takes to be heard.
-pub(crate) const LEAD: Duration = Duration::from_millis(150);
+/// How far ahead of the device the mixer stays. A command is heard this much later, plus the device's delay.
+pub(crate) const LEAD: Duration = Duration::from_millis(120);
 const RETRY_EVERY: Duration = Duration::from_secs(2);
-/// A device that takes nothing for this long is lost, even if it reports no error.
+/// In seconds: how much the device is asked to take at a time. Its own choice is often too little to ride out a busy
+/// moment, and music needs no quick response.
+const PERIOD: f32 = 0.04;
+/// A device is lost when it takes nothing for this long after an error, or with none. An error alone is not
+/// enough: ALSA's PulseAudio plug-in reports some after an underrun, and carries on.
+const STALL_AFTER_ERROR: Duration = Duration::from_millis(250);
 const STALL: Duration = Duration::from_secs(4);
 
 /// Takes frames in real time, and sounds them whenever there is a device.
@@ -74,6 +79,7 @@ pub fn describe_device() -> Result<String, Error> {
 /// What the callbacks tell the mixer's thread.
 #[derive(Default)]
 struct Signals {
+    /// There has been an error since the device last took any sound.
     failed: AtomicBool,
     largest_request: AtomicUsize,
 }
@@ -97,10 +103,12 @@ impl Device {
         let _chatter = alsa::Output::local_error_handler();
         let device = cpal::default_host().default_output_device();
         let device = device.ok_or_else(|| Error::NoDevice("the system lists none".into()))?;
-        Self::start(&device).map_err(|error| Error::NoDevice(error.to_string()))
+        Self::start(&device, Some(PERIOD))
+            .or_else(|_| Self::start(&device, None))
+            .map_err(|error| Error::NoDevice(error.to_string()))
     }
 
-    fn start(device: &cpal::Device) -> Result<Self, cpal::Error> {
+    fn start(device: &cpal::Device, period: Option<f32>) -> Result<Self, cpal::Error> {
         let config = device.default_output_config()?;
         let (rate, channels) = (config.sample_rate(), config.channels());
         let (ring, frames) = rtrb::RingBuffer::new(2 * rate as usize);
@@ -117,7 +125,9 @@ impl Device {
             SampleFormat::U32 => stream::<u32>,
             _ => return Err(ErrorKind::UnsupportedConfig.into()),
         };
-        let stream = build(device, config.into(), frames, signals.clone())?;
+        let buffer_size =
+            period.map_or(BufferSize::Default, |seconds| BufferSize::Fixed((seconds * rate as f32) as u32));
+        let stream = build(device, cpal::StreamConfig { buffer_size, ..config.into() }, frames, signals.clone())?;
         stream.play()?;
         let name = device.description().map_or("default".into(), |about| about.name().to_owned());
         Ok(Self {
@@ -133,7 +143,8 @@ impl Device {
     }
 
     fn is_lost(&self) -> bool {
-        self.signals.failed.load(Relaxed) || (!self.is_hungry() && self.fed_at.elapsed() > STALL)
+        let patience = if self.signals.failed.load(Relaxed) { STALL_AFTER_ERROR } else { STALL };
+        !self.is_hungry() && self.fed_at.elapsed() > patience
     }
 
     fn is_hungry(&self) -> bool {
@@ -160,6 +171,7 @@ fn stream<T: SizedSample + FromSample<f32>>(
 ) -> Result<cpal::Stream, cpal::Error> {
     let (channels, on_error, mut bridge) = (usize::from(config.channels), signals.clone(), Bridge::default());
     let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
+        signals.failed.store(false, Relaxed);
         signals.largest_request.fetch_max(output.len() / channels, Relaxed);
         for samples in output.chunks_exact_mut(channels) {
             spread(bridge.pass(frames.pop().ok()), samples);
