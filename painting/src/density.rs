@@ -13,7 +13,7 @@ const ACROSS_RIM: f32 = 48.0;
 const FINE_ENOUGH: f32 = 4000.0;
 const ACROSS_RADIUS: f32 = 24.0;
 /// The texels that a plan may cover. The rest of the limit is for gutters and for tiles that are only partly used.
-const PLANNED_TEXELS: f32 = (MAX_TILES * TILE_SIDE * TILE_SIDE) as f32 / 3.0;
+pub(crate) const PLANNED_TEXELS: f32 = (MAX_TILES * TILE_SIDE * TILE_SIDE) as f32 / 4.0;
 
 /// How fine a layer of paint is. A layer that would be over 65,536 texels wide gets less.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,9 +48,9 @@ fn wanted_by(brush: &Brush) -> f32 {
     (ACROSS_RIM / rim).clamp(CRISP, FINE_ENOUGH.max(ACROSS_RADIUS / brush.radius))
 }
 
-/// For each object that the strokes reach, the density that its finest brush wants. Where that would take too much
-/// memory, the objects that would take the most get less.
-pub(crate) fn plan(picker: &Picker, strokes: &[Stroke]) -> BTreeMap<ObjectId, Density> {
+/// For each object that the strokes reach, the density that its finest brush wants. Where that would take over
+/// `budget` texels, the objects that would take the most get less.
+pub(crate) fn plan(picker: &Picker, strokes: &[Stroke], budget: f32) -> BTreeMap<ObjectId, Density> {
     let (mut wanted, mut reached) = (BTreeMap::<ObjectId, f32>::new(), FxHashMap::<(ObjectId, u32), f32>::default());
     for stroke in strokes {
         for end in 0..stroke.points.len() {
@@ -69,7 +69,7 @@ pub(crate) fn plan(picker: &Picker, strokes: &[Stroke]) -> BTreeMap<ObjectId, De
     for ((id, _), area) in reached {
         *texels.entry(id).or_default() += area * wanted[&id].powi(2);
     }
-    let most = fair_share(texels.values().copied().collect(), PLANNED_TEXELS);
+    let most = fair_share(texels.values().copied().collect(), budget);
     let afforded =
         |(id, density): (ObjectId, f32)| (id, Density::PerMetre(density * (most / texels[&id]).min(1.0).sqrt()));
     wanted.into_iter().map(afforded).collect()

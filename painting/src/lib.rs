@@ -43,7 +43,7 @@ pub use self::{
     brush::{Brush, Point, Stroke, StrokeError},
     density::Density,
     journal::{Notice, SaveEvent},
-    painter::{MAX_TILES, PaintError, Painter, Restored},
+    painter::{BatchError, MAX_TILES, PaintError, Painter, Restored, paint_all},
     picture::Picture,
     strokes_file::{StrokesFile, StrokesFileError},
 };

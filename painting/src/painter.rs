@@ -1,15 +1,17 @@
 //! The hand that holds the brush: it paints, undoes and saves.
 
+mod batch;
 mod live;
 mod saving;
 mod sheets;
 
 use crate::{
-    Density, Point, Stroke, StrokeError, density,
+    Density, Point, Stroke, StrokeError,
     history::History,
     identity::Identities,
     journal::{Journal, Record},
 };
+pub use batch::{BatchError, paint_all};
 use live::LiveStroke;
 use moodroom_assets::{ObjectId, Picker, Scene, atlas::TooManyCharts};
 pub use saving::Restored;
@@ -72,15 +74,6 @@ impl Painter {
             self.sheets.lay_out(scene, &self.picker, object, None, density)?;
         }
         self.sheets.give_layer(scene, object);
-        Ok(())
-    }
-
-    /// Chooses the density of each unpainted object that these strokes will reach: fine enough to match the brush's
-    /// formula within 2/255, and coarser only where they would not fit [`MAX_TILES`].
-    pub fn plan(&mut self, scene: &Scene, strokes: &[Stroke]) -> Result<(), PaintError> {
-        self.catch_up(scene);
-        strokes.iter().try_for_each(Stroke::check)?;
-        self.sheets.planned = density::plan(&self.picker, strokes);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 use crate::*;
 use glam::{Affine3A, Quat};
 use moodroom_assets::{Change, linear_from_srgb8, srgb_from_linear};
-use moodroom_painting::{Density, MAX_TILES, PaintError, Painter};
+use moodroom_painting::{Density, MAX_TILES, PaintError, Painter, paint_all};
 
 fn distance_to(stroke: &Stroke, point: Vec3) -> f32 {
     let to_piece = |ends: &[Point]| {
@@ -20,9 +20,7 @@ fn formula(stroke: &Stroke, point: Vec3) -> f32 {
 /// Paints a 3 cm stroke as the command does, and compares every shape with the formula, over white and in sRGB.
 fn assert_matches_formula(mut scene: Scene, points: impl IntoIterator<Item = Vec3>) {
     let stroke = stroke([0xd0, 0x30, 0x20].map(linear_from_srgb8).into(), 0.03, points);
-    let mut painter = Painter::new(&scene);
-    painter.plan(&scene, std::slice::from_ref(&stroke)).unwrap();
-    assert!(painter.paint(&mut scene, stroke.clone()).unwrap());
+    assert_eq!(paint_all(&mut scene, std::slice::from_ref(&stroke)), Ok(vec![true]));
     for shape in scene.shapes() {
         let mut in_stroke = 0;
         for (point, paint) in samples(&scene, shape.id) {
@@ -189,11 +187,9 @@ fn a_huge_brush_is_refused_live_and_made_coarse_by_a_plan() {
     assert_eq!(Painter::new(&scene).paint(&mut scene, flood.clone()), Err(PaintError::TooMuchPaint));
     assert_eq!(scene.paint(id), None);
 
-    let mut painter = Painter::new(&scene);
-    painter.plan(&scene, &[flood]).unwrap();
-    painter.paint(&mut scene, stroke(Vec3::X, 0.1, [Vec3::ZERO])).unwrap();
-    let [columns, rows] = scene.paint(id).unwrap().size.map(usize::from);
-    assert!((MAX_TILES / 4..MAX_TILES / 2).contains(&(columns * rows)));
+    assert_eq!(paint_all(&mut scene, &[flood]), Ok(vec![true]));
+    assert!((MAX_TILES / 5..MAX_TILES / 3).contains(&scene.paint(id).unwrap().tiles.len()));
+    assert!(samples(&scene, id).iter().all(|&(_, paint)| paint.w > 0.9999));
 }
 
 #[test]

@@ -120,12 +120,12 @@ impl<'a> Skin<'a> {
         let triangles = || (0..mesh.triangles().len()).map(|triangle| mesh.triangle_positions(triangle));
         let normal = |[a, b, c]: [Vec3; 3]| (object_from_world.transpose() * (b - a).cross(c - a)).normalize_or_zero();
         // Corners in one place rise together, or the skin would crack along every crease.
-        let (mut around, key) = (FxHashMap::<_, Vec3>::default(), |at: Vec3| (at + 0.0).to_array().map(f32::to_bits));
+        let mut around = FxHashMap::<_, Vec3>::default();
         for corners in triangles() {
-            corners.into_iter().for_each(|corner| *around.entry(key(corner)).or_default() += normal(corners));
+            corners.into_iter().for_each(|corner| *around.entry(bits(corner)).or_default() += normal(corners));
         }
         let lift = |corner: Vec3, own: Vec3| {
-            let shared = around[&key(corner)].normalize_or_zero();
+            let shared = around[&bits(corner)].normalize_or_zero();
             object_from_world * if shared.dot(own) > 0.2 { shared } else { own } * height
         };
         let lifts = triangles().map(|corners| corners.map(|corner| lift(corner, normal(corners)))).collect();
@@ -141,7 +141,7 @@ impl<'a> Skin<'a> {
         let columns = (tiles.len() as f32).sqrt().ceil() as u32;
         let size = UVec2::new(columns, (tiles.len() as u32).div_ceil(columns)) * CELL;
         let corner_of = |cell: usize| UVec2::new(cell as u32 % columns, cell as u32 / columns) * CELL;
-        let (mut mesh, mut image) = (Mesh::default(), RgbaImage::new(size.x, size.y));
+        let (mut skin, mut image) = (Welded::default(), RgbaImage::new(size.x, size.y));
         tiles.iter().enumerate().for_each(|(cell, &at)| self.draw_tile(at, &mut image, corner_of(cell)));
 
         for (triangle, uvs) in self.layer.uvs.as_chunks::<3>().0.iter().enumerate() {
@@ -153,13 +153,13 @@ impl<'a> Skin<'a> {
                 let in_tile = in_tiles.map(|corner| corner - U16Vec2::from(at).as_vec2());
                 let on_page = in_tile.map(|corner| corner_of(cell).as_vec2() + 1.0 + corner * TILE_SIDE as f32);
                 let piece = clip_to_unit_square(in_tile);
-                self.add_piece(&mut mesh, triangle, &piece, on_page.map(|corner| corner / size.as_vec2()));
+                self.add_piece(&mut skin, triangle, &piece, on_page.map(|corner| corner / size.as_vec2()));
                 if !piece.is_empty() {
                     self.cut_away(&mut image, corner_of(cell), triangle, on_page);
                 }
             }
         }
-        (mesh, image)
+        (skin.mesh, image)
     }
 
     fn draw_tile(&self, at: TileAt, image: &mut RgbaImage, corner: UVec2) {
@@ -194,22 +194,45 @@ impl<'a> Skin<'a> {
     }
 
     /// `piece` is a convex polygon on the triangle, in barycentric weights.
-    fn add_piece(&self, skin: &mut Mesh, triangle: usize, piece: &[Vec3], [uv_a, uv_b, uv_c]: [Vec2; 3]) {
-        let blend = |[a, b, c]: [Vec3; 3], weights: Vec3| a + (b - a) * weights.y + (c - a) * weights.z;
+    fn add_piece(&self, skin: &mut Welded, triangle: usize, piece: &[Vec3], uvs: [Vec2; 3]) {
         let has_normals = !self.mesh.normals.is_empty();
         let normals = has_normals.then(|| self.mesh.triangles()[triangle].map(|i| self.mesh.normals[i as usize]));
         for &side in self.sides {
-            let first = skin.positions.len() as u32;
-            for &weights in piece {
-                let lift = blend(self.lifts[triangle], weights) * side;
-                skin.positions.push(blend(self.mesh.triangle_positions(triangle), weights) + lift);
-                skin.normals.extend(normals.map(|normals| blend(normals, weights).normalize_or(Vec3::Y) * side));
-                skin.uvs[0].push(uv_a + (uv_b - uv_a) * weights.y + (uv_c - uv_a) * weights.z);
-            }
-            let fan = (2..piece.len() as u32).flat_map(|i| if side > 0.0 { [0, i - 1, i] } else { [0, i, i - 1] });
-            skin.indices.extend(fan.map(|index| first + index));
+            let vertex = |&weights: &Vec3| {
+                let blend = |corners: [Vec3; 3]| Mat3::from_cols(corners[0], corners[1], corners[2]) * weights;
+                let position = blend(self.mesh.triangle_positions(triangle)) + blend(self.lifts[triangle]) * side;
+                let normal = normals.map(|normals| blend(normals).normalize_or(Vec3::Y) * side);
+                skin.vertex(position, normal, blend(uvs.map(|uv| uv.extend(0.0))).truncate())
+            };
+            let corners: Vec<_> = piece.iter().map(vertex).collect();
+            let fan = (2..piece.len()).map(|i| if side > 0.0 { [0, i - 1, i] } else { [0, i, i - 1] });
+            let fan = fan.map(|triangle| triangle.map(|corner| corners[corner]));
+            skin.mesh.indices.extend(fan.filter(|[a, b, c]| a != b && b != c && c != a).flatten());
         }
     }
+}
+
+/// A mesh that holds each vertex once.
+#[derive(Default)]
+struct Welded {
+    mesh: Mesh,
+    known: FxHashMap<[[u32; 3]; 3], u32>,
+}
+
+impl Welded {
+    fn vertex(&mut self, position: Vec3, normal: Option<Vec3>, uv: Vec2) -> u32 {
+        *self.known.entry([position, normal.unwrap_or_default(), uv.extend(0.0)].map(bits)).or_insert_with(|| {
+            self.mesh.positions.push(position);
+            self.mesh.normals.extend(normal);
+            self.mesh.uvs[0].push(uv);
+            self.mesh.positions.len() as u32 - 1
+        })
+    }
+}
+
+/// Adding zero turns −0 into 0.
+fn bits(vector: Vec3) -> [u32; 3] {
+    (vector + 0.0).to_array().map(f32::to_bits)
 }
 
 fn cell_texels() -> impl Iterator<Item = UVec2> {

@@ -1,0 +1,40 @@
+//! `moodroom paint`: lays a file of strokes on a scene.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use moodroom_assets::{LoadOptions, Scene};
+use moodroom_painting::{StrokesFile, paint_all};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Paint {
+    /// A .gltf or .glb file. Paint that it already has stays under the new strokes.
+    scene: PathBuf,
+    /// Where to write the painted scene.
+    #[arg(short, long, value_name = "OUT.glb", value_parser = glb)]
+    output: PathBuf,
+    /// The strokes, in world space: {"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[0, 1, 0], ...]}]}.
+    #[arg(long, value_name = "FILE.json")]
+    strokes: PathBuf,
+}
+
+impl Paint {
+    pub fn run(self) -> Result<()> {
+        let (StrokesFile { strokes, unknown_keys }, file) = (StrokesFile::load(&self.strokes)?, self.strokes.display());
+        for key in unknown_keys {
+            eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
+        }
+        let options = LoadOptions::default();
+        let mut scene = Scene::load_with(&self.scene, &options)?;
+        let marks = paint_all(&mut scene, &strokes).with_context(|| format!("cannot paint {file}"))?;
+        for (number, _) in (1..).zip(marks).filter(|(_, marked)| !marked) {
+            eprintln!("moodroom: {file}: stroke {number} left no mark");
+        }
+        Ok(scene.save_painted(&self.scene, &options, &self.output)?)
+    }
+}
+
+fn glb(text: &str) -> Result<PathBuf, &'static str> {
+    let is_glb = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"));
+    Some(text.into()).filter(is_glb).ok_or("its name must end in .glb")
+}
