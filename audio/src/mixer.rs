@@ -129,7 +129,9 @@ impl Mixer {
             }
             // Squared, so that the control feels even to the ear.
             Command::Volume(volume) => self.volume.go(volume * volume, QUICK_FADE),
-            Command::Mood(mood) if mood == self.mood || self.playlist.is_one_track() => {}
+            Command::Mood(mood) if mood == self.mood || self.playlist.is_one_track() => {
+                (self.mood, self.positions[mood as usize]) = (mood, position);
+            }
             Command::Mood(mood) => {
                 self.mood = mood;
                 self.cross_over();

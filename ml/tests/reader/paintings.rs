@@ -30,6 +30,8 @@ enum Marks {
     Tangle,
 }
 
+type Recipe = (Marks, &'static [u32]);
+
 fn paint(marks: Marks, colours: &[u32], ground: u32) -> RgbImage {
     let (mut picture, mut rng) = (canvas(ground), fastrand::Rng::with_seed(2));
     let count = if matches!(marks, Marks::Dots | Marks::Rays | Marks::Drips) { 10 } else { 4 };
@@ -58,7 +60,7 @@ fn paint(marks: Marks, colours: &[u32], ground: u32) -> RgbImage {
 #[test]
 fn every_emotion_can_be_painted() {
     use Marks::*;
-    let paintings: [(Emotion, [(Marks, &[u32]); 3]); 8] = [
+    let paintings: [(Emotion, [Recipe; 3]); 8] = [
         (Awe, [(Rays, &[VIOLET, YELLOW]), (Waves, &[VIOLET, BLUE]), (Bands, &[BLUE, VIOLET, YELLOW])]),
         (
             Amusement,
