@@ -1,7 +1,29 @@
-//! The built-in studio.
+//! The built-in studio, made from the data files in `room/`.
 
-use glam::{Vec2, Vec3};
-use moodroom_assets::{Camera, Content, Material, Mesh, Object, ObjectId, Scene, Sky, Sun};
+mod assembly;
+mod materials;
+mod noise;
+mod painting;
+mod patterns;
+mod plan;
+mod shapes;
+mod sky;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec3;
+use moodroom_assets::{Camera, Content, Object, ObjectId, Scene};
+use plan::{Layout, Library, PlanError};
+
+const LAYOUT: &str = include_str!("../room/studio.toml");
+const LIBRARY: [&str; 6] = [
+    include_str!("../room/materials.toml"),
+    include_str!("../room/paintings.toml"),
+    include_str!("../room/building.toml"),
+    include_str!("../room/furniture.toml"),
+    include_str!("../room/props.toml"),
+    include_str!("../room/plants.toml"),
+];
 
 /// The built-in studio, and the things in it that a visitor can use.
 #[derive(Clone, Debug)]
@@ -30,34 +52,32 @@ pub struct Brush {
 }
 
 impl Room {
-    /// The painter's loft. It is the same on every run.
+    /// The painter's loft. It is the same on every run, and its objects' names are unique.
     pub fn studio() -> Self {
+        Self::from_toml(LAYOUT, &LIBRARY).expect("the built-in room's data is sound")
+    }
+
+    fn from_toml(layout: &str, library: &[&str]) -> Result<Self, PlanError> {
+        let (layout, library) = (toml::from_str::<Layout>(layout)?, Library::from_toml(library)?);
         let mut scene = Scene::new();
-        let mut add = |name: &str, mesh: Mesh, color: Vec3, at: Vec3, parent: Option<ObjectId>, movable: bool| {
-            let (mesh, material) =
-                (scene.add_mesh(mesh).expect("a sound mesh"), scene.add_material(Material::matte(color)));
-            let group = scene.add(Object { parent, movable, ..Object::new(Content::Group).named(name).at(at) });
-            let part = Object::shape(mesh, material).named(format!("{name}/part"));
-            (group, scene.add(Object { parent: Some(group), ..part }))
+        for view in &layout.views {
+            let Camera { world_from_view, projection } = view.camera();
+            scene.add(Object::new(Content::Camera(projection)).named(&view.name).at(world_from_view));
+        }
+        scene.set_sun(layout.daylight.sun());
+        scene.set_sky(layout.daylight.sky());
+        assembly::furnish(&mut scene, &layout, &library)?;
+
+        let find = |name: &str| scene.find(name).ok_or_else(|| PlanError::Unknown("object", name.into()));
+        let brush = |name: &String| {
+            Ok(Brush { object: find(&format!("{name} brush"))?, name: name.clone(), color: library.color(name)? })
         };
-        let grey = Vec3::splat(0.5);
-        add("floor", Mesh::plane(Vec2::new(7.0, 8.0)), grey, Vec3::ZERO, None, false);
-        add("wall", Mesh::cuboid(Vec3::new(7.0, 3.6, 0.3)), grey, Vec3::new(0.0, 1.8, -4.15), None, false);
-        add("table", Mesh::cuboid(Vec3::new(1.3, 0.9, 0.6)), grey, Vec3::new(1.4, 0.45, -1.0), None, false);
-        let sheet = Mesh::grid([1, 1], |uv| (Vec3::new(uv.x - 0.5, (0.5 - uv.y) * 0.75, 0.0), Vec3::Z));
-        let canvas = add("canvas", sheet, Vec3::splat(0.8), Vec3::new(0.0, 1.5, -1.0), None, false).1;
-        let player =
-            add("player", Mesh::cuboid(Vec3::new(0.5, 0.9, 0.4)), grey, Vec3::new(2.5, 0.45, -3.5), None, false).0;
-        let colors = [("red", Vec3::X), ("green", Vec3::Y), ("deep blue", Vec3::Z)].into_iter().zip([1.0, 1.3, 1.6]);
-        let brush = |((name, color), x): ((&str, Vec3), f32)| {
-            let mesh = Mesh::cuboid(Vec3::new(0.03, 0.3, 0.03));
-            let object = add(&format!("{name} brush"), mesh, color, Vec3::new(x, 1.05, -1.0), None, true).0;
-            Brush { object, name: name.into(), color }
-        };
-        let brushes = colors.map(brush).collect();
-        scene.set_sun(Sun::new(Vec3::new(-1.0, 0.8, 0.5), 60_000.0));
-        scene.set_sky(Sky::daylight(60_000.0));
-        let start = Camera::looking_at(Vec3::new(0.0, 1.6, 2.0), Vec3::new(0.0, 1.6, -1.0)).with_fov(60.0);
-        Self { scene, start, canvas, brushes, player }
+        Ok(Self {
+            start: layout.start.camera(),
+            canvas: find("canvas")?,
+            brushes: layout.brushes.iter().map(brush).collect::<Result<_, PlanError>>()?,
+            player: find("record player")?,
+            scene,
+        })
     }
 }
