@@ -65,7 +65,7 @@ impl Charts {
             };
             let sizes: Vec<[u32; 2]> = wanted.iter().map(|size| (span(size) + border).into()).collect();
             let area: f64 = sizes.iter().map(|&[width, height]| f64::from(width) * f64::from(height)).sum();
-            let room = (f64::from(side) / area.sqrt()) as f32;
+            let room = (f64::from(side) / area.max(1.0).sqrt()) as f32;
             match (room >= 1.0).then(|| Pages::pack(&sizes, side)) {
                 Some(pages) if pages.count <= 1 => break (sizes, pages),
                 _ => density_kept *= room.min(1.0) * SHRINK,

@@ -75,6 +75,12 @@ fn a_layout_that_is_too_large_gets_a_lower_density_or_an_error() {
 }
 
 #[test]
+fn a_mesh_with_no_area_has_a_layout_with_no_texels() {
+    let (_, layout) = assert_unique(&Mesh::new(vec![Vec3::ZERO, Vec3::X], vec![0, 1, 1]), 10.0);
+    assert_eq!(layout.triangle(0).texels(2.0).count(), 0);
+}
+
+#[test]
 fn pages_hold_every_rectangle_apart() {
     let mut random = fastrand::Rng::with_seed(1);
     let sizes: Vec<_> = (0..600).map(|_| [random.u32(1..30), random.u32(1..30)]).collect();
