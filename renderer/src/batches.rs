@@ -117,7 +117,8 @@ impl Batches {
         });
         let first = self.batches.len();
         for run in self.entries.chunk_by(|a, b| (a.phase, a.kind) == (b.phase, b.kind)) {
-            let (Entry { phase, kind: (.., part), distance, item: id }, item) = (&run[0], &stage.items.all[run[0].item]);
+            let (Entry { phase, kind: (.., part), distance, item: id }, item) =
+                (&run[0], &stage.items.all[run[0].item]);
             let Some(look) = stage.materials.get(item.material) else { continue };
             let recipe = recipe(item, look, *phase, purpose.defs, layouts);
             let start = self.instances.len() as u32;
@@ -125,7 +126,11 @@ impl Batches {
             self.batches.push(Batch {
                 phase: *phase,
                 // Cut-outs come last: they cannot be rejected by depth as early, so they should find most of it drawn.
-                order: if *phase == Phase::SeeThrough { (false, start as f32) } else { (recipe.defs.contains(Defs::CUTOUT), *distance) },
+                order: if *phase == Phase::SeeThrough {
+                    (false, start as f32)
+                } else {
+                    (recipe.defs.contains(Defs::CUTOUT), *distance)
+                },
                 item: *id,
                 indices: item.geometry.parts[*part as usize].indices.clone(),
                 instances: start..self.instances.len() as u32,
@@ -135,7 +140,10 @@ impl Batches {
         }
         // Ties go by the scene's order, so that coplanar faces look the same in every run.
         self.batches[first..].sort_unstable_by(|a, b| {
-            (a.phase, a.order.0).cmp(&(b.phase, b.order.0)).then(a.order.1.total_cmp(&b.order.1)).then(a.item.cmp(&b.item))
+            (a.phase, a.order.0)
+                .cmp(&(b.phase, b.order.0))
+                .then(a.order.1.total_cmp(&b.order.1))
+                .then(a.item.cmp(&b.item))
         });
         first..self.batches.len()
     }
@@ -150,8 +158,14 @@ impl Batches {
             for (index, part) in (0..).zip(&item.geometry.parts) {
                 let bounds = if is_whole { item.bounds } else { part.bounds.transformed(&item.world_from_object) };
                 if is_whole || is_seen(&bounds) {
-                    let kind = (Arc::as_ptr(&item.geometry).addr(), item.material, item.is_mirrored, item.uses_probes, index);
-                    self.entries.push(Entry { phase, kind, distance: bounds.centre().distance_squared(purpose.front), item: id });
+                    let kind =
+                        (Arc::as_ptr(&item.geometry).addr(), item.material, item.is_mirrored, item.uses_probes, index);
+                    self.entries.push(Entry {
+                        phase,
+                        kind,
+                        distance: bounds.centre().distance_squared(purpose.front),
+                        item: id,
+                    });
                 }
             }
         }
@@ -169,15 +183,27 @@ impl Batches {
     /// Whether anything in the list needs the picture behind it.
     pub fn transmits(&self, list: &List, stage: &Stage) -> bool {
         let look = |batch: &Batch| stage.materials.get(stage.items.all[batch.item].material);
-        self.in_phase(list, Phase::SeeThrough).iter().filter_map(look).any(|look| look.defs.contains(Defs::TRANSMISSION))
+        self.in_phase(list, Phase::SeeThrough)
+            .iter()
+            .filter_map(look)
+            .any(|look| look.defs.contains(Defs::TRANSMISSION))
     }
 
     /// The pass already has its first bind group and the instances.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, stage: &Stage, list: &List, phase: Phase, statistics: &mut Statistics) {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        stage: &Stage,
+        list: &List,
+        phase: Phase,
+        statistics: &mut Statistics,
+    ) {
         let mut bound = None;
         for batch in self.in_phase(list, phase) {
             let item = &stage.items.all[batch.item];
-            let (Some(pipeline), Some(look)) = (batch.pipeline.render(), stage.materials.get(item.material)) else { continue };
+            let (Some(pipeline), Some(look)) = (batch.pipeline.render(), stage.materials.get(item.material)) else {
+                continue;
+            };
             // wgpu itself skips a pipeline or a bind group that is already set.
             pass.set_pipeline(pipeline);
             for (index, (_, group)) in (1..).zip(look.groups.iter().flatten()).filter(|_| batch.needs_material) {
@@ -188,7 +214,8 @@ impl Batches {
             }
             pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone());
             statistics.draws += 1;
-            statistics.triangles += u64::from(item.geometry.topology == Topology::Triangles) * (batch.indices.len() / 3 * batch.instances.len()) as u64;
+            statistics.triangles += u64::from(item.geometry.topology == Topology::Triangles)
+                * (batch.indices.len() / 3 * batch.instances.len()) as u64;
         }
     }
 }
@@ -200,14 +227,15 @@ pub fn reach(item: &Item, look: &Look) -> Aabb {
 
 /// glTF asks that points and lines with no normals are not lit.
 fn is_unlit(item: &Item, look: &Look) -> bool {
-    look.defs.contains(Defs::UNLIT) || (item.geometry.topology != Topology::Triangles && !item.geometry.attributes.contains(Defs::NORMALS))
+    look.defs.contains(Defs::UNLIT)
+        || (item.geometry.topology != Topology::Triangles && !item.geometry.attributes.contains(Defs::NORMALS))
 }
 
 const SHOW: Defs = Defs::SHOW_ALBEDO.union(Defs::SHOW_BAKED).union(Defs::SHOW_NORMAL).union(Defs::SHOW_DEPTH);
 
 fn phase(item: &Item, look: &Look, purpose: Defs) -> Option<Phase> {
     if purpose.contains(Defs::SHADOW) {
-        return (item.casts_shadow && look.casts_shadow && item.geometry.topology == Topology::Triangles).then_some(Phase::Solid);
+        return (item.casts_shadow && item.geometry.topology == Topology::Triangles).then_some(Phase::Solid);
     }
     Some(match look.defs {
         _ if purpose.intersects(SHOW) => Phase::Solid,
@@ -222,6 +250,7 @@ fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &Layou
     const OPTIONAL: Defs = Defs::TANGENTS.union(Defs::UVS).union(Defs::SECOND_UVS);
     let has = item.geometry.attributes;
     let mut defs = (look.defs - OPTIONAL) | (has & (look.defs | !OPTIONAL)) | Defs::PROBE_GRID.when(item.uses_probes);
+    defs |= Defs::POINTS.when(item.geometry.topology == Topology::Points);
     let derives_tangents = look.defs.contains(Defs::TANGENTS) && !has.contains(Defs::TANGENTS);
     defs |= Defs::POSITIONS.when(derives_tangents || item.uses_probes || !has.contains(Defs::NORMALS));
     let solid = (defs - Defs::BLEND) | Defs::CUTOUT.when(defs.contains(Defs::BLEND));
@@ -238,11 +267,14 @@ fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &Layou
         attributes: Some(has),
         primitive: wgpu::PrimitiveState {
             topology: match item.geometry.topology {
-                Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+                Topology::Triangles | Topology::Points => wgpu::PrimitiveTopology::TriangleList,
                 Topology::Lines => wgpu::PrimitiveTopology::LineList,
-                Topology::Points => wgpu::PrimitiveTopology::PointList,
             },
-            front_face: if item.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            front_face: if item.is_mirrored && !defs.contains(Defs::POINTS) {
+                wgpu::FrontFace::Cw
+            } else {
+                wgpu::FrontFace::Ccw
+            },
             cull_mode: (!two_sided).then_some(wgpu::Face::Back),
             ..Default::default()
         },
@@ -256,7 +288,8 @@ fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &Layou
     } else if phase == Phase::Solid {
         Recipe { defs: defs | Defs::GEOMETRY | (purpose & Defs::MIP_BIAS), target: Some((GBUFFER, None)), ..recipe }
     } else {
-        let light = if is_unlit(item, look) { Defs::UNLIT | (purpose & Defs::MIP_BIAS) } else { purpose - Defs::OCCLUSION };
+        let light =
+            if is_unlit(item, look) { Defs::UNLIT | (purpose & Defs::MIP_BIAS) } else { purpose - Defs::OCCLUSION };
         let blend = defs.contains(Defs::BLEND).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Recipe { defs: defs | light | Defs::FORWARD | Defs::POSITIONS, target: Some((LIGHT, blend)), ..recipe }
     }
@@ -269,14 +302,24 @@ fn for_shadow(mut recipe: Recipe, look: &Look, layouts: &Layouts) -> Recipe {
     if !look.shapes_shadow() {
         let layouts = [Some(layouts.eye.clone()), None, None];
         let attributes = Some(Defs::empty());
-        return Recipe { entry: None, defs: Defs::SHADOW, maps: Maps::default(), program: None, layouts, attributes, ..recipe };
+        return Recipe {
+            entry: None,
+            defs: Defs::SHADOW,
+            maps: Maps::default(),
+            program: None,
+            layouts,
+            attributes,
+            ..recipe
+        };
     }
-    let mut kept = Defs::CUTOUT | Defs::UVS | Defs::SECOND_UVS | Defs::COLORS;
+    let mut kept = Defs::CUTOUT | Defs::TRANSMISSION | Defs::UVS | Defs::SECOND_UVS | Defs::COLORS;
     if recipe.program.is_some() || look.defs.contains(Defs::POSITIONS) {
         kept |= Defs::CUSTOM_VERTEX | Defs::CUSTOM_SURFACE | Defs::NORMALS | Defs::POSITIONS;
     }
     recipe.defs = (recipe.defs & kept) | Defs::SHADOW;
-    recipe.entry = recipe.entry.filter(|_| recipe.defs.contains(Defs::CUTOUT));
-    recipe.maps[Slot::BaseColor as usize + 1..].fill(None);
+    recipe.entry = recipe.entry.filter(|_| recipe.defs.intersects(Defs::CUTOUT | Defs::TRANSMISSION));
+    if recipe.program.is_none() && !recipe.defs.contains(Defs::TRANSMISSION) {
+        recipe.maps[Slot::BaseColor as usize + 1..].fill(None);
+    }
     recipe
 }

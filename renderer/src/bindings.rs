@@ -1,7 +1,9 @@
 //! Bind group layouts, and bind groups that remake themselves when what they hold is replaced.
 
 use crate::Gpu;
-use wgpu::{BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension as Shape};
+use wgpu::{
+    BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension as Shape,
+};
 
 pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform, false);
 pub const PICTURE: BindingType = texture(FLOAT, Shape::D2);
@@ -54,7 +56,8 @@ pub struct Layouts {
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
-        let in_order = |label, stages, types: &[BindingType]| layout(gpu, label, stages, (0..).zip(types.iter().copied()));
+        let in_order =
+            |label, stages, types: &[BindingType]| layout(gpu, label, stages, (0..).zip(types.iter().copied()));
         let (drawing, gbuffer) = (ShaderStages::VERTEX_FRAGMENT, texture(TextureSampleType::Uint, Shape::D2));
         let result = buffer(BufferBindingType::Storage { read_only: false }, false);
         Self {
@@ -67,7 +70,12 @@ impl Layouts {
     }
 }
 
-pub fn layout(gpu: &Gpu, label: &str, visibility: ShaderStages, types: impl IntoIterator<Item = (u32, BindingType)>) -> wgpu::BindGroupLayout {
+pub fn layout(
+    gpu: &Gpu,
+    label: &str,
+    visibility: ShaderStages,
+    types: impl IntoIterator<Item = (u32, BindingType)>,
+) -> wgpu::BindGroupLayout {
     let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.into_iter().map(entry).collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
@@ -101,13 +109,19 @@ impl From<&wgpu::Sampler> for Bound {
     }
 }
 
-pub fn group<'a>(gpu: &Gpu, layout: &wgpu::BindGroupLayout, held: impl IntoIterator<Item = (u32, &'a Bound)>) -> wgpu::BindGroup {
+pub fn group<'a>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    held: impl IntoIterator<Item = (u32, &'a Bound)>,
+) -> wgpu::BindGroup {
     let entry = |(binding, bound): (u32, &'a Bound)| {
         let resource = match bound {
             Bound::Buffer(buffer) => buffer.as_entire_binding(),
-            Bound::Window(buffer, size) => {
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(*size) })
-            }
+            Bound::Window(buffer, size) => wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer,
+                offset: 0,
+                size: wgpu::BufferSize::new(*size),
+            }),
             Bound::Texture(view) => wgpu::BindingResource::TextureView(view),
             Bound::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
         };

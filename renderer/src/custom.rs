@@ -53,7 +53,8 @@ impl Programs {
 }
 
 fn read(path: &Path) -> Loaded {
-    let unreadable = |cause: std::io::Error| Problem::Shader { file: path.into(), line: None, cause: cause.to_string() };
+    let unreadable =
+        |cause: std::io::Error| Problem::Shader { file: path.into(), line: None, cause: cause.to_string() };
     Program::compile(&std::fs::read_to_string(path).map_err(unreadable)?, path).map(Arc::new)
 }
 

@@ -15,6 +15,8 @@ bitflags::bitflags! {
         const PROBE_GRID = 1 << 7;
         /// The fragment shader needs to know where it is.
         const POSITIONS = 1 << 8;
+        /// Each four vertices are one point, to be spread into a square.
+        const POINTS = 1 << 9;
 
         // What a material does.
         const CUTOUT = 1 << 10;

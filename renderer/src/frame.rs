@@ -34,7 +34,12 @@ impl Frame<'_> {
         self.groups.get(self.gpu, layout, held)
     }
 
-    pub fn pass(&mut self, name: &'static str, color: Option<(&TextureView, LoadOp<wgpu::Color>)>, depth: Depth) -> wgpu::RenderPass<'static> {
+    pub fn pass(
+        &mut self,
+        name: &'static str,
+        color: Option<(&TextureView, LoadOp<wgpu::Color>)>,
+        depth: Depth,
+    ) -> wgpu::RenderPass<'static> {
         let color = color.map(|(view, load)| wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
@@ -57,7 +62,11 @@ impl Frame<'_> {
                 stencil_ops: None,
             }),
             timestamp_writes: self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
-                wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index: Some(start), end_of_pass_write_index: Some(start + 1) }
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(start),
+                    end_of_pass_write_index: Some(start + 1),
+                }
             }),
             ..Default::default()
         };
@@ -66,7 +75,11 @@ impl Frame<'_> {
 
     pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
         let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
-            wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: Some(start), end_of_pass_write_index: Some(start + 1) }
+            wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(start),
+                end_of_pass_write_index: Some(start + 1),
+            }
         });
         self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
     }

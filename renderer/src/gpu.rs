@@ -100,16 +100,33 @@ impl Gpu {
     }
 
     /// A texture with one mip, to be written from the CPU.
-    pub(crate) fn table(&self, label: &str, size: [u32; 3], format: TextureFormat, shape: TextureViewDimension) -> wgpu::TextureView {
+    pub(crate) fn table(
+        &self,
+        label: &str,
+        size: [u32; 3],
+        format: TextureFormat,
+        shape: TextureViewDimension,
+    ) -> wgpu::TextureView {
         self.texture(label, size, 1, format, shape, TextureUsages::COPY_DST)
     }
 
     /// Writes tightly packed texels to a box of one mip.
-    pub(crate) fn write_texels<T: bytemuck::Pod>(&self, view: &wgpu::TextureView, mip_level: u32, at: [u32; 3], size: [u32; 3], texels: &[T]) {
+    pub(crate) fn write_texels<T: bytemuck::Pod>(
+        &self,
+        view: &wgpu::TextureView,
+        mip_level: u32,
+        at: [u32; 3],
+        size: [u32; 3],
+        texels: &[T],
+    ) {
         let bytes: &[u8] = bytemuck::cast_slice(texels);
         let ([x, y, z], [width, height, depth_or_array_layers]) = (at, size);
         self.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { mip_level, origin: wgpu::Origin3d { x, y, z }, ..view.texture().as_image_copy() },
+            wgpu::TexelCopyTextureInfo {
+                mip_level,
+                origin: wgpu::Origin3d { x, y, z },
+                ..view.texture().as_image_copy()
+            },
             bytes,
             wgpu::TexelCopyBufferLayout {
                 offset: 0,
@@ -123,7 +140,12 @@ impl Gpu {
     /// A buffer that can be written from the CPU, besides `usage`.
     pub(crate) fn buffer(&self, label: &str, size: usize, usage: BufferUsages) -> wgpu::Buffer {
         let (size, usage) = (size as u64, usage | BufferUsages::COPY_DST);
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Writes `items` to the start of `buffer`, which is first replaced by a larger one if it must be.

@@ -20,8 +20,15 @@ const SCREEN_SHADERS: [Shader; 7] = [
     shader!("passes/sky.wgsl"),
     shader!("passes/temporal.wgsl"),
 ];
-const PASSES: [Defs; 7] =
-    [Defs::SHADOW, Defs::GEOMETRY, Defs::FORWARD, Defs::SHOW_ALBEDO, Defs::SHOW_BAKED, Defs::SHOW_NORMAL, Defs::SHOW_DEPTH];
+const PASSES: [Defs; 7] = [
+    Defs::SHADOW,
+    Defs::GEOMETRY,
+    Defs::FORWARD,
+    Defs::SHOW_ALBEDO,
+    Defs::SHOW_BAKED,
+    Defs::SHOW_NORMAL,
+    Defs::SHOW_DEPTH,
+];
 
 /// Every switch that may be combined freely.
 fn features() -> Defs {
@@ -29,7 +36,8 @@ fn features() -> Defs {
 }
 
 fn valid(shader: Shader, defs: Defs, maps: &Maps) -> naga::Module {
-    let module = compose(shader, defs, maps, None).unwrap_or_else(|error| panic!("{} with {defs:?}:\n{error}", shader.path));
+    let module =
+        compose(shader, defs, maps, None).unwrap_or_else(|error| panic!("{} with {defs:?}:\n{error}", shader.path));
     if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module) {
         panic!("{} with {defs:?}:\n{error:?}", shader.path);
     }
@@ -40,7 +48,10 @@ fn valid(shader: Shader, defs: Defs, maps: &Maps) -> naga::Module {
 fn every_shader_is_valid_with_no_switches_all_of_them_and_mixtures() {
     let mut random = fastrand::Rng::with_seed(7);
     let mixtures = [0; 4].map(|_| features() & Defs::from_bits_truncate(random.u64(..)));
-    for defs in [Defs::empty(), features(), features() - Defs::UNLIT - Defs::LIGHTMAP - Defs::TANGENTS].into_iter().chain(mixtures) {
+    for defs in [Defs::empty(), features(), features() - Defs::UNLIT - Defs::LIGHTMAP - Defs::TANGENTS]
+        .into_iter()
+        .chain(mixtures)
+    {
         SCREEN_SHADERS.into_iter().for_each(|shader| drop(valid(shader, defs, &Maps::default())));
         let mappings = [Mapping::Uv, Mapping::SecondUv, Mapping::World, Mapping::Screen];
         let maps = Maps::default().map(|_| random.choice(mappings).filter(|_| !defs.is_empty()));
@@ -50,8 +61,11 @@ fn every_shader_is_valid_with_no_switches_all_of_them_and_mixtures() {
 
 /// Each member's name and offset, without padding, and the struct's size.
 fn wgsl_layout(module: &naga::Module, name: &str) -> (Vec<(String, usize)>, usize) {
-    let is_it = |ty: &&naga::Type| ty.name.as_ref().is_some_and(|mangled| mangled.split("X_naga_oil").next() == Some(name));
-    let Some(naga::TypeInner::Struct { members, span }) = module.types.iter().map(|(_, ty)| ty).find(is_it).map(|ty| &ty.inner) else {
+    let is_it =
+        |ty: &&naga::Type| ty.name.as_ref().is_some_and(|mangled| mangled.split("X_naga_oil").next() == Some(name));
+    let Some(naga::TypeInner::Struct { members, span }) =
+        module.types.iter().map(|(_, ty)| ty).find(is_it).map(|ty| &ty.inner)
+    else {
         panic!("the shader has no struct {name}");
     };
     let named = members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));

@@ -118,7 +118,8 @@ impl Lights {
             ..Zeroable::zeroed()
         };
         if let Some(sun) = stage.lighting.sun {
-            (lights.toward_sun, lights.sun_illuminance) = (sun.toward.normalize_or(Vec3::Y), sun.illuminance * pre_exposure);
+            (lights.toward_sun, lights.sun_illuminance) =
+                (sun.toward.normalize_or(Vec3::Y), sun.illuminance * pre_exposure);
         }
         if let Some(fog) = settings.fog {
             (lights.fog_color, lights.fog_falloff) = (fog.color * pre_exposure, fog.falloff);
@@ -135,7 +136,8 @@ impl Lights {
         for (slot, probe) in lights.environments[1..].iter_mut().zip(&environment.probes) {
             // A room's walls lie on its box, and must count as inside it.
             let bounds = probe.bounds.grown(probe.bounds.size().length() * 0.002);
-            (slot.box_min, slot.box_max, slot.centre) = (bounds.min - origin, bounds.max - origin, probe.position - origin);
+            (slot.box_min, slot.box_max, slot.centre) =
+                (bounds.min - origin, bounds.max - origin, probe.position - origin);
         }
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&lights));
     }

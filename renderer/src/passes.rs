@@ -65,7 +65,12 @@ impl Shot<'_> {
 
     /// Group 1 for `post.wgsl`.
     fn post(&self, frame: &mut Frame, source: &TextureView, second: Option<&TextureView>) -> wgpu::BindGroup {
-        let held = [(&self.layer.post).into(), source.into(), second.unwrap_or(source).into(), (&self.layer.targets.depth).into()];
+        let held = [
+            (&self.layer.post).into(),
+            source.into(),
+            second.unwrap_or(source).into(),
+            (&self.layer.targets.depth).into(),
+        ];
         frame.group(&frame.layouts.post, &held)
     }
 }
@@ -83,7 +88,14 @@ pub struct Plan {
 
 impl Plan {
     /// With no `format`, the frame ends with the light target.
-    pub fn new(kit: &mut Kit, stage: &Stage, settings: &Settings, light: Defs, transmits: bool, format: Option<wgpu::TextureFormat>) -> Self {
+    pub fn new(
+        kit: &mut Kit,
+        stage: &Stage,
+        settings: &Settings,
+        light: Defs,
+        transmits: bool,
+        format: Option<wgpu::TextureFormat>,
+    ) -> Self {
         Self {
             occlusion: light.contains(Defs::OCCLUSION).then(|| occlusion::Occlusion::plan(kit)),
             lighting: lighting::Lighting::plan(kit, stage, settings, light),
@@ -96,7 +108,13 @@ impl Plan {
     }
 
     /// Only a view's first layer has `metering`, so that both eyes get one exposure.
-    pub fn draw(&self, frame: &mut Frame, shot: &Shot, metering: Option<&exposure::Metering>, target: Option<&TextureView>) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        shot: &Shot,
+        metering: Option<&exposure::Metering>,
+        target: Option<&TextureView>,
+    ) {
         geometry::draw(frame, shot);
         let occlusion = self.occlusion.as_ref().map(|occlusion| occlusion.draw(frame, shot));
         self.lighting.draw(frame, shot, occlusion);

@@ -52,7 +52,8 @@ impl Picture {
         let covered = || self.pixels.iter().filter(|pixel| pixel.w > 0.0);
         let scale = match self.channel {
             Channel::Radiance | Channel::Baked => {
-                0.75 * covered().count() as f32 / covered().map(|pixel| pixel.truncate().element_sum()).sum::<f32>().max(1e-20)
+                0.75 * covered().count() as f32
+                    / covered().map(|pixel| pixel.truncate().element_sum()).sum::<f32>().max(1e-20)
             }
             Channel::Depth => 1.0 / covered().fold(1e-20, |farthest, pixel| pixel.x.max(farthest)),
             _ => 1.0,
@@ -75,11 +76,15 @@ impl Picture {
         use image::{ExtendedColorType, ImageFormat};
         let (path, [width, height]) = (path.as_ref(), self.size);
         let write = |format, color: ExtendedColorType, bytes: &[u8]| {
-            write_atomically(path, |file| image::write_buffer_with_format(file, bytes, width, height, color, format).map_err(io::Error::other))
+            write_atomically(path, |file| {
+                image::write_buffer_with_format(file, bytes, width, height, color, format).map_err(io::Error::other)
+            })
         };
         let written = match ImageFormat::from_path(path) {
             Ok(format @ ImageFormat::Png) => write(format, ExtendedColorType::Rgba8, self.to_rgba8().as_flattened()),
-            Ok(format @ ImageFormat::OpenExr) => write(format, ExtendedColorType::Rgba32F, bytemuck::cast_slice(&self.pixels)),
+            Ok(format @ ImageFormat::OpenExr) => {
+                write(format, ExtendedColorType::Rgba32F, bytemuck::cast_slice(&self.pixels))
+            }
             _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "the name must end in .png or .exr")),
         };
         written.map_err(|cause| Error::Save { path: path.into(), cause })

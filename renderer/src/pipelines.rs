@@ -34,7 +34,12 @@ pub struct Recipe {
 
 impl Recipe {
     /// For a pass that covers its target with one triangle or, with no target, for a compute pass.
-    pub fn screen(shader: Shader, entry: &'static str, layouts: [&wgpu::BindGroupLayout; 2], format: Option<wgpu::TextureFormat>) -> Self {
+    pub fn screen(
+        shader: Shader,
+        entry: &'static str,
+        layouts: [&wgpu::BindGroupLayout; 2],
+        format: Option<wgpu::TextureFormat>,
+    ) -> Self {
         Self {
             shader,
             entry: Some(entry),
@@ -77,23 +82,38 @@ impl Recipe {
         pollster::block_on(scope.pop()).map_or(Ok(built), |error| Err(error.to_string()))
     }
 
-    fn render_pipeline(&self, device: &wgpu::Device, module: &wgpu::ShaderModule, layout: &wgpu::PipelineLayout) -> wgpu::RenderPipeline {
+    fn render_pipeline(
+        &self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        layout: &wgpu::PipelineLayout,
+    ) -> wgpu::RenderPipeline {
         use wgpu::VertexStepMode::{Instance as PerInstance, Vertex as PerVertex};
         let (stride, others) = vertex_attributes(self.attributes.unwrap_or_default(), self.defs);
         let instance = Instance::attributes(self.defs);
-        let buffer = |array_stride, step_mode, attributes| wgpu::VertexBufferLayout { array_stride, step_mode, attributes };
+        let buffer =
+            |array_stride, step_mode, attributes| wgpu::VertexBufferLayout { array_stride, step_mode, attributes };
         let buffers = [
             Some(buffer(12, PerVertex, &wgpu::vertex_attr_array![0 => Float32x3])),
             Some(buffer(size_of::<Instance>() as u64, PerInstance, &instance)),
             Some(buffer(stride, PerVertex, &others)),
         ];
         let used = if self.attributes.is_none() { 0 } else { 2 + usize::from(!others.is_empty()) };
-        let target = self.target.map(|(format, blend)| wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL });
+        let target = self.target.map(|(format, blend)| wgpu::ColorTargetState {
+            format,
+            blend,
+            write_mask: wgpu::ColorWrites::ALL,
+        });
         let targets = [target];
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.shader.path),
             layout: Some(layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &buffers[..used] },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &buffers[..used],
+            },
             fragment: self.entry.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),

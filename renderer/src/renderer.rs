@@ -51,7 +51,13 @@ impl Renderer {
         check_limits(&gpu.device.limits())?;
         let sampler = |mipmap_filter, compare| {
             let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, mipmap_filter, compare, ..Default::default() })
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                mipmap_filter,
+                compare,
+                ..Default::default()
+            })
         };
         let mut renderer = Self {
             gpu: gpu.clone(),
@@ -97,7 +103,12 @@ impl Renderer {
 
     /// What a material's custom shader lets it set.
     pub fn properties(&self, material: MaterialId) -> impl Iterator<Item = &PropertyInfo> {
-        self.stage.materials.get(material).and_then(|look| look.program.as_ref()).into_iter().flat_map(|program| program.properties())
+        self.stage
+            .materials
+            .get(material)
+            .and_then(|look| look.program.as_ref())
+            .into_iter()
+            .flat_map(|program| program.properties())
     }
 
     /// What cannot be drawn as asked at present.
@@ -115,17 +126,35 @@ impl Renderer {
     ///
     /// An 8- or 10-bit target ends up holding sRGB, whether or not its format says so; a float one holds linear
     /// values from 0 to 1.
-    pub fn draw(&mut self, encoder: &mut CommandEncoder, view: &mut View, camera: &Camera, target: &TextureView) -> Result<(), Error> {
+    pub fn draw(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        view: &mut View,
+        camera: &Camera,
+        target: &TextureView,
+    ) -> Result<(), Error> {
         self.record(encoder, view, std::slice::from_ref(camera), Output::Finished(&[target]))
     }
 
     /// Records a frame for two eyes, which share culling, shadows and exposure. The targets have one size and
     /// format, and may be two layers of one texture.
-    pub fn draw_stereo(&mut self, encoder: &mut CommandEncoder, view: &mut View, cameras: &[Camera; 2], targets: [&TextureView; 2]) -> Result<(), Error> {
+    pub fn draw_stereo(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        view: &mut View,
+        cameras: &[Camera; 2],
+        targets: [&TextureView; 2],
+    ) -> Result<(), Error> {
         self.record(encoder, view, cameras, Output::Finished(&targets))
     }
 
-    pub(crate) fn record(&mut self, encoder: &mut CommandEncoder, view: &mut View, cameras: &[Camera], output: Output) -> Result<(), Error> {
+    pub(crate) fn record(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        view: &mut View,
+        cameras: &[Camera],
+        output: Output,
+    ) -> Result<(), Error> {
         let (size, format) = self.shape_of(output)?;
         let jitter = self.aim(view, cameras, size)?;
         let light = lights::defs(&self.stage, &view.settings) | Defs::MIP_BIAS.when(jitter.is_some());
@@ -133,8 +162,10 @@ impl Renderer {
 
         let kit = &mut Kit { layouts: &self.layouts, pipelines: &mut self.pipelines };
         let origin = view.layers[0].outlook().origin;
-        let frusta = [0, cameras.len() - 1].map(|layer| Frustum::new(view.layers[layer].outlook().clip_from_relative, origin));
-        let purpose = Purpose { frusta: &frusta[..cameras.len()], origin, front: origin, defs: inspected.unwrap_or(light) };
+        let frusta =
+            [0, cameras.len() - 1].map(|layer| Frustum::new(view.layers[layer].outlook().clip_from_relative, origin));
+        let purpose =
+            Purpose { frusta: &frusta[..cameras.len()], origin, front: origin, defs: inspected.unwrap_or(light) };
         view.batches.clear();
         let list = view.batches.list(&self.stage, kit.layouts, kit.pipelines, &purpose);
         let transmits = view.batches.transmits(&list, &self.stage);
@@ -153,9 +184,17 @@ impl Renderer {
         let gpu = self.gpu.clone();
         for (index, layer) in layers.iter().enumerate() {
             let held = self.scene_bindings(layer, &metering.result, transmits);
-            let (eye, scene) = (groups.get(&gpu, &self.layouts.eye, &held[..3]), groups.get(&gpu, &self.layouts.scene, &held));
+            let (eye, scene) =
+                (groups.get(&gpu, &self.layouts.eye, &held[..3]), groups.get(&gpu, &self.layouts.scene, &held));
             let shot = &Shot { stage: &self.stage, settings, layer, batches, list: &list, instances, eye, scene };
-            let frame = &mut Frame { gpu: &gpu, layouts: &self.layouts, encoder, groups, timer: timer.as_deref_mut(), statistics };
+            let frame = &mut Frame {
+                gpu: &gpu,
+                layouts: &self.layouts,
+                encoder,
+                groups,
+                timer: timer.as_deref_mut(),
+                statistics,
+            };
             let target = match output {
                 Output::Finished(targets) => Some(targets[index]),
                 Output::Inspected(_, target) => Some(target),
@@ -177,7 +216,9 @@ impl Renderer {
             timer.end_frame(&gpu, encoder);
         }
         if view.is_current {
-            view.layers.iter_mut().for_each(|layer| layer.end_frame(view.settings.anti_aliasing == AntiAliasing::Temporal));
+            view.layers
+                .iter_mut()
+                .for_each(|layer| layer.end_frame(view.settings.anti_aliasing == AntiAliasing::Temporal));
             view.last_drawn = Some(std::time::Instant::now());
         }
         Ok(())
@@ -206,7 +247,8 @@ impl Renderer {
     fn aim(&self, view: &mut View, cameras: &[Camera], size: [u32; 2]) -> Result<Option<Jitter>, Error> {
         view.layers.retain(|layer| layer.targets.size == size);
         view.layers.resize_with(cameras.len(), || Layer::new(&self.gpu, size));
-        let temporal = (view.settings.anti_aliasing == AntiAliasing::Temporal).then_some(Jitter(view.layers[0].frames_drawn));
+        let temporal =
+            (view.settings.anti_aliasing == AntiAliasing::Temporal).then_some(Jitter(view.layers[0].frames_drawn));
         let (jitter, pre_exposure) = (view.still_sample.or(temporal), lights::pre_exposure(&self.stage));
         for (layer, camera) in view.layers.iter_mut().zip(cameras) {
             layer.aim(camera, cameras[0].eye(), jitter, self.time, pre_exposure)?;
@@ -226,7 +268,8 @@ impl Renderer {
 
     /// In the order of `eye.wgsl` and `scene.wgsl`.
     fn scene_bindings(&self, layer: &Layer, exposure: &wgpu::Buffer, transmits: bool) -> [Bound; 18] {
-        let (Stage { environment, baked, paint, .. }, [bilinear, trilinear, shadow_test]) = (&self.stage, &self.samplers);
+        let (Stage { environment, baked, paint, .. }, [bilinear, trilinear, shadow_test]) =
+            (&self.stage, &self.samplers);
         [
             Bound::Window(layer.eye_buffer.clone(), size_of::<EyeUniform>() as u64),
             exposure.into(),
@@ -258,5 +301,8 @@ fn check_limits(limits: &wgpu::Limits) -> Result<(), Error> {
         ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 3),
         ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup, 64),
     ];
-    needs.into_iter().find(|(_, has, needs)| has < needs).map_or(Ok(()), |(name, has, needs)| Err(Error::Limit(name, has, needs)))
+    needs
+        .into_iter()
+        .find(|(_, has, needs)| has < needs)
+        .map_or(Ok(()), |(name, has, needs)| Err(Error::Limit(name, has, needs)))
 }

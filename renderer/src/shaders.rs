@@ -100,14 +100,18 @@ pub fn compose(shader: Shader, defs: Defs, maps: &Maps, program: Option<&Program
     static COMPOSER: LazyLock<Mutex<Composer>> = LazyLock::new(|| Mutex::new(library()));
 
     let switches = defs.iter_names().map(|(name, _)| (name.to_owned(), ShaderDefValue::Bool(true)));
-    let mappings = SLOTS.iter().zip(maps).filter_map(|((_, name), &map)| Some((name.to_string(), ShaderDefValue::UInt(map? as u32))));
+    let mappings = SLOTS
+        .iter()
+        .zip(maps)
+        .filter_map(|((_, name), &map)| Some((name.to_string(), ShaderDefValue::UInt(map? as u32))));
     let custom = program.map(Program::source).unwrap_or_default();
     let needs_vertex_stage = !shader.text.contains("@vertex") && !shader.text.contains("@compute");
     let source = [custom.as_str(), shader.text, if needs_vertex_stage { COVER_SCREEN } else { "" }].concat();
     let shader_defs: HashMap<_, _> = switches.chain(mappings).collect();
 
     let mut composer = COMPOSER.lock().unwrap_or_else(PoisonError::into_inner);
-    let descriptor = NagaModuleDescriptor { source: &source, file_path: shader.path, shader_defs, ..Default::default() };
+    let descriptor =
+        NagaModuleDescriptor { source: &source, file_path: shader.path, shader_defs, ..Default::default() };
     composer.make_naga_module(descriptor).map_err(|error| error.emit_to_string(&composer))
 }
 

@@ -38,7 +38,8 @@ pub struct Timer {
 impl Timer {
     /// `None` if the device has no timestamps.
     pub fn new(gpu: &Gpu) -> Option<Self> {
-        let queries = wgpu::QuerySetDescriptor { label: Some("passes"), ty: wgpu::QueryType::Timestamp, count: 2 * MOST_PASSES };
+        let queries =
+            wgpu::QuerySetDescriptor { label: Some("passes"), ty: wgpu::QueryType::Timestamp, count: 2 * MOST_PASSES };
         let buffer = |usage| gpu.buffer("timestamps", 2 * MOST_PASSES as usize * size_of::<u64>(), usage);
         gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             queries: gpu.device.create_query_set(&queries),
@@ -69,7 +70,8 @@ impl Timer {
         let (readable, latest) = (self.readable.clone(), self.latest.clone());
         encoder.map_buffer_on_submit(&buffer.clone(), wgpu::MapMode::Read, .., move |_| {
             if let Ok(bytes) = buffer.get_mapped_range(..) {
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) = by_name(&names, bytemuck::cast_slice(&bytes), ms_per_tick);
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) =
+                    by_name(&names, bytemuck::cast_slice(&bytes), ms_per_tick);
                 drop(bytes);
                 buffer.unmap();
             }

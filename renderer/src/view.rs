@@ -8,7 +8,9 @@ pub use self::{
     targets::OCCLUSION_FORMATS,
 };
 
-use crate::{Gpu, PassTime, Settings, Statistics, batches::Batches, bindings::Groups, passes::exposure::Metering, timing::Timer};
+use crate::{
+    Gpu, PassTime, Settings, Statistics, batches::Batches, bindings::Groups, passes::exposure::Metering, timing::Timer,
+};
 use std::time::Instant;
 
 /// What one camera, or one pair of eyes, keeps from frame to frame. It takes its size from the target it is drawn to.

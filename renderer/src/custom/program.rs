@@ -61,7 +61,10 @@ impl PropertyKind {
     }
 
     fn takes(self, value: &Property) -> bool {
-        matches!((self.components(), value), (0, Property::Image(_)) | (1, Property::Number(_)) | (2.., Property::Vector(_)))
+        matches!(
+            (self.components(), value),
+            (0, Property::Image(_)) | (1, Property::Number(_)) | (2.., Property::Vector(_))
+        )
     }
 }
 
@@ -97,7 +100,9 @@ impl Program {
     pub fn compile(code: &str, file: &Path) -> Result<Self, Problem> {
         let code = code.trim_start_matches('\u{feff}');
         Self::check(code).map_err(|(span, cause)| {
-            let line = span.and_then(|span| code.get(..span.to_range()?.start)).map(|before| before.matches('\n').count() as u32 + 1);
+            let line = span
+                .and_then(|span| code.get(..span.to_range()?.start))
+                .map(|before| before.matches('\n').count() as u32 + 1);
             Problem::Shader { file: file.into(), line, cause }
         })
     }
@@ -139,15 +144,21 @@ impl Program {
             match &module.types[global.ty].inner {
                 _ if name == "smooth_sampler" => {}
                 _ if at.group != GROUP || at.binding >= SAMPLER_BINDING => {
-                    return Err(fault(format!("`{name}` must be in group {GROUP}, at a binding below {SAMPLER_BINDING}")));
+                    return Err(fault(format!(
+                        "`{name}` must be in group {GROUP}, at a binding below {SAMPLER_BINDING}"
+                    )));
                 }
-                TypeInner::Struct { members, span } if global.space == AddressSpace::Uniform && self.uniform.is_none() => {
+                TypeInner::Struct { members, span }
+                    if global.space == AddressSpace::Uniform && self.uniform.is_none() =>
+                {
                     self.uniform = Some((at.binding, span.next_multiple_of(16)));
                     for (index, member) in members.iter().enumerate() {
                         let name = member.name.as_deref().unwrap_or_default();
                         let kind = match module.types[member.ty].inner {
                             TypeInner::Scalar(naga::Scalar::F32) => PropertyKind::Number,
-                            TypeInner::Vector { size, scalar: naga::Scalar::F32 } => PropertyKind::Vector(size as usize),
+                            TypeInner::Vector { size, scalar: naga::Scalar::F32 } => {
+                                PropertyKind::Vector(size as usize)
+                            }
                             _ => return Err(fault(format!("property `{name}` must be an f32 or a vector of them"))),
                         };
                         let comment = docs.and_then(|docs| docs.struct_members.get(&(global.ty, index)));
@@ -173,7 +184,10 @@ impl Program {
 
     /// The code with its imports, to be put before the mesh shader.
     pub fn source(&self) -> String {
-        format!("#import moodroom::interface::{{Point, Surface, Vertex}}\n#import moodroom::custom::smooth_sampler\n{}\n", self.code)
+        format!(
+            "#import moodroom::interface::{{Point, Surface, Vertex}}\n#import moodroom::custom::smooth_sampler\n{}\n",
+            self.code
+        )
     }
 
     pub fn properties(&self) -> impl Iterator<Item = &PropertyInfo> {
@@ -196,7 +210,8 @@ impl Program {
                 Some(&Property::Vector(vector)) => vector,
                 _ => info.default,
             };
-            let value = info.range.as_ref().map_or(value, |range| value.map(|part| part.clamp(*range.start(), *range.end())));
+            let value =
+                info.range.as_ref().map_or(value, |range| value.map(|part| part.clamp(*range.start(), *range.end())));
             let count = info.kind.components();
             numbers[*offset as usize / 4..][..count].copy_from_slice(&value.to_array()[..count]);
         }
@@ -212,7 +227,8 @@ impl Program {
 }
 
 fn validate(module: &Module) -> Result<(), Fault> {
-    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
     validator.validate(module).map(drop).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
         (error.spans().last().map(|&(span, _)| span), causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
@@ -221,15 +237,20 @@ fn validate(module: &Module) -> Result<(), Fault> {
 
 /// Whether there is a function of this name. It must take `parameters`, and return the type of the last.
 fn has_function(module: &Module, name: &str, parameters: &[&str]) -> Result<bool, Fault> {
-    let Some((handle, function)) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name)) else {
+    let Some((handle, function)) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))
+    else {
         return Ok(false);
     };
-    let types = function.arguments.iter().map(|argument| argument.ty).chain(function.result.as_ref().map(|result| result.ty));
+    let types =
+        function.arguments.iter().map(|argument| argument.ty).chain(function.result.as_ref().map(|result| result.ty));
     let returned = parameters[parameters.len() - 1];
     if types.map(|ty| module.types[ty].name.as_deref()).eq(parameters.iter().copied().chain([returned]).map(Some)) {
         return Ok(true);
     }
-    Err((Some(module.functions.get_span(handle)), format!("`{name}` must take ({}) and return {returned}", parameters.join(", "))))
+    Err((
+        Some(module.functions.get_span(handle)),
+        format!("`{name}` must take ({}) and return {returned}", parameters.join(", ")),
+    ))
 }
 
 /// Reads the tags `@color`, `@default(…)` and `@range(…)` from a doc comment.
@@ -248,9 +269,16 @@ fn describe(name: &str, kind: PropertyKind, comment: Option<&Vec<String>>) -> Re
             ("color", _, PropertyKind::Vector(count @ 3..)) => info.kind = PropertyKind::Color(count),
             ("color", _, PropertyKind::Texture) => info.kind = PropertyKind::ColorTexture,
             ("default", Some(&[all]), _) => info.default = Vec4::splat(all),
-            ("default", Some(parts), _) if parts.len() == kind.components() => info.default.as_mut()[..parts.len()].copy_from_slice(parts),
+            ("default", Some(parts), _) if parts.len() == kind.components() => {
+                info.default.as_mut()[..parts.len()].copy_from_slice(parts)
+            }
             ("range", Some(&[least, most]), _) if least <= most => info.range = Some(least..=most),
-            _ => return Err(format!("`@{}` does not suit `{name}`; the tags are @color, @default(…) and @range(least, most)", piece.trim())),
+            _ => {
+                return Err(format!(
+                    "`@{}` does not suit `{name}`; the tags are @color, @default(…) and @range(least, most)",
+                    piece.trim()
+                ));
+            }
         }
     }
     Ok(info)

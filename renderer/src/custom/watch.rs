@@ -28,7 +28,8 @@ fn lock(shared: &Mutex<Shared>) -> std::sync::MutexGuard<'_, Shared> {
 impl Watcher {
     /// A file in a folder that cannot be watched is read once.
     pub fn watch(&mut self, path: &Path) {
-        let in_real_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let in_real_folder =
+            || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
         let Some(real) = path.canonicalize().ok().or_else(in_real_folder) else { return };
         if self.notifier.is_none() {
             let shared = self.shared.clone();

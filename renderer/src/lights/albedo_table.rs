@@ -12,7 +12,9 @@ const SAMPLES: u32 = 128;
 
 pub fn create(gpu: &Gpu) -> wgpu::TextureView {
     // Points spread evenly over a hemisphere's height and turn, as a Fibonacci lattice.
-    let lattice: Vec<_> = (0..SAMPLES).map(|i| ((i as f32 + 0.5) / SAMPLES as f32, Vec2::from_angle(i as f32 * 0.618_034 * TAU))).collect();
+    let lattice: Vec<_> = (0..SAMPLES)
+        .map(|i| ((i as f32 + 0.5) / SAMPLES as f32, Vec2::from_angle(i as f32 * 0.618_034 * TAU)))
+        .collect();
     let texel = |index: u32| {
         let [cosine, roughness] = [index % SIDE, index / SIDE].map(|step| step as f32 / (SIDE - 1) as f32);
         let cosine = (cosine * cosine).max(1e-3);

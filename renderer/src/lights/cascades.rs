@@ -53,7 +53,14 @@ pub struct Cascades {
 impl Cascades {
     pub fn new(gpu: &Gpu) -> Self {
         let (maps, covered) = (ShadowMaps::new(gpu, 1, 0), (Aabb::EMPTY, Aabb::EMPTY));
-        Self { maps, cascades: Vec::new(), sun_from_world: Mat3::IDENTITY, covered, focus: Vec2::ZERO, front: Vec3::ZERO }
+        Self {
+            maps,
+            cascades: Vec::new(),
+            sun_from_world: Mat3::IDENTITY,
+            covered,
+            focus: Vec2::ZERO,
+            front: Vec3::ZERO,
+        }
     }
 
     /// Whether each map is in use.
@@ -84,7 +91,9 @@ impl Cascades {
         self.focus = focus.map_or(self.focus, |focus| (self.sun_from_world * focus).truncate());
         for (index, cascade) in self.cascades[..count - 1].iter_mut().enumerate() {
             let half_width = finest * (radius / finest).powf(index as f32 / (count - 1) as f32);
-            if half_width != cascade.half_width || (self.focus - cascade.centre).abs().max_element() > SLACK * half_width {
+            if half_width != cascade.half_width
+                || (self.focus - cascade.centre).abs().max_element() > SLACK * half_width
+            {
                 let texel = 2.0 * half_width / size as f32;
                 (cascade.centre, cascade.half_width) = ((self.focus / texel).round() * texel, half_width);
             }
@@ -96,7 +105,8 @@ impl Cascades {
 
         for (map, Cascade { centre, half_width, .. }) in self.maps.maps.iter_mut().zip(&self.cascades) {
             let scale = 1.0 / DVec3::from(Vec3::new(*half_width, -half_width, whole.size().z));
-            let clip_from_sun = DMat4::from_scale(scale) * DMat4::from_translation(-DVec3::from(centre.extend(whole.min.z)));
+            let clip_from_sun =
+                DMat4::from_scale(scale) * DMat4::from_translation(-DVec3::from(centre.extend(whole.min.z)));
             map.aim(clip_from_sun * DMat4::from_mat3(self.sun_from_world.as_dmat3()), f32::INFINITY);
         }
     }
@@ -117,9 +127,12 @@ impl Cascades {
             DVec4::from_array(std::array::from_fn(|index| self.cascades.get(index).map_or(unused, lane))).as_vec4()
         };
         let uv_scale = |cascade: &Cascade| 0.5 / f64::from(cascade.half_width);
-        let offset = |axis: usize| lanes(0.0, &|cascade| (eye[axis] - f64::from(cascade.centre[axis])) * uv_scale(cascade) + 0.5);
+        let offset = |axis: usize| {
+            lanes(0.0, &|cascade| (eye[axis] - f64::from(cascade.centre[axis])) * uv_scale(cascade) + 0.5)
+        };
         let served = 1.0 - SLACK - 12.0 / self.maps.size() as f32;
-        let mut reaches = lanes(NO_LIMIT.into(), &|cascade| if cascade.in_use { (cascade.half_width * served).into() } else { 0.0 });
+        let mut reaches =
+            lanes(NO_LIMIT.into(), &|cascade| if cascade.in_use { (cascade.half_width * served).into() } else { 0.0 });
         reaches[self.cascades.len().saturating_sub(1)] = NO_LIMIT;
         let depth_scale = 1.0 / self.covered.1.size().z;
         CascadesUniform {

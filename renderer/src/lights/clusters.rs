@@ -23,7 +23,8 @@ impl Clusters {
         let [x, y, w] = [0, 1, 3].map(|row| outlook.clip_from_relative.row(row));
         // The planes between columns and between rows, each facing the later band.
         let borders = |across: Vec4| -> [Vec4; BANDS + 1] {
-            std::array::from_fn(|i| across - w * (2.0 * i as f32 / BANDS as f32 - 1.0)).map(|plane| plane / plane.truncate().length())
+            std::array::from_fn(|i| across - w * (2.0 * i as f32 / BANDS as f32 - 1.0))
+                .map(|plane| plane / plane.truncate().length())
         };
         let planes = [borders(x), borders(-y)];
         let sphere = |index: usize| reach(&lamps[index], outlook.origin);
@@ -31,20 +32,27 @@ impl Clusters {
             before.dot(centre.extend(1.0)) >= -radius && after.dot(centre.extend(1.0)) <= radius
         };
         self.visible.clear();
-        self.visible.extend((0..lamps.len()).filter(|&index| planes.iter().all(|planes| touches(sphere(index), planes[0], planes[BANDS]))));
+        self.visible.extend(
+            (0..lamps.len())
+                .filter(|&index| planes.iter().all(|planes| touches(sphere(index), planes[0], planes[BANDS]))),
+        );
 
         let depths = |index: usize| Vec2::new(-1.0, 1.0) * sphere(index).1 + sphere(index).0.dot(outlook.forward);
         let finite = self.visible.iter().map(|&index| depths(index)).filter(|depths| depths.is_finite());
         let span = finite.reduce(|a, b| Vec2::new(a.x.min(b.x), a.y.max(b.y))).unwrap_or(Vec2::Y);
         self.slicing = Vec2::new(1.0, -span.x) / (span.y - span.x).max(1e-9);
-        let slice = |depth: f32| (((depth * self.slicing.x + self.slicing.y).max(0.0).sqrt() * BANDS as f32) as usize).min(BANDS - 1);
+        let slice = |depth: f32| {
+            (((depth * self.slicing.x + self.slicing.y).max(0.0).sqrt() * BANDS as f32) as usize).min(BANDS - 1)
+        };
 
         let words = self.visible.len().div_ceil(32);
         self.masks.clear();
         self.masks.resize(3 * BANDS * words, 0);
         for (bit, &index) in self.visible.iter().enumerate() {
             let (sphere, slices) = (sphere(index), slice(depths(index).x)..=slice(depths(index).y));
-            let across = |axis: usize| (0..BANDS).filter(move |&band| touches(sphere, planes[axis][band], planes[axis][band + 1]));
+            let across = |axis: usize| {
+                (0..BANDS).filter(move |&band| touches(sphere, planes[axis][band], planes[axis][band + 1]))
+            };
             for mask in across(0).chain(across(1).map(|row| BANDS + row)).chain(slices.map(|slice| 2 * BANDS + slice)) {
                 self.masks[mask * words + bit / 32] |= 1 << (bit % 32);
             }

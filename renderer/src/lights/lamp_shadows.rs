@@ -42,7 +42,8 @@ impl LampShadows {
         let margin = 1.0 + 10.0 / size as f32;
         let brightness = |&index: &usize| luminance(lamps[index].light.color) * lamps[index].light.intensity;
         self.by_brightness.clear();
-        let casts = |&index: &usize| lamps[index].light.casts_shadow && lamps[index].light.kind != LightKind::Directional;
+        let casts =
+            |&index: &usize| lamps[index].light.casts_shadow && lamps[index].light.kind != LightKind::Directional;
         self.by_brightness.extend((0..lamps.len()).filter(casts));
         self.by_brightness.sort_unstable_by(|a, b| brightness(b).total_cmp(&brightness(a)).then(a.cmp(b)));
 
@@ -50,7 +51,9 @@ impl LampShadows {
         let mut count = 0;
         for &index in &self.by_brightness {
             let slot = match lamps[index].light.kind {
-                LightKind::Spot { outer, .. } if outer < WIDEST_SPOT => Slot { first_layer: 0, is_cube: false, slope: outer.max(0.01).tan() * margin, near },
+                LightKind::Spot { outer, .. } if outer < WIDEST_SPOT => {
+                    Slot { first_layer: 0, is_cube: false, slope: outer.max(0.01).tan() * margin, near }
+                }
                 _ => Slot { first_layer: 0, is_cube: true, slope: margin, near },
             };
             if count + slot.map_count() <= MOST_MAPS {
@@ -84,7 +87,8 @@ impl Slot {
         axes.rotate_right(face / 2);
         let face_from_world = DMat4::from_mat3(DMat3::from_cols(axes[0], axes[1], axes[2]).transpose());
         let scale = 1.0 / f64::from(self.slope);
-        let clip_from_face = DMat4::from_cols(DVec4::X * scale, DVec4::NEG_Y * scale, DVec4::W, DVec4::Z * f64::from(self.near));
+        let clip_from_face =
+            DMat4::from_cols(DVec4::X * scale, DVec4::NEG_Y * scale, DVec4::W, DVec4::Z * f64::from(self.near));
         clip_from_face * face_from_world * DMat4::from_translation(-DVec3::from(lamp.position()))
     }
 }

@@ -26,8 +26,20 @@ pub struct ShadowMaps {
 impl ShadowMaps {
     pub fn new(gpu: &Gpu, size: u32, count: usize) -> Self {
         let size = if count == 0 { [1; 3] } else { [size, size, count as u32] };
-        let array = gpu.texture("shadows", size, 1, DEPTH, wgpu::TextureViewDimension::D2Array, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        let map = |layer| ShadowMap { target: slice_of(&array, 0, layer), clip_from_world: DMat4::NAN, range: 0.0, stale: None };
+        let array = gpu.texture(
+            "shadows",
+            size,
+            1,
+            DEPTH,
+            wgpu::TextureViewDimension::D2Array,
+            wgpu::TextureUsages::RENDER_ATTACHMENT,
+        );
+        let map = |layer| ShadowMap {
+            target: slice_of(&array, 0, layer),
+            clip_from_world: DMat4::NAN,
+            range: 0.0,
+            stale: None,
+        };
         Self { maps: (0..count as u32).map(map).collect(), array }
     }
 
@@ -62,7 +74,8 @@ impl ShadowMap {
         let clip = |texel: UVec2| (texel.as_dvec2() / self.whole().1.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -1.0);
         let (centre, half) = (clip(first).midpoint(clip(end)), (clip(end) - clip(first)).abs() / 2.0);
         let crop = DMat4::from_scale((1.0 / half).extend(1.0)) * DMat4::from_translation(-centre.extend(0.0));
-        Frustum::new((crop * self.clip_from_world * DMat4::from_translation(origin.as_dvec3())).as_mat4(), origin).ending_at(self.range)
+        Frustum::new((crop * self.clip_from_world * DMat4::from_translation(origin.as_dvec3())).as_mat4(), origin)
+            .ending_at(self.range)
     }
 
     /// Marks the texels that a box in world space covers.

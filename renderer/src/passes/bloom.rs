@@ -22,16 +22,23 @@ pub fn recipe(layouts: &Layouts, entry: &'static str) -> Recipe {
 
 impl Bloom {
     pub fn plan(kit: &mut Kit) -> Self {
-        let mix = BlendComponent { src_factor: BlendFactor::Constant, dst_factor: BlendFactor::OneMinusConstant, ..Default::default() };
+        let mix = BlendComponent {
+            src_factor: BlendFactor::Constant,
+            dst_factor: BlendFactor::OneMinusConstant,
+            ..Default::default()
+        };
         Self {
             gather: kit.pipelines.request(recipe(kit.layouts, "gather_bright")),
             shrink: kit.pipelines.request(recipe(kit.layouts, "shrink")),
-            enlarge: kit.pipelines.request(recipe(kit.layouts, "enlarge").blended(wgpu::BlendState { color: mix, alpha: mix })),
+            enlarge: kit
+                .pipelines
+                .request(recipe(kit.layouts, "enlarge").blended(wgpu::BlendState { color: mix, alpha: mix })),
         }
     }
 
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>, light: &TextureView) -> &'a TextureView {
-        let (chain, scatter) = (shot.layer.targets.bloom(frame.gpu), f64::from(shot.settings.bloom.scatter.clamp(0.0, 1.0)));
+        let (chain, scatter) =
+            (shot.layer.targets.bloom(frame.gpu), f64::from(shot.settings.bloom.scatter.clamp(0.0, 1.0)));
         let mut step = |pipeline, source, target, load| {
             let post = shot.post(frame, source, None);
             let mut pass = frame.pass("bloom", Some((target, load)), Depth::None);

@@ -24,7 +24,9 @@ impl Metering {
     /// `adaptation` is how much of the way to the metered exposure this frame goes.
     pub fn write(&self, gpu: &Gpu, exposure: Exposure, pre_exposure: f32, adaptation: f32) {
         let (buffer, numbers) = match exposure {
-            Exposure::Automatic { compensation } => (&self.request, [pre_exposure, compensation.exp2(), adaptation, 0.0]),
+            Exposure::Automatic { compensation } => {
+                (&self.request, [pre_exposure, compensation.exp2(), adaptation, 0.0])
+            }
             Exposure::Manual(of_nits) => (&self.result, [of_nits / pre_exposure, of_nits, 0.0, 0.0]),
         };
         gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&numbers));

@@ -1,9 +1,8 @@
 // Meters the picture. It judges the light that falls on things more than the light they return, so that dark things
 // stay dark, and painting a canvas black does not brighten the room.
 
-#import moodroom::deferred::{depths, gbuffer, picture}
-#import moodroom::eye::{Exposure, luminance}
-#import moodroom::gbuffer::unpack_gbuffer
+#import moodroom::deferred::picture
+#import moodroom::eye::{Exposure, SURFACE_ALPHA, luminance}
 
 struct Metering {
     pre_exposure: f32,
@@ -18,8 +17,8 @@ struct Metering {
 @group(0) @binding(1) var<storage, read_write> result: Exposure;
 
 // What a white matte surface in the picture's typical light is exposed to.
-const TYPICAL_WHITE: f32 = 0.62;
-const USUAL_ALBEDO: f32 = 0.4;
+const TYPICAL_WHITE: f32 = 0.72;
+const SKY_ALBEDO: f32 = 0.5;
 const SKY_WEIGHT: f32 = 0.02;
 const GRID: u32 = 64u;
 
@@ -30,12 +29,13 @@ fn meter(@builtin(local_invocation_index) column: u32) {
     var sum = vec2(0.0);
     for (var row = 0u; row < GRID; row++) {
         let unit = (vec2f(vec2(column, row)) + 0.5) / f32(GRID);
-        let texel = vec2i(unit * vec2f(textureDimensions(picture)));
-        let words = textureLoad(gbuffer, texel, 0);
-        let albedo = select(luminance(unpack_gbuffer(words).surface.base_color), USUAL_ALBEDO, words.y == 0u);
-        let white = luminance(textureLoad(picture, texel, 0).rgb) / mix(albedo, USUAL_ALBEDO, 0.3);
+        let seen = textureLoad(picture, vec2i(unit * vec2f(textureDimensions(picture))), 0);
+        let is_surface = seen.a >= SURFACE_ALPHA;
+        // Not all the way to black, which still has highlights.
+        let albedo = mix(select(SKY_ALBEDO, seen.a - SURFACE_ALPHA, is_surface), 1.0, 0.1);
+        let white = luminance(seen.rgb) / albedo;
         let central = 1.2 - 2.0 * dot(unit - 0.5, unit - 0.5);
-        let weight = central * select(1.0, SKY_WEIGHT, textureLoad(depths, texel, 0) == 0.0) * f32(white > 0.0);
+        let weight = central * select(SKY_WEIGHT, 1.0, is_surface) * f32(white > 0.0);
         // A mean of square roots: a patch of sun counts for more than in a mean of logs, but does not rule.
         sum += vec2(sqrt(white), 1.0) * weight;
     }

@@ -38,10 +38,21 @@ impl Finish {
             | Defs::ENCODE_SRGB.when(step_of(format).is_some() && !format.is_srgb());
         let layouts = [&kit.layouts.eye, &kit.layouts.post];
         let recipe = Recipe { defs, ..Recipe::screen(shader!("finish.wgsl"), "finish", layouts, Some(format)) };
-        Self(kit.pipelines.request(if settings.background { recipe } else { recipe.blended(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING) }))
+        Self(kit.pipelines.request(if settings.background {
+            recipe
+        } else {
+            recipe.blended(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+        }))
     }
 
-    pub fn draw(&self, frame: &mut Frame, shot: &Shot, light: &TextureView, bloom: Option<&TextureView>, target: &TextureView) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        shot: &Shot,
+        light: &TextureView,
+        bloom: Option<&TextureView>,
+        target: &TextureView,
+    ) {
         let post = shot.post(frame, light, bloom);
         let load = if shot.settings.background { OVERWRITE } else { wgpu::LoadOp::Load };
         let mut pass = frame.pass("finish", Some((target, load)), Depth::None);

@@ -1,5 +1,5 @@
 #import moodroom::edges::smoothed
-#import moodroom::eye::{bilinear, exposure, luminance, pixel_noise}
+#import moodroom::eye::{bilinear, exposure, luminance, pixel_noise, with_plain_alpha}
 #import moodroom::post::{blooming, post, second, source}
 #import moodroom::screen::Screen
 #import moodroom::tone::tone_map
@@ -24,7 +24,7 @@ fn finish(screen: Screen) -> @location(0) vec4f {
 #ifdef SMOOTH_EDGES
     let seen = smoothed(vec2i(screen.pixel.xy));
 #else
-    let seen = textureLoad(source, vec2i(screen.pixel.xy), 0);
+    let seen = with_plain_alpha(textureLoad(source, vec2i(screen.pixel.xy), 0));
 #endif
     var light = seen.rgb;
 #ifdef BLOOM

@@ -1,6 +1,6 @@
 #import moodroom::baked::baked_light
 #import moodroom::brdf::lobes_of
-#import moodroom::eye::{eye, exposure, storable, uv_from_clip}
+#import moodroom::eye::{eye, exposure, storable, surface_alpha, uv_from_clip}
 #import moodroom::interface::Surface
 #import moodroom::lighting::{shade, through_fog}
 #import moodroom::material::material
@@ -34,6 +34,6 @@ fn draw(given: Varyings, at: Located, s: Surface) -> vec4f {
     let alpha = saturate(s.alpha);
     return vec4(storable(light * alpha), alpha);
 #else
-    return vec4(storable(light), 1.0);
+    return vec4(storable(light), surface_alpha(s.base_color));
 #endif
 }

@@ -27,7 +27,12 @@ impl Lighting {
         };
         let has_sky = settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || light.contains(Defs::FOG));
         Self {
-            surfaces: request(shader!("lighting.wgsl"), "light_surfaces", light - Defs::MIP_BIAS, CompareFunction::Less),
+            surfaces: request(
+                shader!("lighting.wgsl"),
+                "light_surfaces",
+                light - Defs::MIP_BIAS,
+                CompareFunction::Less,
+            ),
             sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", light & Defs::FOG, CompareFunction::Equal)),
         }
     }
@@ -39,7 +44,8 @@ impl Lighting {
         };
         let [r, g, b, a] = clear.as_dvec4().to_array();
         let (targets, panorama) = (&shot.layer.targets, &shot.stage.environment.panorama);
-        let (for_surfaces, for_sky) = (shot.deferred(frame, occlusion.unwrap_or(panorama)), shot.deferred(frame, panorama));
+        let (for_surfaces, for_sky) =
+            (shot.deferred(frame, occlusion.unwrap_or(panorama)), shot.deferred(frame, panorama));
         let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
         let mut pass = frame.pass("lighting", Some((&targets.light, load)), Depth::Test(&targets.depth));
         cover(&mut pass, &self.surfaces, [&shot.scene, &for_surfaces]);

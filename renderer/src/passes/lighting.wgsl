@@ -1,6 +1,6 @@
 #import moodroom::brdf::lobes_of
 #import moodroom::deferred::{depths, gbuffer, picture}
-#import moodroom::eye::{relative_from_pixel, storable, toward_viewer}
+#import moodroom::eye::{relative_from_pixel, storable, surface_alpha, toward_viewer}
 #import moodroom::gbuffer::{HOLDS_BAKED_LIGHT, unpack_gbuffer}
 #import moodroom::lighting::{shade, through_fog}
 
@@ -15,5 +15,5 @@ fn light_surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let lobes = lobes_of(stored.surface, toward_viewer(relative));
     let emitted = select(stored.light, vec3(0.0), stored.holds == HOLDS_BAKED_LIGHT);
     let light = shade(lobes, relative, stored.mesh_normal, pixel.xy, vec4(stored.light, f32(stored.holds)));
-    return vec4(storable(through_fog(light + emitted, relative)), 1.0);
+    return vec4(storable(through_fog(light + emitted, relative)), surface_alpha(stored.surface.base_color));
 }

@@ -13,7 +13,8 @@ pub struct Occlusion([Pipeline; 2]);
 impl Occlusion {
     pub fn plan(kit: &mut Kit) -> Self {
         Self([0, 1].map(|step| {
-            let (entry, layouts) = (["find_horizons", "blur_horizons"][step], [&kit.layouts.eye, &kit.layouts.deferred]);
+            let (entry, layouts) =
+                (["find_horizons", "blur_horizons"][step], [&kit.layouts.eye, &kit.layouts.deferred]);
             let recipe = Recipe::screen(shader!("occlusion.wgsl"), entry, layouts, Some(OCCLUSION_FORMATS[step]));
             kit.pipelines.request(recipe)
         }))
@@ -23,7 +24,11 @@ impl Occlusion {
         let [noisy, blurred] = shot.layer.targets.occlusion(frame.gpu);
         for (pipeline, source, target) in [(&self.0[0], blurred, noisy), (&self.0[1], noisy, blurred)] {
             let deferred = shot.deferred(frame, source);
-            cover(&mut frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None), pipeline, [&shot.eye, &deferred]);
+            cover(
+                &mut frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None),
+                pipeline,
+                [&shot.eye, &deferred],
+            );
         }
         blurred
     }

@@ -17,7 +17,8 @@ fn surface_at(texel: vec2i) -> vec3f {
     return relative_from_pixel(vec2f(inside) + 0.5, max(textureLoad(depths, inside, 0), SKY_DEPTH));
 }
 
-// Red is the open share; green is the log of the distance, for the blur.
+// Red is the open share; green grows with distance, for the blur: by its first term in perspective, and by its
+// second with parallel rays.
 @fragment
 fn find_horizons(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);
@@ -42,7 +43,7 @@ fn find_horizons(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         }
         hidden += horizon;
     }
-    return vec4(1.0 - hidden / f32(DIRECTIONS), log2(reach), 0.0, 0.0);
+    return vec4(1.0 - hidden / f32(DIRECTIONS), log2(reach) + dot(here, eye.forward) / reach, 0.0, 0.0);
 }
 
 @fragment

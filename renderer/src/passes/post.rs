@@ -26,7 +26,12 @@ pub struct PostUniform {
 
 impl PostUniform {
     /// `history` is how many frames the temporal average holds.
-    pub fn new(settings: &Settings, format: Option<wgpu::TextureFormat>, previous_clip_from_clip: Mat4, history: usize) -> Self {
+    pub fn new(
+        settings: &Settings,
+        format: Option<wgpu::TextureFormat>,
+        previous_clip_from_clip: Mat4,
+        history: usize,
+    ) -> Self {
         let Settings { grade, bloom, .. } = settings;
         let balance = white_balance(grade.temperature, grade.tint);
         Self {

@@ -43,8 +43,14 @@ impl Shadows {
     pub fn follow(&mut self, stage: &mut Stage, time_moved: bool) {
         let items = &mut stage.items;
         for (&material, users) in items.users_of_material.iter().filter(|_| time_moved) {
-            let Some(look) = stage.materials.get(material).filter(|look| look.program.is_some() && look.shapes_shadow()) else { continue };
-            items.disturbed.extend(users.iter().filter_map(|&id| items.all.get(id)).map(|item| batches::reach(item, look)));
+            let Some(look) =
+                stage.materials.get(material).filter(|look| look.program.is_some() && look.shapes_shadow())
+            else {
+                continue;
+            };
+            items
+                .disturbed
+                .extend(users.iter().filter_map(|&id| items.all.get(id)).map(|item| batches::reach(item, look)));
         }
         for bounds in items.disturbed.drain(..) {
             self.maps().for_each(|map| map.disturb(&bounds));
@@ -61,12 +67,21 @@ impl Shadows {
     pub fn plan(&mut self, kit: &mut Kit, stage: &Stage, batches: &mut Batches, eyes: &mut Vec<EyeUniform>) {
         let (own, sun_front) = (eyes[0], self.sun.front);
         let of_sun = self.sun.in_use().map(|in_use| in_use.then_some(sun_front));
-        let of_lamps = self.lamps.slots.iter().flat_map(|(lamp, slot)| (0..slot.map_count()).map(|_| Some(stage.lighting.lamps[*lamp].position())));
+        let of_lamps = self
+            .lamps
+            .slots
+            .iter()
+            .flat_map(|(lamp, slot)| (0..slot.map_count()).map(|_| Some(stage.lighting.lamps[*lamp].position())));
         let maps = self.sun.maps.maps.iter().chain(&self.lamps.maps.maps);
         self.jobs.clear();
         for (index, (map, front)) in maps.zip(of_sun.chain(of_lamps)).enumerate() {
             let (Some(texels), Some(front)) = (map.stale, front) else { continue };
-            let purpose = Purpose { frusta: &[map.frustum(texels, own.position)], origin: own.position, front, defs: Defs::SHADOW };
+            let purpose = Purpose {
+                frusta: &[map.frustum(texels, own.position)],
+                origin: own.position,
+                front,
+                defs: Defs::SHADOW,
+            };
             let casters = batches.list(stage, kit.layouts, kit.pipelines, &purpose);
             let wipe = (texels != map.whole()).then(|| kit.pipelines.request(wipe(kit.layouts)));
             self.jobs.push(Job { map: index, texels, casters, wipe });
@@ -98,5 +113,10 @@ impl Shadows {
 /// The triangle that covers the screen lies at the far plane, so writing its depth is a clear that heeds the scissor.
 fn wipe(layouts: &crate::bindings::Layouts) -> Recipe {
     let recipe = Recipe::screen(Shader { path: "wipe", text: "" }, "", [&layouts.eye; 2], None);
-    Recipe { entry: None, layouts: [Some(layouts.eye.clone()), None, None], depth: Some((wgpu::CompareFunction::Always, true)), ..recipe }
+    Recipe {
+        entry: None,
+        layouts: [Some(layouts.eye.clone()), None, None],
+        depth: Some((wgpu::CompareFunction::Always, true)),
+        ..recipe
+    }
 }

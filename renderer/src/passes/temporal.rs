@@ -19,7 +19,11 @@ impl Temporal {
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>) -> &'a wgpu::TextureView {
         let (histories, turn) = (shot.layer.targets.history(frame.gpu), shot.layer.frames_drawn % 2);
         let post = shot.post(frame, &shot.layer.targets.light, Some(&histories[1 - turn]));
-        cover(&mut frame.pass("temporal", Some((&histories[turn], OVERWRITE)), Depth::None), &self.0, [&shot.eye, &post]);
+        cover(
+            &mut frame.pass("temporal", Some((&histories[turn], OVERWRITE)), Depth::None),
+            &self.0,
+            [&shot.eye, &post],
+        );
         &histories[turn]
     }
 }

@@ -7,7 +7,7 @@
 
 // Averaging after this curve (Karis 2014) keeps one bright sample from ruling an edge.
 fn compress(light: vec4f) -> vec4f {
-    return vec4(light.rgb / (1.0 + luminance(light.rgb) * exposure.multiplier), light.a);
+    return vec4(light.rgb / (1.0 + luminance(light.rgb) * exposure.multiplier), min(light.a, 1.0));
 }
 
 fn expand(light: vec4f) -> vec4f {

@@ -2,32 +2,38 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-const D65: Vec2 = Vec2::new(0.3127, 0.3290);
 const D65_KELVIN: f32 = 6504.0;
+/// How far the CIE daylights lie from the black bodies, toward green, in thousandths of uv.
+const DAYLIGHT_TINT: f32 = 3.2;
 /// Both by rows.
-const XYZ_FROM_RGB: [f32; 9] = [0.412_391, 0.357_584, 0.180_481, 0.212_639, 0.715_169, 0.072_192, 0.019_331, 0.119_195, 0.950_532];
+const XYZ_FROM_RGB: [f32; 9] =
+    [0.412_391, 0.357_584, 0.180_481, 0.212_639, 0.715_169, 0.072_192, 0.019_331, 0.119_195, 0.950_532];
 const CONES_FROM_XYZ: [f32; 9] = [0.8951, 0.2664, -0.1614, -0.7502, 1.7135, 0.0367, 0.0389, -0.0685, 1.0296];
 
 /// The matrix, on linear Rec. 709, that makes light of this temperature and tint white.
 pub fn white_balance(kelvin: f32, tint: f32) -> Mat3 {
-    let kelvin = kelvin.clamp(1667.0, 25000.0);
-    let d65 = Vec2::new(4.0 * D65.x, 6.0 * D65.y) / (12.0 * D65.y - 2.0 * D65.x + 3.0);
-    let toward_green = (black_body(kelvin * 0.99) - black_body(kelvin * 1.01)).normalize().perp();
-    // The black bodies' line, shifted to pass through D65, is close to the line of daylights.
-    let light = black_body(kelvin) + (d65 - black_body(D65_KELVIN)) + toward_green * tint / 1000.0;
-
-    let [xyz_from_rgb, cones_from_xyz] = [XYZ_FROM_RGB, CONES_FROM_XYZ].map(|rows| Mat3::from_cols_array(&rows).transpose());
-    let cones = |uv: Vec2| cones_from_xyz * (Vec3::new(3.0 * uv.x, 2.0 * uv.y, 4.0 - uv.x - 10.0 * uv.y) / (2.0 * uv.y));
+    let (light, d65) = (white(kelvin.clamp(1667.0, 25000.0), tint), white(D65_KELVIN, 0.0));
+    let [xyz_from_rgb, cones_from_xyz] =
+        [XYZ_FROM_RGB, CONES_FROM_XYZ].map(|rows| Mat3::from_cols_array(&rows).transpose());
+    let cones =
+        |uv: Vec2| cones_from_xyz * (Vec3::new(3.0 * uv.x, 2.0 * uv.y, 4.0 - uv.x - 10.0 * uv.y) / (2.0 * uv.y));
     let cones_from_rgb = cones_from_xyz * xyz_from_rgb;
     cones_from_rgb.inverse() * Mat3::from_diagonal(cones(d65) / cones(light).max(Vec3::splat(0.01))) * cones_from_rgb
+}
+
+fn white(kelvin: f32, tint: f32) -> Vec2 {
+    let toward_green = (black_body(kelvin * 0.99) - black_body(kelvin * 1.01)).normalize().perp();
+    black_body(kelvin) + toward_green * (DAYLIGHT_TINT + tint) / 1000.0
 }
 
 /// A black body's colour in CIE 1960 uv, by Krystek's approximation (1985).
 fn black_body(kelvin: f32) -> Vec2 {
     let powers = Vec3::new(1.0, kelvin, kelvin * kelvin);
     Vec2::new(
-        powers.dot(Vec3::new(0.860_117_8, 1.541_182_5e-4, 1.286_412e-7)) / powers.dot(Vec3::new(1.0, 8.424_202e-4, 7.081_452e-7)),
-        powers.dot(Vec3::new(0.317_398_7, 4.228_062_4e-5, 4.204_817e-8)) / powers.dot(Vec3::new(1.0, -2.897_418e-5, 1.614_560_5e-7)),
+        powers.dot(Vec3::new(0.860_117_8, 1.541_182_5e-4, 1.286_412e-7))
+            / powers.dot(Vec3::new(1.0, 8.424_202e-4, 7.081_452e-7)),
+        powers.dot(Vec3::new(0.317_398_7, 4.228_062_4e-5, 4.204_817e-8))
+            / powers.dot(Vec3::new(1.0, -2.897_418e-5, 1.614_560_5e-7)),
     )
 }
 
@@ -43,9 +49,14 @@ mod tests {
     #[test]
     fn the_cie_illuminants_turn_white() {
         // A lies on the black bodies' line, 3.2 thousandths below the daylights'.
-        for (kelvin, tint, x, y) in [(6504.0, 0.0, 0.3127, 0.3290), (5003.0, 0.0, 0.3457, 0.3585), (7504.0, 0.0, 0.2990, 0.3149), (2856.0, -3.2, 0.4476, 0.4074)] {
+        for (kelvin, tint, x, y) in [
+            (6504.0, 0.0, 0.3127, 0.3290),
+            (5003.0, 0.0, 0.3457, 0.3585),
+            (7504.0, 0.0, 0.2990, 0.3149),
+            (2856.0, -3.2, 0.4476, 0.4074),
+        ] {
             let white = white_balance(kelvin, tint) * rgb_of(x, y);
-            assert!(white.abs_diff_eq(Vec3::ONE, 0.03), "{kelvin} K gives {white}");
+            assert!(white.abs_diff_eq(Vec3::ONE, 0.01), "{kelvin} K gives {white}");
         }
     }
 

@@ -1,7 +1,7 @@
 // Anti-aliasing from one frame, after Lottes' FXAA: find which way an edge runs and how far, and from that how much
 // of the pixel lies on its other side.
 
-#import moodroom::eye::{exposure, eye, luminance}
+#import moodroom::eye::{exposure, eye, luminance, with_plain_alpha}
 #import moodroom::post::source
 
 // Of the brightest neighbour, and absolute, in perceived brightness.
@@ -10,7 +10,7 @@ const FAINTEST_EDGE: f32 = 0.04;
 const FARTHEST_END: f32 = 20.0;
 
 fn light_at(texel: vec2i) -> vec4f {
-    return textureLoad(source, clamp(texel, vec2(0), vec2i(eye.picture_size) - 1), 0);
+    return with_plain_alpha(textureLoad(source, clamp(texel, vec2(0), vec2i(eye.picture_size) - 1), 0));
 }
 
 fn brightness(light: vec4f) -> f32 {

@@ -37,6 +37,13 @@ fn moodroom_fragment(given: moodroom::mesh::Varyings, @builtin(front_facing) fro
         discard;
     }
 #endif
+#ifdef SHADOW
+#ifdef TRANSMISSION
+    if s.transmission * (1.0 - s.metallic) >= 0.5 {
+        discard;
+    }
+#endif
+#endif
 #ifdef GEOMETRY
     return moodroom::geometry::store(given, at, s);
 #else ifdef FORWARD

@@ -62,6 +62,17 @@ fn storable(light: vec3f) -> vec3f {
     return select(min(light, vec3(BRIGHTEST)), vec3(0.0), is_nan_or_negative);
 }
 
+// A light target's alpha is cover. Above 1 it also tells the exposure meter how dark the lit surface itself is.
+const SURFACE_ALPHA: f32 = 2.0;
+
+fn surface_alpha(base_color: vec3f) -> f32 {
+    return SURFACE_ALPHA + luminance(saturate(base_color));
+}
+
+fn with_plain_alpha(light: vec4f) -> vec4f {
+    return vec4(light.rgb, min(light.a, 1.0));
+}
+
 // Jimenez's interleaved gradient noise, from 0 to 1.
 fn pixel_noise(pixel: vec2f) -> f32 {
     return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));

@@ -4,7 +4,13 @@
 #import moodroom::interface::{Point, Vertex}
 #import moodroom::mapping::Tangents
 
+// As a share of the picture's height; a point is never under two pixels wide.
+const POINT_WIDTH: f32 = 0.004;
+
 struct Attributes {
+#ifdef POINTS
+    @builtin(vertex_index) index: u32,
+#endif
     @location(0) position: vec3f,
 #ifdef NORMALS
     @location(1) normal: vec4f,
@@ -97,6 +103,10 @@ fn varyings_from(given: Attributes, v: Vertex) -> Varyings {
     let handedness = select(1.0, -1.0, dot(cofactors[0], m[0]) < 0.0);
     var out: Varyings;
     out.pixel = eye.clip_from_relative * vec4(relative, 1.0);
+#ifdef POINTS
+    let corner = vec2f(vec2(given.index, given.index >> 1u) & vec2(1u)) * 2.0 - 1.0;
+    out.pixel += vec4(corner * max(POINT_WIDTH * eye.picture_size.y, 2.0) / eye.picture_size * out.pixel.w, 0.0, 0.0);
+#endif
 #ifdef POSITIONS
     out.relative = relative;
 #endif

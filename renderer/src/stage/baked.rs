@@ -29,11 +29,13 @@ impl Baked {
     }
 
     pub fn replace(&mut self, gpu: &Gpu, baked: Option<&Arc<BakedLight>>) {
-        *self = Self { source: baked.cloned(), light: baked.filter(|baked| fits(gpu, baked)).cloned(), ..Self::new(gpu) };
+        *self =
+            Self { source: baked.cloned(), light: baked.filter(|baked| fits(gpu, baked)).cloned(), ..Self::new(gpu) };
         let Some(baked) = &self.light else { return };
         let probes = baked.probes.iter().flat_map(|grid| grid.probes.as_flattened());
         let texels = baked.lightmaps.iter().flat_map(|lightmap| &lightmap.light);
-        self.scale = half_float_scale(texels.chain(probes).fold(0.0, |most, light| light.abs().max_element().max(most)));
+        self.scale =
+            half_float_scale(texels.chain(probes).fold(0.0, |most, light| light.abs().max_element().max(most)));
 
         if let Some(&[width, height]) = baked.lightmaps.first().map(|lightmap| &lightmap.size) {
             let size = [width, height, baked.lightmaps.len() as u32];
@@ -49,7 +51,8 @@ impl Baked {
         }
         if let Some(ProbeGrid { size: [x, y, z], probes, .. }) = &baked.probes {
             let scale = self.scale;
-            let channel = |channel: usize| probes.iter().map(move |probe| Vec4::from(probe.map(|term| term[channel] / scale)));
+            let channel =
+                |channel: usize| probes.iter().map(move |probe| Vec4::from(probe.map(|term| term[channel] / scale)));
             self.grid = gpu.table("probes", [*x, *y, 3 * z], LIGHT, Shape::D3);
             gpu.write_texels(&self.grid, 0, [0; 3], [*x, *y, 3 * z], &half_floats((0..3).flat_map(channel)));
         }
@@ -59,9 +62,12 @@ impl Baked {
 fn fits(gpu: &Gpu, baked: &BakedLight) -> bool {
     let limits = gpu.device.limits();
     let fills = |size: &[u32], most: u32, count: usize| {
-        size.iter().all(|side| (1..=most).contains(side)) && size.iter().map(|&side| side as usize).product::<usize>() == count
+        size.iter().all(|side| (1..=most).contains(side))
+            && size.iter().map(|&side| side as usize).product::<usize>() == count
     };
     baked.lightmaps.len() <= limits.max_texture_array_layers as usize
-        && baked.lightmaps.iter().all(|map| map.size == baked.lightmaps[0].size && fills(&map.size, limits.max_texture_dimension_2d, map.light.len()))
+        && baked.lightmaps.iter().all(|map| {
+            map.size == baked.lightmaps[0].size && fills(&map.size, limits.max_texture_dimension_2d, map.light.len())
+        })
         && baked.probes.iter().all(|grid| fills(&grid.size, limits.max_texture_dimension_3d / 3, grid.probes.len()))
 }

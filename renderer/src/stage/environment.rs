@@ -81,7 +81,8 @@ impl Environment {
         let roughest = sky.as_ref().and_then(|sky| sky.levels().last()).map_or(&[][..], |cube| cube.texels());
         self.mean = luminance(roughest.iter().sum::<Vec3>()) / roughest.len().max(1) as f32;
 
-        let sources: Vec<_> = [sky.as_ref()].into_iter().chain(self.probes.iter().map(|probe| Some(&probe.reflections))).collect();
+        let sources: Vec<_> =
+            [sky.as_ref()].into_iter().chain(self.probes.iter().map(|probe| Some(&probe.reflections))).collect();
         let mips = sources.iter().flatten().map(|source| source.levels().len() as u32).max().unwrap_or(1);
         let side = (Reflections::ROUGHEST_SIDE as u32) << (mips - 1);
         let size = [side, side, 6 * sources.len() as u32];
@@ -103,5 +104,11 @@ fn scale_for(texels: &[Vec3]) -> f32 {
 }
 
 fn write(gpu: &Gpu, view: &TextureView, mip: u32, layer: u32, size: [u32; 3], texels: &[Vec3], scale: f32) {
-    gpu.write_texels(view, mip, [0, 0, layer], size, &half_floats(texels.iter().map(|texel| (texel / scale).extend(1.0))));
+    gpu.write_texels(
+        view,
+        mip,
+        [0, 0, layer],
+        size,
+        &half_floats(texels.iter().map(|texel| (texel / scale).extend(1.0))),
+    );
 }

@@ -55,7 +55,8 @@ impl Geometry {
         };
         let (attributes, interleaved) = interleave(mesh, layers, &sources);
 
-        let sections: [&[u8]; 3] = [bytemuck::cast_slice(&positions), interleaved.as_flattened(), bytemuck::cast_slice(&indices)];
+        let sections: [&[u8]; 3] =
+            [bytemuck::cast_slice(&positions), interleaved.as_flattened(), bytemuck::cast_slice(&indices)];
         let size: usize = sections.iter().map(|section| section.len()).sum();
         if size as u64 > gpu.device.limits().max_buffer_size {
             return None;
@@ -78,7 +79,8 @@ impl Geometry {
     }
 }
 
-/// The mesh's vertices, split wherever a layer's UVs differ between the corners that share one.
+/// The mesh's vertices, split wherever a layer's UVs differ between the corners that share one. A point
+/// becomes a square, as wgpu's own are one pixel wide.
 struct Vertices {
     sources: Vec<Source>,
     indices: Vec<u32>,
@@ -92,13 +94,25 @@ struct Source {
 
 impl Vertices {
     fn split(mesh: &Mesh, layers: &Layers) -> Self {
+        if mesh.topology == Topology::Points {
+            let sources = mesh
+                .indices
+                .iter()
+                .enumerate()
+                .flat_map(|(corner, &vertex)| [Source { vertex: vertex as usize, corner }; 4]);
+            let indices =
+                (0..mesh.indices.len() as u32).flat_map(|point| [0, 1, 2, 2, 1, 3].map(|corner| 4 * point + corner));
+            return Self { sources: sources.collect(), indices: indices.collect() };
+        }
         if layers.iter().all(Option::is_none) {
             let sources = (0..mesh.positions.len()).map(|vertex| Source { vertex, corner: 0 }).collect();
             return Self { sources, indices: mesh.indices.clone() };
         }
         let (mut sources, mut known) = (Vec::new(), rustc_hash::FxHashMap::default());
         let mut index_of = |(corner, &vertex): (usize, &u32)| {
-            let uvs = layers.each_ref().map(|uvs| uvs.as_ref().map_or([0; 2], |uvs| uvs[corner].to_array().map(f32::to_bits)));
+            let uvs = layers
+                .each_ref()
+                .map(|uvs| uvs.as_ref().map_or([0; 2], |uvs| uvs[corner].to_array().map(f32::to_bits)));
             *known.entry((vertex, uvs)).or_insert_with(|| {
                 sources.push(Source { vertex: vertex as usize, corner });
                 sources.len() as u32 - 1
@@ -111,7 +125,8 @@ impl Vertices {
 
 /// Every attribute takes eight bytes.
 fn interleave(mesh: &Mesh, layers: &Layers, sources: &[Source]) -> (Defs, Vec<[u8; 8]>) {
-    let snorm = |v: Vec4| bytemuck::cast((v.clamp(Vec4::NEG_ONE, Vec4::ONE) * 32767.0).round().to_array().map(|x| x as i16));
+    let snorm =
+        |v: Vec4| bytemuck::cast((v.clamp(Vec4::NEG_ONE, Vec4::ONE) * 32767.0).round().to_array().map(|x| x as i16));
     let pair = |uv: Vec2| bytemuck::cast(uv);
     let layer = |index: usize| layers[index].as_deref().unwrap_or_default();
     let readers: [(usize, &dyn Fn(Source) -> [u8; 8]); ATTRIBUTES.len()] = [

@@ -78,6 +78,8 @@ pub struct Items {
     pub too_large: SecondaryMap<ObjectId, String>,
     geometries: FxHashMap<[usize; 3], Arc<Geometry>>,
     users_of_mesh: FxHashMap<MeshId, FxHashSet<ObjectId>>,
+    /// Shapes that have no item until their mesh is replaced, as it is empty or too large.
+    awaiting_mesh: FxHashMap<MeshId, FxHashSet<ObjectId>>,
     pub users_of_material: FxHashMap<MaterialId, FxHashSet<ObjectId>>,
     skinned: FxHashSet<ObjectId>,
 }
@@ -91,6 +93,7 @@ impl Default for Items {
             too_large: SecondaryMap::new(),
             geometries: FxHashMap::default(),
             users_of_mesh: FxHashMap::default(),
+            awaiting_mesh: FxHashMap::default(),
             users_of_material: FxHashMap::default(),
             skinned: FxHashSet::default(),
         }
@@ -108,7 +111,14 @@ impl Items {
     }
 
     /// `changes` are sorted. If the scene was `relit`, every item is looked at again.
-    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, changes: &[Change], relit: bool, (baked, paint): (Option<&BakedLight>, &Paint)) {
+    pub fn follow(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        changes: &[Change],
+        relit: bool,
+        (baked, paint): (Option<&BakedLight>, &Paint),
+    ) {
         let stale = self.stale(scene, changes, relit);
         if stale.is_empty() {
             return;
@@ -116,15 +126,20 @@ impl Items {
         let old: FxHashMap<_, _> = stale.iter().filter_map(|&id| Some((id, self.unlist(id)?))).collect();
         let shared = |placed: &Placed| {
             let lightmap = baked.and_then(|baked| baked.place_of(placed)).map(|place| place.uvs.clone());
-            let paint = scene.paint(placed.id).map(|layer| layer.uvs.clone()).filter(|_| paint.table_of(placed.id).is_some());
+            let paint =
+                scene.paint(placed.id).map(|layer| layer.uvs.clone()).filter(|_| paint.table_of(placed.id).is_some());
             Shared(placed.mesh.clone(), [lightmap, paint.filter(|uvs| uvs.len() == placed.mesh.indices.len())])
         };
         let visible = stale.iter().filter_map(|&id| scene.placed(id)).filter(|placed| !placed.mesh.indices.is_empty());
         let wanted: Vec<_> = visible.map(|placed| (placed, shared(&placed), scene.deformed(&placed))).collect();
 
-        let at_rest = wanted.iter().filter(|(.., deformed)| deformed.is_none()).map(|(_, shared, _)| (shared.addresses(), shared));
+        let at_rest = wanted
+            .iter()
+            .filter(|(.., deformed)| deformed.is_none())
+            .map(|(_, shared, _)| (shared.addresses(), shared));
         let missing: FxHashMap<_, _> = at_rest.filter(|(key, _)| !self.geometries.contains_key(key)).collect();
-        let build = |(key, Shared(mesh, layers)): (_, &Shared)| Some((key, Arc::new(Geometry::new(gpu, mesh, layers, None)?)));
+        let build =
+            |(key, Shared(mesh, layers)): (_, &Shared)| Some((key, Arc::new(Geometry::new(gpu, mesh, layers, None)?)));
         self.geometries.par_extend(missing.into_par_iter().filter_map(build));
 
         for (placed, shared, deformed) in wanted {
@@ -155,22 +170,30 @@ impl Items {
             };
             self.list(&placed, item);
         }
+        for placed in stale.iter().filter(|&&id| !self.all.contains_key(id)).filter_map(|&id| scene.placed(id)) {
+            self.awaiting_mesh.entry(placed.shape.mesh).or_default().insert(placed.id);
+        }
         self.compare(&stale, old);
     }
 
-    fn stale(&self, scene: &Scene, changes: &[Change], relit: bool) -> Vec<ObjectId> {
+    fn stale(&mut self, scene: &Scene, changes: &[Change], relit: bool) -> Vec<ObjectId> {
         let mut stale: Vec<_> = if relit { self.all.keys().collect() } else { Vec::new() };
         for change in changes {
             match change {
                 Change::Object(id) | Change::Paint(id) => stale.push(*id),
-                Change::Mesh(mesh) => stale.extend(self.users_of_mesh.get(mesh).into_iter().flatten()),
+                Change::Mesh(mesh) => {
+                    stale.extend(self.users_of_mesh.get(mesh).into_iter().flatten());
+                    stale.extend(self.awaiting_mesh.remove(mesh).into_iter().flatten());
+                }
                 _ => {}
             }
         }
         if !stale.is_empty() {
             let has_moved = |joint: &ObjectId| changes.binary_search(&Change::Object(*joint)).is_ok();
             let skin = |id| scene.object(id)?.as_shape()?.skin.as_ref();
-            stale.extend(self.skinned.iter().filter(|&&id| skin(id).is_some_and(|skin| skin.joints.iter().any(has_moved))));
+            stale.extend(
+                self.skinned.iter().filter(|&&id| skin(id).is_some_and(|skin| skin.joints.iter().any(has_moved))),
+            );
         }
         stale.sort_unstable();
         stale.dedup();
@@ -203,12 +226,17 @@ impl Items {
     fn compare(&mut self, stale: &[ObjectId], mut old: FxHashMap<ObjectId, Item>) {
         for &id in stale {
             let (before, after) = (old.remove(&id), self.all.get(id));
-            let shadow = |item: &Item| Some((Arc::as_ptr(&item.shared.as_ref()?.0), item.world_from_object, item.material, item.casts_shadow));
+            let shadow = |item: &Item| {
+                Some((Arc::as_ptr(&item.shared.as_ref()?.0), item.world_from_object, item.material, item.casts_shadow))
+            };
             if before.as_ref().and_then(shadow).is_none_or(|before| Some(before) != after.and_then(shadow)) {
-                self.disturbed.extend(before.iter().chain(after).filter(|item| item.casts_shadow).map(|item| item.bounds));
+                self.disturbed
+                    .extend(before.iter().chain(after).filter(|item| item.casts_shadow).map(|item| item.bounds));
             }
             // The two that remain are the old item's own and the table's.
-            if let Some(Item { shared: Some(shared), .. }) = before.filter(|item| Arc::strong_count(&item.geometry) == 2) {
+            if let Some(Item { shared: Some(shared), .. }) =
+                before.filter(|item| Arc::strong_count(&item.geometry) == 2)
+            {
                 self.geometries.remove(&shared.addresses());
             }
         }

@@ -24,7 +24,6 @@ pub struct Look {
     pub double_sided: bool,
     /// Its highlights are tinted or dimmed in a way that the G-buffer cannot hold.
     pub has_own_specular: bool,
-    pub casts_shadow: bool,
     /// Group 1, and for a custom material group 2.
     pub groups: [Option<(wgpu::BindGroupLayout, wgpu::BindGroup)>; 2],
     /// Its brightest channel, in nits.
@@ -75,7 +74,8 @@ impl From<&Material> for MaterialUniform {
             roughness: unit(material.roughness),
             sheen_color: material.sheen_color,
             sheen_roughness: unit(material.sheen_roughness),
-            absorption: -material.attenuation_color.max(Vec3::splat(1e-6)).ln() / material.attenuation_distance.max(1e-9),
+            absorption: -material.attenuation_color.max(Vec3::splat(1e-6)).ln()
+                / material.attenuation_distance.max(1e-9),
             ior,
             alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.5 },
             normal_scale: material.normal_scale,
@@ -135,7 +135,8 @@ impl Materials {
         if stale.is_empty() {
             return stale;
         }
-        let sources: Vec<_> = stale.iter().map(|&id| scene.material(id).map(|material| self.source(gpu, material))).collect();
+        let sources: Vec<_> =
+            stale.iter().map(|&id| scene.material(id).map(|material| self.source(gpu, material))).collect();
         let uses = sources.iter().flatten().flat_map(|source| source.uses());
         self.textures.prepare(gpu, scene, uses.collect());
 
@@ -143,8 +144,7 @@ impl Materials {
         for (id, source) in stale.into_iter().zip(sources) {
             let old = self.looks.remove(id);
             let new = source.map(|source| self.look(gpu, source));
-            let shadow = |look: &Option<Look>| look.as_ref().map(|look| (look.casts_shadow, look.shapes_shadow()));
-            if shadow(&old) != shadow(&new) || shadow(&new) == Some((true, true)) {
+            if [&old, &new].iter().any(|look| look.as_ref().is_none_or(Look::shapes_shadow)) {
                 reshaded.push(id);
             }
             dropped_images |= old.is_some_and(|old| new.as_ref().is_none_or(|new| new.uses != old.uses));
@@ -175,7 +175,10 @@ impl Materials {
         if !images.is_empty() || !reloaded.is_empty() {
             let is_stale = |(id, look): &(MaterialId, &Look)| {
                 look.uses.iter().any(|used| images.contains(&used.image))
-                    || scene.material(*id).and_then(|material| material.shader.as_ref()).is_some_and(|shader| reloaded.contains(shader))
+                    || scene
+                        .material(*id)
+                        .and_then(|material| material.shader.as_ref())
+                        .is_some_and(|shader| reloaded.contains(shader))
             };
             stale.extend(self.looks.iter().filter(is_stale).map(|(id, _)| id));
             stale.sort_unstable();
@@ -192,7 +195,8 @@ impl Materials {
         };
         let limits = gpu.device.limits();
         // The scene has three samplers, and a custom material one.
-        let room = (limits.max_sampled_textures_per_shader_stage - SCENE_TEXTURES).min(limits.max_samplers_per_shader_stage - 4);
+        let room = (limits.max_sampled_textures_per_shader_stage - SCENE_TEXTURES)
+            .min(limits.max_samplers_per_shader_stage - 4);
         let custom_textures = program.as_ref().map_or(0, |program| program.textures().count());
         Source { material, program, problem, slots: (room as usize).saturating_sub(custom_textures) }
     }
@@ -216,7 +220,11 @@ impl Materials {
             let properties = program.uniform(material).map(|(binding, bytes)| (binding, UNIFORM, uniform(gpu, &bytes)));
             let sampler = (custom::SAMPLER_BINDING, SAMPLER, self.textures.sampler(gpu, Sampler::default()).into());
             let textures = source.custom_uses().map(|(binding, used)| {
-                (binding, PICTURE, used.and_then(|used| self.textures.get(&used)).unwrap_or(&self.textures.white).into())
+                (
+                    binding,
+                    PICTURE,
+                    used.and_then(|used| self.textures.get(&used)).unwrap_or(&self.textures.white).into(),
+                )
             });
             let held: Vec<_> = properties.into_iter().chain([sampler]).chain(textures).collect();
             self.group(gpu, &held)
@@ -230,7 +238,6 @@ impl Materials {
                 || (material.specular > 0.0 && material.specular < 1.0)
                 || has_map(Slot::Specular)
                 || has_map(Slot::SpecularColor),
-            casts_shadow: material.transmission < 0.5 || material.metallic > 0.5 || has_map(Slot::Transmission),
             groups: [Some(self.group(gpu, &held)), custom_group],
             glow: material.emissive.max_element(),
             uses: source.uses().collect(),
@@ -239,9 +246,15 @@ impl Materials {
         }
     }
 
-    fn group(&mut self, gpu: &Gpu, held: &[(u32, wgpu::BindingType, Bound)]) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    fn group(
+        &mut self,
+        gpu: &Gpu,
+        held: &[(u32, wgpu::BindingType, Bound)],
+    ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
         let types = held.iter().map(|&(binding, ty, _)| (binding, ty)).collect();
-        let make = |types: &Vec<_>| bindings::layout(gpu, "material", wgpu::ShaderStages::VERTEX_FRAGMENT, types.iter().copied());
+        let make = |types: &Vec<_>| {
+            bindings::layout(gpu, "material", wgpu::ShaderStages::VERTEX_FRAGMENT, types.iter().copied())
+        };
         let layout = self.layouts.entry(types).or_insert_with_key(make);
         (layout.clone(), bindings::group(gpu, layout, held.iter().map(|(binding, _, bound)| (*binding, bound))))
     }
@@ -250,7 +263,7 @@ impl Materials {
 impl Look {
     /// Whether the material, and not the mesh alone, gives its shadow its outline.
     pub fn shapes_shadow(&self) -> bool {
-        self.defs.intersects(Defs::CUTOUT | Defs::BLEND | Defs::CUSTOM_VERTEX)
+        self.defs.intersects(Defs::CUTOUT | Defs::BLEND | Defs::TRANSMISSION | Defs::CUSTOM_VERTEX)
     }
 }
 
@@ -267,7 +280,9 @@ impl Source<'_> {
     fn slot_uses(&self) -> impl Iterator<Item = (Slot, Use)> {
         self.material.textures.iter().take(self.slots).map(|(&slot, texture)| {
             let cutoff = match self.material.alpha {
-                Alpha::Mask(cutoff) if slot == Slot::BaseColor => Some((cutoff / self.material.base_color.w * 255.0).ceil() as u8),
+                Alpha::Mask(cutoff) if slot == Slot::BaseColor => {
+                    Some((cutoff / self.material.base_color.w * 255.0).ceil() as u8)
+                }
                 _ => None,
             };
             (slot, Use { image: texture.image, srgb: slot.is_srgb(), cutoff: cutoff.filter(|&cutoff| cutoff > 0) })
@@ -276,7 +291,8 @@ impl Source<'_> {
 
     fn custom_uses(&self) -> impl Iterator<Item = (u32, Option<Use>)> {
         self.program.iter().flat_map(|program| program.textures()).map(|(binding, name, srgb)| {
-            let image = if let Some(&Property::Image(image)) = self.material.properties.get(name) { Some(image) } else { None };
+            let image =
+                if let Some(&Property::Image(image)) = self.material.properties.get(name) { Some(image) } else { None };
             (binding, image.map(|image| Use { image, srgb, cutoff: None }))
         })
     }
@@ -287,7 +303,8 @@ impl Source<'_> {
 }
 
 fn uniform(gpu: &Gpu, contents: &[u8]) -> Bound {
-    let descriptor = wgpu::util::BufferInitDescriptor { label: Some("material"), contents, usage: wgpu::BufferUsages::UNIFORM };
+    let descriptor =
+        wgpu::util::BufferInitDescriptor { label: Some("material"), contents, usage: wgpu::BufferUsages::UNIFORM };
     Bound::Buffer(gpu.device.create_buffer_init(&descriptor))
 }
 

@@ -8,7 +8,11 @@ pub fn halve(image: &Image, srgb: bool) -> Image {
     let [width, height] = image.size();
     let encode = |mean: Vec4| {
         let raw = (mean * 255.0 + 0.5).to_array().map(|channel| channel as u8);
-        if srgb { [srgb8_from_linear(mean.x), srgb8_from_linear(mean.y), srgb8_from_linear(mean.z), raw[3]] } else { raw }
+        if srgb {
+            [srgb8_from_linear(mean.x), srgb8_from_linear(mean.y), srgb8_from_linear(mean.z), raw[3]]
+        } else {
+            raw
+        }
     };
     if width.is_multiple_of(2) && height.is_multiple_of(2) {
         let pair = |x, y| image.linear(2 * x, y, srgb) + image.linear(2 * x + 1, y, srgb);
@@ -24,7 +28,8 @@ pub fn halve(image: &Image, srgb: bool) -> Image {
 fn footprint(texel: u32, side: u32) -> impl Iterator<Item = (u32, f32)> {
     let width = side as f32 / (side / 2).max(1) as f32;
     let (start, end) = (texel as f32 * width, (texel + 1) as f32 * width);
-    (start as u32..(end.ceil() as u32).min(side)).map(move |at| (at, (end.min(at as f32 + 1.0) - start.max(at as f32)) / width))
+    (start as u32..(end.ceil() as u32).min(side))
+        .map(move |at| (at, (end.min(at as f32 + 1.0) - start.max(at as f32)) / width))
 }
 
 /// The share of texels whose alpha passes `cutoff`.

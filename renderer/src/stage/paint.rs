@@ -2,7 +2,7 @@
 //!
 //! Tiles live in the slots of one array texture. A slot has one more column and row than a tile, copied from its
 //! neighbours, so that one bilinear fetch is right everywhere. Each layer has a table in one buffer of words:
-//! its size in tiles, its coarsest level, where each level's pages start, then the pages. A page is a slot plus 1,
+//! its size in tiles, where each level's pages start, then the pages. A page is a slot plus 1,
 //! or 0 for clear.
 
 use crate::{
@@ -17,8 +17,8 @@ use std::ops::Range;
 const SLOT_SIDE: u32 = TILE_SIDE as u32 + 1;
 const SLOTS_ACROSS: u32 = 16;
 const SLOTS_PER_SHEET: u32 = SLOTS_ACROSS * SLOTS_ACROSS;
-/// Levels that follow the one where the layer's shorter side is a single tile.
-const LEVELS_WITHIN_A_TILE: u32 = 4;
+/// Its texels are as wide as the gutters between UV islands; any wider and islands would mix.
+const COARSEST: usize = 3;
 
 pub struct Paint {
     pub tiles: wgpu::TextureView,
@@ -36,12 +36,16 @@ struct Layer {
     table: Range<usize>,
     size: [u16; 2],
     /// The tiles of level 1 and up; the scene has level 0.
-    mips: Vec<FxHashMap<TileAt, Box<PaintTile>>>,
+    mips: [FxHashMap<TileAt, Box<PaintTile>>; COARSEST],
 }
 
 impl Layer {
     fn tile<'a>(&'a self, source: &'a PaintLayer, level: usize, at: TileAt) -> Option<&'a PaintTile> {
-        if level == 0 { source.tiles.get(&at).map(|tile| &**tile) } else { self.mips[level - 1].get(&at).map(|tile| &**tile) }
+        if level == 0 {
+            source.tiles.get(&at).map(|tile| &**tile)
+        } else {
+            self.mips[level - 1].get(&at).map(|tile| &**tile)
+        }
     }
 
     fn size_at(&self, level: usize) -> [usize; 2] {
@@ -64,7 +68,8 @@ impl Layer {
 
     /// A tile with its extra column and row.
     fn slot_texels(&self, source: &PaintLayer, level: usize, [x, y]: TileAt) -> Vec<half::f16> {
-        let tiles = [0, 1].map(|down| [0, 1].map(|right| self.tile(source, level, [x + right, y + down]).unwrap_or(&[[0; 4]; _])));
+        let tiles = [0, 1]
+            .map(|down| [0, 1].map(|right| self.tile(source, level, [x + right, y + down]).unwrap_or(&[[0; 4]; _])));
         let row = |row: usize| {
             let ([own, right], start) = (tiles[row / TILE_SIDE], row % TILE_SIDE * TILE_SIDE);
             own[start..start + TILE_SIDE].iter().chain([&right[start]])
@@ -120,10 +125,9 @@ impl Paint {
 
     fn add(&mut self, gpu: &Gpu, id: ObjectId, size: [u16; 2]) {
         let size = size.map(|side| side.max(1));
-        let coarsest = (size[0].min(size[1]).ilog2() + LEVELS_WITHIN_A_TILE) as usize;
-        let mut layer = Layer { table: 0..0, size, mips: vec![FxHashMap::default(); coarsest] };
-        let page_counts: Vec<usize> = (0..=coarsest).map(|level| layer.size_at(level).iter().product()).collect();
-        let length = 2 + page_counts.len() + page_counts.iter().sum::<usize>();
+        let mut layer = Layer { table: 0..0, size, mips: Default::default() };
+        let page_counts: Vec<usize> = (0..=COARSEST).map(|level| layer.size_at(level).iter().product()).collect();
+        let length = 1 + page_counts.len() + page_counts.iter().sum::<usize>();
         // The buffer grows by half again when it is replaced.
         if (self.words.len() + length) as u64 * 6 > gpu.device.limits().max_storage_buffer_binding_size {
             self.is_full = true;
@@ -134,9 +138,11 @@ impl Paint {
             None => self.words.len()..self.words.len() + length,
         };
         self.words.resize(self.words.len().max(layer.table.end), 0);
-        let mut header = vec![u32::from(size[0]) | u32::from(size[1]) << 16, coarsest as u32];
-        let first_page = layer.table.start + 2 + page_counts.len();
-        header.extend(page_counts.iter().scan(first_page, |next, count| Some(std::mem::replace(next, *next + count) as u32)));
+        let mut header = vec![u32::from(size[0]) | u32::from(size[1]) << 16];
+        let first_page = layer.table.start + 1 + page_counts.len();
+        header.extend(
+            page_counts.iter().scan(first_page, |next, count| Some(std::mem::replace(next, *next + count) as u32)),
+        );
         self.words[layer.table.clone()].fill(0);
         self.words[layer.table.start..first_page].copy_from_slice(&header);
         gpu.refill(&mut self.pages, &self.words);
@@ -145,24 +151,37 @@ impl Paint {
 
     fn remove(&mut self, id: ObjectId) {
         let Some(Layer { table, .. }) = self.layers.remove(&id) else { return };
-        let pages = &self.words[self.words[table.start + 2] as usize..table.end];
+        let pages = &self.words[self.words[table.start + 1] as usize..table.end];
         self.free_slots.extend(pages.iter().filter_map(|page| page.checked_sub(1)));
         self.free_tables.push(table);
     }
 
     fn refresh(&mut self, gpu: &Gpu, layer: &mut Layer, source: &PaintLayer, mut dirty: FxHashSet<TileAt>) {
         dirty.retain(|at| at[0] < layer.size[0] && at[1] < layer.size[1]);
-        for level in 0..=layer.mips.len() {
+        for level in 0..=COARSEST {
             // A tile's first column and row are also in the slots to its left and above.
-            let showing = |&[x, y]: &TileAt| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(left, up)| [x.saturating_sub(left), y.saturating_sub(up)]);
+            let showing = |&[x, y]: &TileAt| {
+                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(left, up)| [x.saturating_sub(left), y.saturating_sub(up)])
+            };
             for at in dirty.iter().flat_map(showing).collect::<FxHashSet<_>>() {
-                let row = self.words[layer.table.start + 2 + level] as usize + usize::from(at[1]) * layer.size_at(level)[0];
+                let row =
+                    self.words[layer.table.start + 1 + level] as usize + usize::from(at[1]) * layer.size_at(level)[0];
                 if let Some(slot) = self.slot_for(gpu, row + usize::from(at[0])) {
-                    let corner = [slot % SLOTS_ACROSS * SLOT_SIDE, slot / SLOTS_ACROSS % SLOTS_ACROSS * SLOT_SIDE, slot / SLOTS_PER_SHEET];
-                    gpu.write_texels(&self.tiles, 0, corner, [SLOT_SIDE, SLOT_SIDE, 1], &layer.slot_texels(source, level, at));
+                    let corner = [
+                        slot % SLOTS_ACROSS * SLOT_SIDE,
+                        slot / SLOTS_ACROSS % SLOTS_ACROSS * SLOT_SIDE,
+                        slot / SLOTS_PER_SHEET,
+                    ];
+                    gpu.write_texels(
+                        &self.tiles,
+                        0,
+                        corner,
+                        [SLOT_SIDE, SLOT_SIDE, 1],
+                        &layer.slot_texels(source, level, at),
+                    );
                 }
             }
-            if level < layer.mips.len() {
+            if level < COARSEST {
                 dirty.iter().for_each(|&at| layer.shrink(source, level, at));
                 dirty = dirty.iter().map(|at| at.map(|at| at / 2)).collect();
             }

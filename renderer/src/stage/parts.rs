@@ -19,7 +19,8 @@ pub struct Part {
 pub fn split(indices: &mut [u32], positions: &[Vec3]) -> Vec<Part> {
     let triangles: Vec<[u32; 3]> = indices.as_chunks().0.to_vec();
     let corners = |triangle: &[u32; 3]| triangle.map(|index| positions[index as usize]);
-    let mut centres: Vec<(Vec3, u32)> = triangles.iter().map(|triangle| corners(triangle).iter().sum()).zip(0..).collect();
+    let mut centres: Vec<(Vec3, u32)> =
+        triangles.iter().map(|triangle| corners(triangle).iter().sum()).zip(0..).collect();
     let (mut parts, mut written) = (Vec::new(), 0);
     let mut unsplit = vec![centres.as_mut_slice()];
     while let Some(group) = unsplit.pop() {

@@ -29,7 +29,13 @@ pub struct Textures {
 impl Textures {
     pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
         let white = upload(gpu, &Image::from_fn([1, 1], |_, _| [255; 4]), false, None);
-        Self { uploaded: FxHashMap::default(), lent: FxHashMap::default(), samplers: FxHashMap::default(), anisotropy, white }
+        Self {
+            uploaded: FxHashMap::default(),
+            lent: FxHashMap::default(),
+            samplers: FxHashMap::default(),
+            anisotropy,
+            white,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -85,13 +91,26 @@ fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureVi
     let [width, height] = mip.size();
     let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let levels = width.max(height).ilog2() + 1;
-    let view = gpu.texture("image", [width, height, 1], levels, format, wgpu::TextureViewDimension::D2, wgpu::TextureUsages::COPY_DST);
+    let view = gpu.texture(
+        "image",
+        [width, height, 1],
+        levels,
+        format,
+        wgpu::TextureViewDimension::D2,
+        wgpu::TextureUsages::COPY_DST,
+    );
     for level in 0..levels {
         if level > 0 {
             mip = Cow::Owned(mips::halve(&mip, srgb));
         }
         let kept = cover.filter(|_| level > 0).map(|(cutoff, coverage)| mips::with_coverage(&mip, cutoff, coverage));
-        gpu.write_texels(&view, level, [0; 3], [mip.size()[0], mip.size()[1], 1], kept.as_deref().unwrap_or(mip.texels()));
+        gpu.write_texels(
+            &view,
+            level,
+            [0; 3],
+            [mip.size()[0], mip.size()[1], 1],
+            kept.as_deref().unwrap_or(mip.texels()),
+        );
     }
     view
 }

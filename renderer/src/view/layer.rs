@@ -75,7 +75,14 @@ impl Layer {
     }
 
     /// Starts a frame. Positions are relative to `origin`, which a view's layers share.
-    pub fn aim(&mut self, camera: &Camera, origin: Vec3, jitter: Option<Jitter>, time: f32, pre_exposure: f32) -> Result<(), Error> {
+    pub fn aim(
+        &mut self,
+        camera: &Camera,
+        origin: Vec3,
+        jitter: Option<Jitter>,
+        time: f32,
+        pre_exposure: f32,
+    ) -> Result<(), Error> {
         let viewport = camera.viewport(self.targets.size);
         let to_relative = DMat4::from_translation(-origin.as_dvec3());
         let view_from_relative = (to_relative * Mat4::from(camera.world_from_view).as_dmat4()).inverse();
@@ -115,7 +122,8 @@ impl Layer {
 
     pub fn write(&mut self, gpu: &Gpu, settings: &Settings, format: Option<wgpu::TextureFormat>) {
         let [now, before] = self.clip_from_world;
-        let previous_clip_from_clip = if self.history == 0 { Mat4::IDENTITY } else { (before * now.inverse()).as_mat4() };
+        let previous_clip_from_clip =
+            if self.history == 0 { Mat4::IDENTITY } else { (before * now.inverse()).as_mat4() };
         let post = PostUniform::new(settings, format, previous_clip_from_clip, self.history);
         gpu.queue.write_buffer(&self.post, 0, bytemuck::bytes_of(&post));
         gpu.refill(&mut self.eye_buffer, &self.eyes);

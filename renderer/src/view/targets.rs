@@ -48,7 +48,9 @@ impl Targets {
     /// From the largest to the smallest.
     pub fn bloom(&self, gpu: &Gpu) -> &[TextureView] {
         self.bloom.get_or_init(|| {
-            let halved = |size: &[u32; 2]| Some(size.map(|side| side.div_ceil(2))).filter(|size| size[0].min(size[1]) >= SMALLEST_BLOOM);
+            let halved = |size: &[u32; 2]| {
+                Some(size.map(|side| side.div_ceil(2))).filter(|size| size[0].min(size[1]) >= SMALLEST_BLOOM)
+            };
             let sizes = std::iter::successors(Some(self.size.map(|side| side.div_ceil(4))), halved);
             sizes.map(|size| gpu.target("bloom", size, LIGHT)).collect()
         })

@@ -1,0 +1,122 @@
+//! Shadows fall where they should, and are kept while they can be.
+
+use crate::*;
+use moodroom_renderer::assets::{Alpha, Image, Light, LightKind, Slot, Sun, Transform};
+use std::f32::consts::PI;
+
+/// A white floor returns 1 where this sun, from +x and 45° up, reaches it.
+pub fn sunlit_floor() -> Scene {
+    let mut scene = under_sky(0.0);
+    add_floor(&mut scene, lambertian());
+    scene.set_sun(Sun::new(Vec3::new(1.0, 1.0, 0.0), PI * 2.0_f32.sqrt()));
+    scene
+}
+
+/// Its shadow lies around (−1, 0).
+pub fn add_roof(scene: &mut Scene, material: Material) -> ObjectId {
+    add(scene, Mesh::plane(Vec2::splat(0.8)), material, Vec3::Y)
+}
+
+#[test]
+fn a_sheet_casts_a_shadow_with_a_soft_edge_and_the_floor_none_on_itself() {
+    let mut scene = sunlit_floor();
+    assert!(radiance(&scene, &from_above()).pixels().iter().all(|pixel| (pixel.x - 1.0).abs() < 0.005));
+    add_roof(&mut scene, lambertian());
+    let picture = radiance(&scene, &from_above());
+    assert_near(at(&picture, -1.0, 0.0), 0.0, 0.1);
+    [(-1.6, 0.0), (-1.0, 0.6), (1.0, 0.0)].into_iter().for_each(|(x, z)| assert_near(at(&picture, x, z), 1.0, 0.005));
+
+    let close = Camera::looking_at(Vec3::new(-1.0, 0.1, 0.4), Vec3::new(-1.0, 0.0, 0.4));
+    let edge = radiance(&scene, &close);
+    let across: Vec<f32> = (0..SIDE).map(|y| edge.pixel(MIDDLE, y).unwrap().x).collect();
+    assert!(across.is_sorted_by(|a, b| a - 0.002 <= *b) && across[0] < 0.01 && across[64] > 0.99, "{across:?}");
+    assert!(across.iter().filter(|&&light| light > 0.1 && light < 0.9).count() >= 5, "{across:?}");
+}
+
+#[test]
+fn cut_outs_and_glass_let_light_through() {
+    let mut scene = sunlit_floor();
+    let half_clear = scene.add_image(Image::from_fn([16, 16], |_, y| [255, 255, 255, if y < 8 { 0 } else { 255 }]));
+    let roof = add_roof(
+        &mut scene,
+        Material { alpha: Alpha::Mask(0.5), ..lambertian() }.with_texture(Slot::BaseColor, half_clear),
+    );
+    let mut renderer = renderer(&scene);
+    let picture = refreshed(&mut renderer, &scene);
+    assert_near(at(&picture, -1.0, -0.2), 1.0, 0.01);
+    assert_near(at(&picture, -1.0, 0.2), 0.0, 0.1);
+
+    let material = scene.placed(roof).unwrap().shape.material;
+    scene.edit_material(material, |material| *material = Material { transmission: 1.0, ..lambertian() });
+    assert_near(at(&refreshed(&mut renderer, &scene), -1.0, 0.2), 1.0, 0.01);
+}
+
+#[test]
+fn lamps_cast_shadows_every_way() {
+    let kinds =
+        [LightKind::Point, LightKind::Spot { inner: 0.9, outer: 1.0 }, LightKind::Spot { inner: 1.3, outer: 1.4 }];
+    let aims = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y, Vec3::new(1.0, 1.0, 1.0)];
+    let cases = kinds.map(|kind| (kind, Vec3::NEG_Y)).into_iter().chain(aims.map(|aim| (LightKind::Point, aim)));
+    let mut scene = under_sky(0.0);
+    add_floor(&mut scene, lambertian());
+    add(&mut scene, Mesh::plane(Vec2::splat(0.3)), lambertian(), Vec3::new(0.5, 1.0, 0.25));
+    let (lamp, mut renderer) = (scene.add(Object::light(Light::new(LightKind::Point, 1.0))), renderer(&scene));
+    for (kind, aim) in cases {
+        let place = Transform::looking_at(Vec3::Y * 2.0, Vec3::Y * 2.0 + aim);
+        let mut lit = |casts_shadow| {
+            scene.edit(lamp, |lamp| *lamp = Object::light(Light { casts_shadow, ..Light::new(kind, 20.0) }).at(place));
+            refreshed(&mut renderer, &scene)
+        };
+        let (shadowed, open) = (lit(true), lit(false));
+        assert_near(at(&shadowed, 1.0, 0.5), 0.0, 0.1);
+        assert!(at(&open, 1.0, 0.5).x > 0.5);
+        for (x, z) in [(1.0, -0.5), (-1.0, 0.5), (0.0, 0.0), (-1.9, -1.9), (1.9, -0.1)] {
+            assert_near(at(&shadowed, x, z), at(&open, x, z), 0.01);
+        }
+    }
+}
+
+#[test]
+fn maps_are_kept_while_the_camera_turns_and_redrawn_when_things_move() {
+    let mut scene = sunlit_floor();
+    let roof = add_roof(&mut scene, lambertian());
+    scene.add(Object::light(Light::new(LightKind::Point, 1.0)).at(Vec3::Y * 2.0));
+    let (mut renderer, mut view) = (renderer(&scene), View::new(&GPU, plain()));
+    let mut maps_drawn = |scene: &Scene, target: Vec3| {
+        renderer.update(scene);
+        frame(
+            &mut renderer,
+            &mut view,
+            &Camera::looking_at(Vec3::new(0.0, 0.5, 1.0), target),
+            wgpu::TextureFormat::Rgba8Unorm,
+        );
+        view.statistics().shadow_maps
+    };
+    assert!(maps_drawn(&scene, Vec3::ZERO) > 6);
+    assert_eq!([Vec3::X, Vec3::Z * 9.0, Vec3::Y * 5.0].map(|target| maps_drawn(&scene, target)), [0; 3]);
+    scene.edit(roof, |roof| roof.transform.translation.x += 0.1);
+    assert!(maps_drawn(&scene, Vec3::ZERO) > 0);
+    assert_eq!(maps_drawn(&scene, Vec3::ZERO), 0);
+}
+
+#[test]
+fn a_scene_far_from_the_origin_or_in_millimetres_looks_the_same() {
+    let placed = |scale: f32, origin: Vec3| {
+        let mut scene = sunlit_floor();
+        add_roof(&mut scene, Material::matte(Vec3::X));
+        for id in scene.objects().map(|(id, _)| id).collect::<Vec<_>>() {
+            scene.edit(id, |object| {
+                object.transform.scale *= scale;
+                object.transform.translation = object.transform.translation * scale + origin;
+            });
+        }
+        radiance(&scene, &Camera::looking_at(origin + Vec3::new(1.0, 4.0, 3.0) * scale, origin))
+    };
+    let usual = placed(1.0, Vec3::ZERO);
+    for other in
+        [placed(1.0, Vec3::new(65536.0, 0.0, -131_072.0)), placed(1000.0, Vec3::ZERO), placed(0.001, Vec3::ZERO)]
+    {
+        let differing = usual.pixels().iter().zip(other.pixels()).filter(|(a, b)| !a.abs_diff_eq(**b, 0.3)).count();
+        assert!(differing < 15, "{differing} pixels differ");
+    }
+}
