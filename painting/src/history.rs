@@ -38,17 +38,13 @@ impl LayerChange {
         if !scene.paint(self.object).is_some_and(|layer| Arc::ptr_eq(&layer.uvs, &self.uvs)) {
             return;
         }
-        let mut cleared = 0;
         for Patch { at, runs } in &mut self.patches {
             let Some(tile) = scene.paint_tile_mut(self.object, *at) else { continue };
             runs.iter_mut()
                 .for_each(|(run, held)| std::mem::swap(&mut tile.as_chunks_mut().0[usize::from(*run)], held));
-            cleared += usize::from(is_clear(tile));
-        }
-        // Freeing tiles makes whatever follows the scene read the whole layer again, so a few clear ones may stay.
-        if let Some(mut layer) = scene.paint(self.object).filter(|layer| 4 * cleared > layer.tiles.len()).cloned() {
-            layer.tiles.retain(|_, tile| !is_clear(tile));
-            scene.set_paint(self.object, Some(layer));
+            if is_clear(tile) {
+                scene.remove_paint_tile(self.object, *at);
+            }
         }
     }
 }

@@ -70,6 +70,13 @@ impl Scene {
         self.log.push(Change::PaintTile(id, at));
         Some(Arc::make_mut(layer.tiles.entry(at).or_insert_with(|| Arc::new([[0; 4]; TILE_SIDE * TILE_SIDE]))))
     }
+
+    /// Makes one tile of an object's layer clear, and frees it.
+    pub fn remove_paint_tile(&mut self, id: ObjectId, at: TileAt) {
+        if self.paint.get_mut(&id).is_some_and(|layer| layer.tiles.remove(&at).is_some()) {
+            self.log.push(Change::PaintTile(id, at));
+        }
+    }
 }
 
 impl BakedLight {
