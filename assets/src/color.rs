@@ -29,8 +29,9 @@ pub fn linear_from_srgb8(encoded: u8) -> f32 {
 #[inline]
 pub fn srgb8_from_linear(linear: f32) -> u8 {
     const LAST: usize = (1 << 14) - 1;
-    static TABLE: LazyLock<Vec<u8>> =
-        LazyLock::new(|| (0..=LAST).map(|i| (srgb_from_linear(i as f32 / LAST as f32) * 255.0).round() as u8).collect());
+    static TABLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..=LAST).map(|i| (srgb_from_linear(i as f32 / LAST as f32) * 255.0).round() as u8).collect()
+    });
     TABLE[((linear * LAST as f32 + 0.5) as usize).min(LAST)]
 }
 

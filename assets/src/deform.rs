@@ -24,7 +24,10 @@ impl Scene {
         for (target, &weight) in morphs {
             mesh.positions.iter_mut().zip(&target.positions).for_each(|(own, &offset)| *own += offset * weight);
             mesh.normals.iter_mut().zip(&target.normals).for_each(|(own, &offset)| *own += offset * weight);
-            mesh.tangents.iter_mut().zip(&target.tangents).for_each(|(own, &offset)| *own += offset.extend(0.0) * weight);
+            mesh.tangents
+                .iter_mut()
+                .zip(&target.tangents)
+                .for_each(|(own, &offset)| *own += offset.extend(0.0) * weight);
         }
         if let Some(skin) = skin {
             bend(&mut mesh, rest, &self.joint_matrices(skin, placed.world_from_object.inverse()));
@@ -48,7 +51,8 @@ fn bend(mesh: &mut Mesh, rest: &Mesh, joints: &[Mat4]) {
         let joint = |i: usize| *joints.get(usize::from(rest.joints[vertex][i])).unwrap_or(&Mat4::IDENTITY);
         (0..4).map(|i| joint(i) * rest.joint_weights[vertex][i]).sum()
     };
-    let blends: Vec<Mat4> = (0..mesh.positions.len()).into_par_iter().with_min_len(VERTICES_PER_JOB).map(blend).collect();
+    let blends: Vec<Mat4> =
+        (0..mesh.positions.len()).into_par_iter().with_min_len(VERTICES_PER_JOB).map(blend).collect();
     for (position, blend) in mesh.positions.iter_mut().zip(&blends) {
         *position = blend.transform_point3(*position);
     }

@@ -105,7 +105,8 @@ impl Mesh {
             ("joints", self.joints.len()),
             ("joint weights", self.joint_weights.len()),
         ];
-        let offsets = self.morph_targets.iter().flat_map(|target| [&target.positions, &target.normals, &target.tangents]);
+        let offsets =
+            self.morph_targets.iter().flat_map(|target| [&target.positions, &target.normals, &target.tangents]);
         let mut lengths = attributes.into_iter().chain(offsets.map(|offsets| ("morph offsets", offsets.len())));
         if let Some((name, length)) = lengths.find(|&(_, length)| length != 0 && length != vertices) {
             return Err(MeshError::Length(name, length, vertices));
@@ -121,6 +122,9 @@ impl Mesh {
         if let Some(&index) = self.indices.iter().max().filter(|&&index| index as usize >= vertices) {
             return Err(MeshError::Index(index, vertices));
         }
-        self.positions.iter().position(|position| !position.is_finite()).map_or(Ok(()), |at| Err(MeshError::Position(at)))
+        self.positions
+            .iter()
+            .position(|position| !position.is_finite())
+            .map_or(Ok(()), |at| Err(MeshError::Position(at)))
     }
 }

@@ -59,7 +59,14 @@ pub struct Skin {
 impl Object {
     /// A visible, unnamed object at the origin.
     pub fn new(content: Content) -> Self {
-        Self { name: String::new(), parent: None, transform: Transform::IDENTITY, visible: true, movable: false, content }
+        Self {
+            name: String::new(),
+            parent: None,
+            transform: Transform::IDENTITY,
+            visible: true,
+            movable: false,
+            content,
+        }
     }
 
     /// A mesh with a material.

@@ -26,7 +26,8 @@ impl Sky {
     /// A clear, pale sky over grey ground, which suits a sun of `sun_lux`.
     pub fn daylight(sun_lux: f32) -> Self {
         static MAP: LazyLock<Arc<SkyMap>> = LazyLock::new(|| {
-            let [zenith, horizon, ground] = [[0.085, 0.13, 0.21], [0.19, 0.2, 0.21], [0.07, 0.066, 0.06]].map(Vec3::from);
+            let [zenith, horizon, ground] =
+                [[0.085, 0.13, 0.21], [0.19, 0.2, 0.21], [0.085, 0.084, 0.082]].map(Vec3::from);
             Arc::new(SkyMap::from_fn([128, 64], |toward| {
                 let (pole, steepness) = if toward.y > 0.0 { (zenith, 3) } else { (ground, 6) };
                 pole.lerp(horizon, (1.0 - toward.y.abs()).powi(steepness))

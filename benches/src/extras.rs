@@ -15,7 +15,8 @@ pub fn add_point_lights(scene: &mut Scene, bounds: &Aabb, count: u32) {
     let range = 0.1 * bounds.size().length();
     for k in 1..=count {
         let (color, intensity) = (LIGHT_COLORS[k as usize % 3].into(), range * range / 4.0);
-        let light = Light { kind: LightKind::Point, color, intensity, range, casts_shadow: false, mode: LightMode::Live };
+        let light =
+            Light { kind: LightKind::Point, color, intensity, range, casts_shadow: false, mode: LightMode::Live };
         scene.add(Object::light(light).at(scattered(bounds, k.into())));
     }
 }

@@ -52,7 +52,10 @@ impl Report {
         let mut passes = Vec::<(&str, f64)>::new();
         for &PassTime { name, .. } in samples.iter().flat_map(|sample| &sample.passes) {
             if passes.iter().all(|&(known, _)| known != name) {
-                passes.push((name, median(&|sample| sample.passes.iter().find(|pass| pass.name == name).map_or(0.0, |pass| pass.ms))));
+                passes.push((
+                    name,
+                    median(&|sample| sample.passes.iter().find(|pass| pass.name == name).map_or(0.0, |pass| pass.ms)),
+                ));
             }
         }
         Self {
@@ -76,7 +79,8 @@ fn rounded(figure: f64) -> f64 {
 /// Linux alone tells it.
 pub fn peak_rss_mb() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib: f64 = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    let kib: f64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
     Some((kib / 1024.0).round())
 }
 
@@ -90,7 +94,11 @@ impl fmt::Display for Report {
             writeln!(out, "  This GPU has no timestamps, so passes are not timed.")?;
         }
         writeln!(out, "  {:<12}{:>9.2} ms, p95 {:.2} ms\n", "frame", self.frame_ms, self.p95_ms)?;
-        write!(out, "{:.0} draws, {:.0} triangles; first frame after {:.2} s", self.draws, self.triangles, self.first_frame_s)?;
+        write!(
+            out,
+            "{:.0} draws, {:.0} triangles; first frame after {:.2} s",
+            self.draws, self.triangles, self.first_frame_s
+        )?;
         self.peak_rss_mb.map_or(Ok(()), |mb| write!(out, "; peak memory {mb} MB"))
     }
 }

@@ -36,7 +36,16 @@ pub struct Workload {
 impl Default for Workload {
     fn default() -> Self {
         let settings = Settings { ambient_occlusion: false, ..Settings::default() };
-        Self { size: [1280, 720], frames: 30, orbit: 0.0, moving_sun: false, point_lights: 0, instances: 0, stereo: false, settings }
+        Self {
+            size: [1280, 720],
+            frames: 30,
+            orbit: 0.0,
+            moving_sun: false,
+            point_lights: 0,
+            instances: 0,
+            stereo: false,
+            settings,
+        }
     }
 }
 
@@ -47,7 +56,8 @@ impl Workload {
         let mut renderer = Renderer::new(gpu, &scene)?;
         let mut view = View::new(gpu, Settings { time_passes: true, ..self.settings });
         let size = gpu.check_size(self.size)?;
-        let targets: Vec<_> = (0..=u8::from(self.stereo)).map(|_| gpu.target("bench", size, TextureFormat::Rgba8UnormSrgb)).collect();
+        let targets: Vec<_> =
+            (0..=u8::from(self.stereo)).map(|_| gpu.target("bench", size, TextureFormat::Rgba8UnormSrgb)).collect();
 
         let mut draw = |frame: u32| {
             let start = Instant::now();
@@ -67,7 +77,11 @@ impl Workload {
             }
             gpu.queue.submit([encoder.finish()]);
             gpu.wait()?;
-            Ok(Sample { ms: start.elapsed().as_secs_f64() * 1e3, passes: view.pass_times(), statistics: view.statistics() })
+            Ok(Sample {
+                ms: start.elapsed().as_secs_f64() * 1e3,
+                passes: view.pass_times(),
+                statistics: view.statistics(),
+            })
         };
         draw(0)?;
         let first_frame_s = started.elapsed().as_secs_f64();
@@ -83,7 +97,9 @@ impl Workload {
         if self.point_lights > 0 || self.instances > 0 {
             lighting.sun.into_iter().for_each(|sun| scene.set_sun(sun));
             scene.set_sky(lighting.sky);
-            let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Aabb::around([Vec3::NEG_ONE, Vec3::ONE]));
+            let bounds = Some(scene.bounds())
+                .filter(|bounds| !bounds.is_empty())
+                .unwrap_or(Aabb::around([Vec3::NEG_ONE, Vec3::ONE]));
             extras::add_point_lights(scene, &bounds, self.point_lights);
             extras::add_spheres(scene, &bounds, self.instances);
         }
@@ -92,5 +108,8 @@ impl Workload {
 }
 
 fn eyes(head: Camera) -> [Camera; 2] {
-    [-0.5, 0.5].map(|side| Camera { world_from_view: head.world_from_view * Affine3A::from_translation(Vec3::X * side * EYE_SPACING), ..head })
+    [-0.5, 0.5].map(|side| Camera {
+        world_from_view: head.world_from_view * Affine3A::from_translation(Vec3::X * side * EYE_SPACING),
+        ..head
+    })
 }

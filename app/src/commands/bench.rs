@@ -45,7 +45,8 @@ impl Bench {
         let (gpu, scene) = self.scene.open()?;
         let settings = Settings { ambient_occlusion: self.ambient_occlusion, ..self.view.settings(AntiAliasing::Fast) };
         let Self { frames, orbit, moving_sun, point_lights, instances, stereo, .. } = self;
-        let workload = Workload { size: self.view.size, frames, orbit, moving_sun, point_lights, instances, stereo, settings };
+        let workload =
+            Workload { size: self.view.size, frames, orbit, moving_sun, point_lights, instances, stereo, settings };
         let report = workload.run(&gpu, self.view.camera(&scene)?, scene, started)?;
         println!("{}", if self.json { serde_json::to_string(&report)? } else { report.to_string() });
         Ok(())

@@ -58,7 +58,9 @@ impl Render {
         let (gpu, mut scene) = self.scene.open()?;
         self.pose(&mut scene)?;
         let channel = match self.shown {
-            Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => Channel::Radiance,
+            Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => {
+                Channel::Radiance
+            }
             Shown::Final => Channel::Final,
             Shown::Baked if scene.baked_light().is_none() => {
                 bail!("{} has no baked light for this sun and sky; make it with `moodroom bake`", self.scene.name())
@@ -77,10 +79,18 @@ impl Render {
 
     fn pose(&self, scene: &mut Scene) -> Result<()> {
         if let Some(variant) = &self.variant {
-            ensure!(scene.select_variant(variant), "{} has no variant {variant:?}; it has {:?}", self.scene.name(), scene.variants().collect::<Vec<_>>());
+            ensure!(
+                scene.select_variant(variant),
+                "{} has no variant {variant:?}; it has {:?}",
+                self.scene.name(),
+                scene.variants().collect::<Vec<_>>()
+            );
         }
         if self.animation.is_some() || self.time.is_some() {
-            let (wanted, names) = (self.animation.as_deref().unwrap_or("0"), scene.animations().iter().map(|clip| clip.name()).collect::<Vec<_>>());
+            let (wanted, names) = (
+                self.animation.as_deref().unwrap_or("0"),
+                scene.animations().iter().map(|clip| clip.name()).collect::<Vec<_>>(),
+            );
             let by_number = || wanted.parse().ok().filter(|&index| index < names.len());
             let Some(index) = names.iter().position(|&name| name == wanted).or_else(by_number) else {
                 bail!("{} has no animation {wanted:?}; it has {names:?}", self.scene.name());

@@ -32,7 +32,9 @@ impl LightOptions {
         if self.no_lamps {
             for id in scene.lights().collect::<Vec<_>>() {
                 let is_directional = |content: &Content| matches!(content, Content::Light(light) if light.kind == LightKind::Directional);
-                if let Some(sun) = own_sun.filter(|_| scene.object(id).is_some_and(|light| is_directional(&light.content))) {
+                if let Some(sun) =
+                    own_sun.filter(|_| scene.object(id).is_some_and(|light| is_directional(&light.content)))
+                {
                     scene.set_sun(sun);
                 }
                 scene.edit(id, |lamp| lamp.content = Content::Group);
@@ -61,5 +63,9 @@ fn sky(text: &str) -> Result<SkyOption, String> {
         return Ok(SkyOption::File(text.into()));
     }
     let radiance = Vec3::from(numbers(text)?);
-    if radiance.min_element() < 0.0 { Err("radiance cannot be negative".into()) } else { Ok(SkyOption::Uniform(radiance)) }
+    if radiance.min_element() < 0.0 {
+        Err("radiance cannot be negative".into())
+    } else {
+        Ok(SkyOption::Uniform(radiance))
+    }
 }

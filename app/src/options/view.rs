@@ -58,7 +58,11 @@ impl ViewOptions {
     pub fn camera(&self, scene: &Scene) -> Result<Camera> {
         let bounds = scene.bounds();
         let own = scene.cameras().nth(self.camera.unwrap_or(0)).filter(|_| self.eye.is_none());
-        ensure!(own.is_some() || self.camera.is_none(), "--camera is past the scene's {} cameras", scene.cameras().count());
+        ensure!(
+            own.is_some() || self.camera.is_none(),
+            "--camera is past the scene's {} cameras",
+            scene.cameras().count()
+        );
         let aspect = self.size[0] as f32 / self.size[1] as f32;
         let mut camera = own.unwrap_or_else(|| Camera::fitting(bounds, self.fov.unwrap_or(DEFAULT_FOV), aspect));
         if self.eye.is_some() || self.target.is_some() {
@@ -69,7 +73,12 @@ impl ViewOptions {
             camera = Camera { projection: own.unwrap_or(aimed).projection, ..aimed };
         }
         if let Some(height) = self.ortho {
-            let far = bounds.corners().iter().map(|corner| corner.distance(camera.eye())).filter(|far| far.is_finite()).fold(1e-3, f32::max);
+            let far = bounds
+                .corners()
+                .iter()
+                .map(|corner| corner.distance(camera.eye()))
+                .filter(|far| far.is_finite())
+                .fold(1e-3, f32::max);
             camera.projection = Projection::Orthographic { height, near: 0.0, far: 1.01 * far };
         }
         Ok(self.fov.map_or(camera, |fov| camera.with_fov(fov)))
