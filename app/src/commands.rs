@@ -5,4 +5,6 @@ pub mod paint;
 pub mod mood;
 pub mod music;
 pub mod bench;
+pub mod doctor;
 pub mod render;
+pub mod run;

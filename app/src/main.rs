@@ -1,7 +1,9 @@
 //! The `moodroom` command: thin shells that turn a window or a command line into calls.
 
 mod commands;
+mod lighting;
 mod options;
+mod window;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -19,6 +21,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(commands::run::Run),
     Bake(commands::bake::Bake),
     Render(commands::render::Render),
     Bench(commands::bench::Bench),
@@ -27,6 +30,7 @@ enum Command {
     Music(commands::music::Music),
     /// Paint a file of strokes on a scene.
     Paint(commands::paint::Paint),
+    Doctor(commands::doctor::Doctor),
 }
 
 fn main() -> ExitCode {
@@ -38,7 +42,9 @@ fn main() -> ExitCode {
         Some(Command::Music(music)) => music.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Bench(bench)) => bench.run(started),
-        None => Ok(()),
+        Some(Command::Doctor(doctor)) => doctor.run(),
+        Some(Command::Run(run)) => run.run(),
+        None => commands::run::Run::default().run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,6 +2,7 @@ use super::LightOptions;
 use anyhow::Result;
 use moodroom_assets::{LoadOptions, Scene};
 use moodroom_renderer::Gpu;
+use moodroom_studio::{Place, Room};
 use std::path::PathBuf;
 
 /// A scene to draw, and its light.
@@ -31,14 +32,27 @@ impl SceneOptions {
     }
 
     fn load(&self) -> Result<Scene> {
-        let mut scene = match &self.scene {
-            Some(path) => Scene::load_with(path, &LoadOptions { allow_outside_folder: self.allow_outside_files, max_bytes: None })?,
-            None => Scene::new(),
-        };
-        self.light.apply(&mut scene)?;
-        if scene.has_stale_baked_light() {
-            eprintln!("moodroom: {} was baked under other lights, so its baked light is not used", self.name());
+        let mut scene = self.place()?.scene;
+        if self.scene.is_none() {
+            crate::lighting::bake_once(&mut scene)?;
         }
         Ok(scene)
+    }
+
+    /// The scene under the chosen light, with no bake but the one that its file may hold.
+    pub fn place(&self) -> Result<Place> {
+        let mut place: Place = match &self.scene {
+            Some(path) => Scene::load_with(
+                path,
+                &LoadOptions { allow_outside_folder: self.allow_outside_files, max_bytes: None },
+            )?
+            .into(),
+            None => Room::studio().into(),
+        };
+        self.light.apply(&mut place.scene)?;
+        if place.scene.has_stale_baked_light() {
+            eprintln!("moodroom: {} was baked under other lights, so its baked light is not used", self.name());
+        }
+        Ok(place)
     }
 }

@@ -1,5 +1,49 @@
 //! The moodroom experience, independent of any window or headset.
+//!
+//! A shell turns its devices into an [`Input`], calls [`Studio::update`], and draws the scene, the camera and the
+//! [`Interface`] that result.
+//!
+//! ```
+//! use glam::Vec2;
+//! use moodroom_studio::{Action, Home, Input, Mode, Options, Room, Studio};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut studio = Studio::open(Room::studio(), Options { bake: false, ..Options::new(Home::at(folder.path())) });
+//!
+//! for _ in 0..100 {
+//!     studio.update(&Input { walk: Vec2::Y, ..Input::default() }, 0.1);
+//! }
+//! assert_eq!(studio.interface().prompt.as_deref(), Some("paint"));
+//!
+//! studio.update(&Input { actions: vec![Action::Use], ..Input::default() }, 0.1);
+//! assert_eq!(studio.mode(), Mode::Painting);
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
+mod atmosphere;
+mod baking;
+mod body;
+mod critic;
+mod easel;
+mod hand;
+mod home;
+mod input;
+mod interface;
+mod light_cache;
+mod music;
+mod notices;
+mod place;
 mod room;
+mod studio;
+mod walker;
 
 pub use room::{Brush, Room};
+pub use self::{
+    atmosphere::emotion_color,
+    home::Home,
+    input::{Action, Clearing, Input, Transport},
+    interface::{Event, Interface, Mode, NowPlaying, Palette},
+    light_cache::{CacheError, LightCache},
+    place::Place,
+    studio::{Options, Studio},
+};

@@ -1,0 +1,127 @@
+//! `moodroom doctor`
+
+use crate::window::Display;
+use anyhow::Result;
+use moodroom_assets::{Camera, Scene};
+use moodroom_ml::{Model, Reader};
+use moodroom_renderer::{Gpu, Renderer};
+use moodroom_studio::Home;
+use std::{
+    io::{Write, stdout},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+/// Say what works on this computer, and how to mend the rest.
+#[derive(clap::Args)]
+pub struct Doctor {}
+
+enum Finding {
+    Works(String),
+    /// What is wrong, and the remedy.
+    Missing(String, &'static str),
+    /// This build has no use for it.
+    Unused(String),
+}
+
+impl Doctor {
+    pub fn run(self) -> Result<()> {
+        let home = Home::find();
+        let checks: [(&str, &dyn Fn() -> Finding); 8] = [
+            ("GPU", &gpu),
+            ("display", &display),
+            ("sound", &sound),
+            ("model", &model),
+            ("saved work", &|| folder(&home.data)),
+            ("cache", &|| folder(&home.cache)),
+            ("headset", &headset),
+            ("ffmpeg", &ffmpeg),
+        ];
+        for (subject, check) in checks {
+            let (verdict, details) = match check() {
+                Finding::Works(what) => ("ok", what),
+                Finding::Missing(what, remedy) => ("missing", format!("{what}\n{:21}{remedy}", "")),
+                Finding::Unused(what) => ("unused", what),
+            };
+            writeln!(stdout(), "{subject:<12}{verdict:<9}{details}")?;
+        }
+        Ok(())
+    }
+}
+
+fn gpu() -> Finding {
+    let draw = || -> Result<Gpu> {
+        let (gpu, scene) = (Gpu::headless()?, Scene::new());
+        Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), [16, 16])?;
+        Ok(gpu)
+    };
+    match draw() {
+        Ok(gpu) => {
+            let about = gpu.device.adapter_info();
+            let caveat =
+                if gpu.is_software() { "; it draws on the CPU, so a graphics card's driver is far faster" } else { "" };
+            Finding::Works(format!("{} on {:?}{caveat}", about.name, about.backend))
+        }
+        Err(error) => Finding::Missing(
+            error.to_string(),
+            "Install your graphics card's driver; nothing can be drawn without one.",
+        ),
+    }
+}
+
+fn display() -> Finding {
+    match Display::connect() {
+        Ok(_) => Finding::Works("the desktop answers".into()),
+        Err(_) => Finding::Missing(
+            "no desktop answers, so `moodroom run` makes a picture".into(),
+            "Set DISPLAY or WAYLAND_DISPLAY. On Debian, X11 also needs libxkbcommon-x11-0, libxcursor1 and libxi6.",
+        ),
+    }
+}
+
+fn sound() -> Finding {
+    let remedy = "Connect one, or start PipeWire or PulseAudio. `moodroom music play -o OUT.wav` needs none.";
+    moodroom_audio::describe_device().map_or_else(|error| Finding::Missing(error.to_string(), remedy), Finding::Works)
+}
+
+fn model() -> Finding {
+    match Reader::new(&Model::Builtin).and_then(|reader| reader.read(&image::DynamicImage::new_rgb8(16, 16))) {
+        Ok(_) => Finding::Works("the built-in mood model runs, and needs no download".into()),
+        Err(error) => Finding::Missing(error.to_string(), "It is part of the program: build moodroom again."),
+    }
+}
+
+/// Tries the nearest folder that exists, so that looking leaves nothing behind.
+fn folder(path: &Path) -> Finding {
+    let nearest = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    match tempfile::tempfile_in(nearest) {
+        Ok(_) => Finding::Works(path.display().to_string()),
+        Err(cause) => Finding::Missing(
+            format!("cannot write to {}: {cause}", path.display()),
+            "Set MOODROOM_HOME to a folder that you can write to.",
+        ),
+    }
+}
+
+/// Looks where the OpenXR loader does on Linux.
+fn headset() -> Finding {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let own = variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(".config")));
+    let usual = own.into_iter().chain(["/etc/xdg", "/etc"].map(PathBuf::from));
+    let mut manifests =
+        variable("XR_RUNTIME_JSON").into_iter().chain(usual.map(|it| it.join("openxr/1/active_runtime.json")));
+    let found = match manifests.find(|manifest| manifest.is_file()) {
+        Some(manifest) => format!("{} names an OpenXR runtime", manifest.display()),
+        None => "found no OpenXR runtime's manifest".into(),
+    };
+    Finding::Unused(format!("{found}; this build has no headset support"))
+}
+
+fn ffmpeg() -> Finding {
+    let output = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
+    let version = output
+        .ok()
+        .and_then(|output| Some(String::from_utf8(output.stdout).ok()?.split_whitespace().nth(2)?.to_owned()));
+    let found = version.map_or("not on the PATH".into(), |version| format!("version {version}"));
+    Finding::Unused(format!("{found}; this build has no video features"))
+}

@@ -1,0 +1,115 @@
+//! `moodroom run`
+
+use crate::{options::SceneOptions, window::Display};
+use anyhow::Result;
+use moodroom_assets::Camera;
+use moodroom_audio::{Error::UnsupportedSource, Source};
+use moodroom_renderer::Renderer;
+use moodroom_studio::{Event, Home, Options, Studio};
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+};
+
+const PICTURE_SIZE: [u32; 2] = [1280, 720];
+const PICTURE_NAME: &str = "moodroom.png";
+
+/// Walk into the studio, or into a scene of your own. This is what no command does.
+#[derive(clap::Args, Default)]
+#[command(after_help = "Example:\n  moodroom run --source ~/Music")]
+pub struct Run {
+    /// Where the music comes from: `composer`, a folder or an audio file. Of several, the first usable one plays.
+    #[arg(long = "source", value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// Print a line of JSON for each thing that happens.
+    #[arg(long)]
+    events: bool,
+    /// The interface's language. This build has only English.
+    #[arg(long, value_enum, ignore_case = true)]
+    lang: Option<Language>,
+    /// Use a headset. This build cannot, and carries on on the desktop.
+    #[arg(long)]
+    xr: bool,
+    /// Show a video in the room. This build cannot, and carries on without.
+    #[arg(long, value_name = "FILE")]
+    video: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Language {
+    En,
+    Zh,
+}
+
+impl Run {
+    pub fn run(self) -> Result<()> {
+        let mut notices = self.lacks();
+        let source = self.source(&mut notices)?;
+        let Ok(display) = Display::connect() else {
+            notices.into_iter().for_each(|text| self.report(Event::Notice { text }));
+            return self.take_picture();
+        };
+        let mut studio = Studio::open(self.scene.place()?, Options { source, ..Options::new(Home::find()) });
+        notices.into_iter().for_each(|notice| studio.tell(notice));
+        display.show(studio, |event| self.report(event))
+    }
+
+    fn lacks(&self) -> Vec<String> {
+        let lacks = [
+            (self.xr, "this build has no headset support, so the studio opens on the desktop"),
+            (self.video.is_some(), "this build cannot show video, so --video is ignored"),
+            (self.lang == Some(Language::Zh), "this build has no Chinese interface, so it is in English"),
+        ];
+        lacks.into_iter().filter(|&(was_asked, _)| was_asked).map(|(_, notice)| notice.into()).collect()
+    }
+
+    /// A path that is not there is a mistake, and a kind of source that this build lacks is passed over.
+    fn source(&self, notices: &mut Vec<String>) -> Result<Source> {
+        let mut usable = Vec::new();
+        for source in &self.sources {
+            match source.to_str().map_or_else(|| Source::at(source), str::parse) {
+                Err(lack @ UnsupportedSource(_)) => notices.push(lack.to_string()),
+                source => usable.push(source?),
+            }
+        }
+        notices.extend((usable.len() > 1).then(|| "this build plays only the first usable --source".into()));
+        Ok(usable.into_iter().next().unwrap_or_default())
+    }
+
+    fn report(&self, event: Event) {
+        if let Event::Notice { text } = &event {
+            eprintln!("moodroom: {text}");
+        }
+        if self.events {
+            print_line(serde_json::json!(event));
+        }
+    }
+
+    fn take_picture(&self) -> Result<()> {
+        eprintln!("moodroom: there is no display to open a window on, so {} goes to a picture", self.scene.name());
+        let (gpu, scene) = self.scene.open()?;
+        let picture = Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), PICTURE_SIZE)?;
+        let folder = Home::find().data;
+        let mut path = folder.join(PICTURE_NAME);
+        // If the folder cannot be made, saving says why.
+        _ = std::fs::create_dir_all(&folder);
+        if let Err(problem) = picture.save(&path) {
+            eprintln!("moodroom: {problem}");
+            path = tempfile::Builder::new().prefix("moodroom-").tempdir()?.keep().join(PICTURE_NAME);
+            picture.save(&path)?;
+        }
+        if self.events {
+            print_line(serde_json::json!({ "event": "picture", "file": path.to_string_lossy() }));
+        } else {
+            print_line(path.display());
+        }
+        Ok(())
+    }
+}
+
+/// A reader that has gone away is no reason to close the studio.
+fn print_line(line: impl std::fmt::Display) {
+    _ = writeln!(stdout(), "{line}").and_then(|()| stdout().flush());
+}

@@ -1,0 +1,234 @@
+//! The desktop shell: a window's events go to the studio, and the studio's picture to the window.
+
+#[cfg(target_os = "linux")]
+mod bare_x11;
+mod controls;
+mod cursor;
+mod overlay;
+mod presenter;
+mod screen;
+
+use anyhow::{Context, Result};
+use controls::{Command, Controls};
+use cursor::Cursor;
+use moodroom_studio::{Action, Event, Mode, Studio};
+use presenter::Presented;
+use screen::{Drawn, Screen};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use winit::{
+    application::ApplicationHandler,
+    dpi::{LogicalSize, PhysicalSize},
+    event::{DeviceEvent, DeviceId, ElementState, MouseButton, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
+    window::{Window, WindowId},
+};
+
+const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(640, 480);
+/// The longest wait between updates, while the visitor is at the controls and while not.
+const BUSY: Duration = Duration::from_millis(4);
+const IDLE: Duration = Duration::from_millis(50);
+/// How often the GPU may be opened afresh with no picture to show for it.
+const MAX_RECOVERIES: u32 = 3;
+
+/// A connection to the desktop.
+pub struct Display(EventLoop<Presented>);
+
+impl Display {
+    /// A process can connect only once.
+    pub fn connect() -> Result<Self, winit::error::EventLoopError> {
+        EventLoop::with_user_event().build().map(Self)
+    }
+
+    /// Shows the studio until its window is closed. Each event is reported once the window shows what it tells of.
+    pub fn show(self, studio: Studio, report: impl FnMut(Event)) -> Result<()> {
+        let mut shell = Shell {
+            studio,
+            report,
+            proxy: self.0.create_proxy(),
+            window: None,
+            screen: None,
+            controls: Controls::default(),
+            cursor: Cursor::default(),
+            updated: Instant::now(),
+            unshown: vec![Event::Ready { shell: "desktop" }],
+            showing: Vec::new(),
+            recoveries: 0,
+            outcome: Ok(()),
+        };
+        self.0.run_app(&mut shell)?;
+        shell.outcome
+    }
+}
+
+struct Shell<Report> {
+    studio: Studio,
+    report: Report,
+    proxy: EventLoopProxy<Presented>,
+    window: Option<Arc<Window>>,
+    screen: Option<Screen>,
+    controls: Controls,
+    cursor: Cursor,
+    updated: Instant,
+    /// Events since the last frame, and those of the frame that is on its way to the screen.
+    unshown: Vec<Event>,
+    showing: Vec<Event>,
+    recoveries: u32,
+    outcome: Result<()>,
+}
+
+impl<Report: FnMut(Event)> Shell<Report> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let window = match &self.window {
+            Some(window) => window,
+            None => self.window.insert(Arc::new(create_window(event_loop).context("cannot open a window")?)),
+        };
+        // A window takes only one surface at a time.
+        self.screen = None;
+        self.screen = Some(Screen::new(window, self.studio.scene(), self.proxy.clone())?);
+        Ok(())
+    }
+
+    /// Brings the studio up to now.
+    fn update(&mut self) {
+        let (Some(window), Some(screen)) = (&self.window, &self.screen) else { return };
+        let dt = std::mem::replace(&mut self.updated, Instant::now()).elapsed().as_secs_f32();
+        let input = self.controls.take_input(screen.overlay.clearing(), dt);
+        let was = self.studio.mode();
+        self.unshown.extend(self.studio.update(&input, dt));
+        if self.studio.mode() != was {
+            self.cursor.capture(window, self.studio.mode() == Mode::Walking);
+        }
+    }
+
+    fn draw(&mut self) -> Result<Drawn> {
+        let Some(screen) = &mut self.screen else { return Ok(Drawn::Nothing) };
+        let drawn = screen.draw(&self.studio, self.cursor.position(), &mut self.controls.actions)?;
+        if drawn == Drawn::Current {
+            self.showing.append(&mut self.unshown);
+            self.recoveries = 0;
+        }
+        screen.new_problems().into_iter().for_each(|problem| self.studio.tell(problem));
+        Ok(drawn)
+    }
+
+    /// All that is on the GPU can be made again from the scene.
+    fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) {
+        self.recoveries += 1;
+        let outcome = if self.recoveries > MAX_RECOVERIES { Err(fault) } else { self.open(event_loop) };
+        self.carry_on_if(outcome, event_loop);
+    }
+
+    fn carry_on_if(&mut self, outcome: Result<()>, event_loop: &ActiveEventLoop) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+
+    fn press(&mut self, window: &Window) {
+        let (Some(screen), Some(pointer)) = (&self.screen, self.cursor.position()) else { return };
+        match self.studio.mode() {
+            _ if screen.overlay.covers(pointer) => {}
+            Mode::Painting => self.controls.press(screen.ray(&self.studio, pointer)),
+            Mode::Walking => self.cursor.capture(window, true),
+        }
+    }
+
+    fn obey(&mut self, command: Command, window: &Window, event_loop: &ActiveEventLoop) {
+        match command {
+            Command::Act(Action::Leave) if self.studio.mode() == Mode::Walking => self.cursor.capture(window, false),
+            Command::Act(action) => self.controls.actions.push(action),
+            Command::Quit => event_loop.exit(),
+        }
+        self.update();
+    }
+}
+
+impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let outcome = self.open(event_loop);
+        self.carry_on_if(outcome, event_loop);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let (Some(window), Some(screen)) = (self.window.clone(), &mut self.screen) else { return };
+        screen.notice(&event, self.cursor.is_captured());
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                if let Err(fault) = self.draw() {
+                    self.recover(event_loop, fault);
+                }
+            }
+            #[cfg(target_os = "linux")]
+            WindowEvent::Occluded(false) => _ = bare_x11::take_unclaimed_focus(&window),
+            WindowEvent::Focused(true) => self.cursor.greet(&window, self.studio.mode() == Mode::Walking),
+            WindowEvent::Focused(false) => {
+                self.controls.release_all();
+                self.cursor.capture(&window, false);
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.controls.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                // The time up to now passed with the keys as they were.
+                self.update();
+                if let Some(command) = self.controls.key(&event).filter(|_| !is_synthetic) {
+                    self.obey(command, &window, event_loop);
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let pointer = self.cursor.move_to(position);
+                self.controls.drag(screen.ray(&self.studio, pointer));
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor.leave(),
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => match state {
+                ElementState::Pressed => self.press(&window),
+                ElementState::Released => self.controls.lift(),
+            },
+            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(delta),
+            _ => {}
+        }
+    }
+
+    /// Raw motion alone turns the view: it has no part in the jumps that a pointer makes when it is moved or grabbed.
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event
+            && self.cursor.steers()
+        {
+            self.controls.look(delta);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, _: Presented) {
+        self.showing.drain(..).for_each(&mut self.report);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let pause = if self.controls.are_in_use() { BUSY } else { IDLE };
+        event_loop.set_control_flow(ControlFlow::wait_duration(pause));
+        self.update();
+        let Some(screen) = self.screen.as_mut().filter(|screen| !screen.is_busy()) else { return };
+        if !screen.ask_for_frame(&self.studio, self.cursor.position()) {
+            self.showing.drain(..).chain(self.unshown.drain(..)).for_each(&mut self.report);
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let is_news = |event: &Event| !matches!(event, Event::Ready { .. });
+        self.showing.drain(..).chain(self.unshown.drain(..)).filter(is_news).for_each(&mut self.report);
+        (self.screen, self.window) = (None, None);
+    }
+}
+
+fn create_window(event_loop: &ActiveEventLoop) -> Result<Window, winit::error::OsError> {
+    let mut attributes = Window::default_attributes().with_title("moodroom").with_inner_size(USUAL_SIZE);
+    if let Some(monitor) = event_loop.primary_monitor().filter(|monitor| monitor.size().width > 0) {
+        let (usual, most) = (USUAL_SIZE.to_physical::<u32>(monitor.scale_factor()), monitor.size());
+        attributes =
+            attributes.with_inner_size(PhysicalSize::new(usual.width.min(most.width), usual.height.min(most.height)));
+    }
+    event_loop.create_window(attributes.with_min_inner_size(LEAST_SIZE))
+}

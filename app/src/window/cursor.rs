@@ -1,0 +1,62 @@
+//! The mouse either points, or is captured and turns the view.
+
+use glam::Vec2;
+use winit::{
+    dpi::PhysicalPosition,
+    window::{CursorGrabMode, Window},
+};
+
+#[derive(Default)]
+pub struct Cursor {
+    /// In pixels, while it is over the window.
+    position: Option<Vec2>,
+    is_captured: bool,
+    /// Whether it has turned the view since it was captured, and so may have wandered anywhere.
+    has_steered: bool,
+    has_had_focus: bool,
+}
+
+impl Cursor {
+    /// Where it points, if it does.
+    pub fn position(&self) -> Option<Vec2> {
+        self.position.filter(|_| !self.is_captured)
+    }
+
+    pub fn is_captured(&self) -> bool {
+        self.is_captured
+    }
+
+    pub fn move_to(&mut self, position: PhysicalPosition<f64>) -> Vec2 {
+        *self.position.insert(Vec2::new(position.x as f32, position.y as f32))
+    }
+
+    pub fn leave(&mut self) {
+        self.position = None;
+    }
+
+    /// Whether a movement of the mouse turns the view.
+    pub fn steers(&mut self) -> bool {
+        self.has_steered = self.is_captured;
+        self.is_captured
+    }
+
+    /// Only the window's first focus captures the mouse. A later one may be a click on its title bar.
+    pub fn greet(&mut self, window: &Window, captures: bool) {
+        if !std::mem::replace(&mut self.has_had_focus, true) {
+            self.capture(window, captures);
+        }
+    }
+
+    pub fn capture(&mut self, window: &Window, captures: bool) {
+        if std::mem::take(&mut self.has_steered) && !captures {
+            let size = window.inner_size();
+            _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
+        }
+        // macOS can only lock the pointer, and X11 only confine it. Where neither works, raw motion still does.
+        let modes: &[_] =
+            if captures { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
+        window.set_cursor_visible(!captures);
+        self.is_captured = captures;
+    }
+}

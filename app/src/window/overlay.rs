@@ -1,0 +1,160 @@
+//! What is drawn over the scene, with egui.
+
+mod guidance;
+mod layout;
+mod mood;
+mod page;
+mod palette;
+mod player;
+
+use egui::{ViewportId, epaint::ClippedPrimitive};
+use glam::Vec2;
+use layout::Layout;
+use moodroom_renderer::Gpu;
+use moodroom_studio::{Action, Clearing, Interface, Mode};
+use page::Page;
+use std::sync::Arc;
+use winit::{event::WindowEvent, window::Window};
+
+/// All that the overlay depends on. Lengths are in pixels.
+#[derive(PartialEq)]
+pub struct Shown {
+    pub interface: Interface,
+    /// Where the mouse points, unless it is captured or elsewhere.
+    pub pointer: Option<Vec2>,
+    pub brush_radius: Option<f32>,
+    /// Whether the scene has yet to be drawn.
+    pub is_opening: bool,
+}
+
+pub struct Overlay {
+    window: Arc<Window>,
+    input: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+    layout: Layout,
+    /// What the last frame showed, unless another is needed anyway.
+    shown: Option<Shown>,
+    /// Where its cards lay, in points.
+    cards: Vec<egui::Rect>,
+}
+
+impl Overlay {
+    pub fn new(window: &Arc<Window>, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let (scale, side) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Light);
+        let mut overlay = Self {
+            input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(side)),
+            renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
+            layout: Layout::default(),
+            shown: None,
+            cards: Vec::new(),
+            window: window.clone(),
+        };
+        overlay.lay_out();
+        overlay
+    }
+
+    /// egui hears only of the pointer: the keys are the studio's.
+    pub fn notice(&mut self, event: &WindowEvent, is_mouse_captured: bool) {
+        match event {
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.lay_out(),
+            WindowEvent::MouseInput { state, .. } if !(is_mouse_captured && state.is_pressed()) => self.shown = None,
+            WindowEvent::CursorMoved { .. } if !is_mouse_captured => {}
+            WindowEvent::CursorLeft { .. } => {}
+            _ => return,
+        }
+        _ = self.input.on_window_event(&self.window, event);
+    }
+
+    pub fn clearing(&self) -> Clearing {
+        self.layout.clearing()
+    }
+
+    /// Whether a card lies under a pixel.
+    pub fn covers(&self, pixel: Vec2) -> bool {
+        self.cards.iter().any(|card| card.contains(self.layout.point(pixel)))
+    }
+
+    pub fn differs_from(&self, shown: &Shown) -> bool {
+        self.shown.as_ref() != Some(shown)
+    }
+
+    /// Gives the buttons that were clicked.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        shown: Shown,
+    ) -> Vec<Action> {
+        let (context, mut actions) = (self.input.egui_ctx().clone(), Vec::new());
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            let mut page = Page::new(ui, shown.pointer.is_some());
+            compose(&mut page, &self.layout, &shown);
+            actions.append(&mut page.actions);
+            self.cards = page.cards;
+        });
+        self.shown = Some(shown);
+        self.input.handle_platform_output(&self.window, output.platform_output);
+
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+        }
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        self.paint(gpu, encoder, target, &context.tessellate(output.shapes, output.pixels_per_point));
+        actions
+    }
+
+    fn lay_out(&mut self) {
+        let (size, scale) = (self.window.inner_size(), self.window.scale_factor() as f32);
+        if size.width > 0 && size.height > 0 {
+            self.layout = Layout::new([size.width, size.height], scale);
+            self.input.egui_ctx().options_mut(|options| options.zoom_factor = self.layout.pixels_per_point / scale);
+        }
+    }
+
+    fn paint(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        meshes: &[ClippedPrimitive],
+    ) {
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: self.layout.pixels_per_point };
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, meshes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+        let pass = wgpu::RenderPassDescriptor {
+            label: Some("overlay"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        };
+        self.renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), meshes, &screen);
+    }
+}
+
+fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
+    let Interface { mode, prompt, palette, mood, music, bake, notices } = &shown.interface;
+    if shown.is_opening {
+        return guidance::curtain(page, layout);
+    }
+    let player = player::card(page, layout.column(), music);
+    if let Some(reading) = mood {
+        mood::card(page, player.left_bottom() + egui::vec2(0.0, layout::GAP), reading);
+    }
+    match (mode, palette) {
+        (Mode::Painting, Some(palette)) => {
+            palette::bar(page, layout, palette);
+            if let Some((pointer, radius)) = shown.pointer.zip(shown.brush_radius) {
+                palette::outline(page, layout.point(pointer), radius / layout.pixels_per_point);
+            }
+        }
+        _ => {
+            guidance::crosshair(page, layout, prompt.as_deref());
+            guidance::hints(page, layout, shown.pointer.is_some());
+        }
+    }
+    guidance::notices(page, layout, *bake, notices);
+}

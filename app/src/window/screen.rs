@@ -1,0 +1,236 @@
+//! The window's picture. The scene is drawn only when it has changed, and kept to go under the overlay.
+
+use super::{
+    overlay::{Overlay, Shown},
+    presenter::{Presented, Presenter},
+};
+use anyhow::{Context, Result, bail};
+use glam::Vec2;
+use moodroom_assets::{Camera, Ray, Revision, Scene};
+use moodroom_renderer::{Gpu, Problem, Renderer, Settings, View};
+use moodroom_studio::{Action, Studio};
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
+use wgpu::{CurrentSurfaceTexture, TextureFormat, util::TextureBlitter};
+use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
+
+/// How long the exposure goes on adapting after the camera has stopped.
+const SETTLING: Duration = Duration::from_millis(1500);
+/// The pause between tries, while shaders compile or the surface has no texture to give.
+const RETRY: Duration = Duration::from_millis(60);
+
+/// What came of asking for a frame.
+#[derive(PartialEq)]
+pub enum Drawn {
+    Nothing,
+    /// An older picture, while shaders compile.
+    Stale,
+    Current,
+}
+
+/// All that the scene's picture depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Shot {
+    revision: Revision,
+    camera: Camera,
+    settings: Settings,
+}
+
+impl Shot {
+    fn of(studio: &Studio) -> Self {
+        Self { revision: studio.scene().revision(), camera: studio.camera(), settings: studio.settings() }
+    }
+}
+
+pub struct Screen {
+    /// First, so that its last frame is gone before the surface is.
+    presenter: Presenter,
+    pub overlay: Overlay,
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    gpu: Gpu,
+    /// The first thing that went wrong with the device.
+    fault: Arc<OnceLock<String>>,
+    renderer: Renderer,
+    view: View,
+    blitter: TextureBlitter,
+    /// The scene without the overlay. It is `None` when the surface needs configuring.
+    picture: Option<wgpu::TextureView>,
+    /// What `picture` shows.
+    shot: Option<Shot>,
+    size: [u32; 2],
+    is_occluded: bool,
+    is_opening: bool,
+    /// Whether a frame was asked for and has not been drawn.
+    owes_frame: bool,
+    settled_at: Instant,
+    retry_at: Instant,
+    problems: Vec<Problem>,
+}
+
+impl Screen {
+    pub fn new(window: &Arc<Window>, scene: &Scene, proxy: EventLoopProxy<Presented>) -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let surface = instance
+            .create_surface(window.clone())
+            .context("found no GPU driver that can draw to a window; `moodroom doctor` says more")?;
+        let adapter = Gpu::adapter(&instance, Some(&surface))?;
+        let gpu = Gpu::open(&adapter)?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.set(cause));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+
+        let mut config = surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?;
+        // egui blends in sRGB's own space.
+        let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
+        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        Ok(Self {
+            presenter: Presenter::new(gpu.queue.clone(), proxy),
+            overlay: Overlay::new(window, &gpu, config.format),
+            renderer: Renderer::new(&gpu, scene)?,
+            view: View::new(&gpu, Settings::default()),
+            blitter: TextureBlitter::new(&gpu.device, config.format),
+            picture: None,
+            shot: None,
+            size: window.inner_size().into(),
+            is_occluded: false,
+            is_opening: true,
+            owes_frame: true,
+            settled_at: Instant::now(),
+            retry_at: Instant::now(),
+            problems: Vec::new(),
+            window: window.clone(),
+            surface,
+            config,
+            gpu,
+            fault,
+        })
+    }
+
+    pub fn notice(&mut self, event: &WindowEvent, is_mouse_captured: bool) {
+        match *event {
+            WindowEvent::Resized(size) => (self.size, self.picture, self.owes_frame) = (size.into(), None, true),
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => self.owes_frame = true,
+            _ => {}
+        }
+        self.overlay.notice(event, is_mouse_captured);
+    }
+
+    /// The ray under a pixel, as seen from the easel.
+    pub fn ray(&self, studio: &Studio, pixel: Vec2) -> Ray {
+        studio.painting_camera().viewport(self.size).ray(pixel)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.presenter.is_busy()
+    }
+
+    /// Says whether there is anything new to be seen, and if so has the window redrawn.
+    pub fn ask_for_frame(&mut self, studio: &Studio, pointer: Option<Vec2>) -> bool {
+        let is_due = !self.is_hidden()
+            && (self.owes_frame || self.needs_scene(studio) || self.overlay.differs_from(&self.shown(studio, pointer)));
+        if is_due && Instant::now() >= self.retry_at {
+            self.window.request_redraw();
+        }
+        is_due
+    }
+
+    /// After an error, only a new screen can draw. Buttons that were clicked go to `actions`.
+    pub fn draw(&mut self, studio: &Studio, pointer: Option<Vec2>, actions: &mut Vec<Action>) -> Result<Drawn> {
+        if self.is_hidden() || self.is_busy() {
+            return Ok(Drawn::Nothing);
+        }
+        let picture = self.picture.clone().unwrap_or_else(|| self.configure());
+        let Some(frame) = self.acquire()? else {
+            self.retry_at = Instant::now() + RETRY;
+            return Ok(Drawn::Nothing);
+        };
+        let target = frame.texture.create_view(&Default::default());
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        if self.needs_scene(studio) {
+            self.draw_scene(&mut encoder, studio, &picture)?;
+        }
+        self.blitter.copy(&self.gpu.device, &mut encoder, &picture, &target);
+        actions.extend(self.overlay.draw(&self.gpu, &mut encoder, &target, self.shown(studio, pointer)));
+        self.gpu.queue.submit([encoder.finish()]);
+        self.window.pre_present_notify();
+        self.presenter.present(frame);
+        self.owes_frame = false;
+        Ok(if self.shot.is_some() { Drawn::Current } else { Drawn::Stale })
+    }
+
+    /// What the renderer cannot draw, each told once.
+    pub fn new_problems(&mut self) -> Vec<Problem> {
+        let known = std::mem::replace(&mut self.problems, self.renderer.problems());
+        self.problems.iter().filter(|problem| !known.contains(problem)).cloned().collect()
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.is_occluded || self.size.contains(&0)
+    }
+
+    fn needs_scene(&self, studio: &Studio) -> bool {
+        self.shot != Some(Shot::of(studio)) || Instant::now() < self.settled_at
+    }
+
+    fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
+        let interface = studio.interface();
+        let outline = || {
+            let (pointer, camera) = (pointer?, studio.painting_camera());
+            let centre = studio.brush_point(self.ray(studio, pointer))?;
+            let rim =
+                centre + camera.world_from_view.transform_vector3(glam::Vec3::X) * interface.palette.as_ref()?.radius;
+            Some(camera.viewport(self.size).screen_from_world(rim)?.truncate().distance(pointer))
+        };
+        Shown { brush_radius: outline(), interface, pointer, is_opening: self.is_opening }
+    }
+
+    fn configure(&mut self) -> wgpu::TextureView {
+        let size = self.size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
+        [self.config.width, self.config.height] = size;
+        self.surface.configure(&self.gpu.device, &self.config);
+        self.shot = None;
+        self.picture.insert(self.gpu.target("scene", size, self.config.format)).clone()
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        if let Some(fault) = self.fault.get() {
+            bail!("the GPU failed: {fault}");
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+            CurrentSurfaceTexture::Outdated => (self.size, self.picture) = (self.window.inner_size().into(), None),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => bail!("the window's surface was lost"),
+        }
+        Ok(None)
+    }
+
+    fn draw_scene(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        studio: &Studio,
+        picture: &wgpu::TextureView,
+    ) -> Result<()> {
+        let shot = Shot::of(studio);
+        if self.shot.is_some_and(|last| last.camera != shot.camera) {
+            self.settled_at = Instant::now() + SETTLING;
+        }
+        self.view.settings = shot.settings;
+        self.renderer.update(studio.scene());
+        self.renderer.draw(encoder, &mut self.view, &shot.camera, picture)?;
+        self.shot = self.view.is_current().then_some(shot);
+        if self.view.is_current() {
+            self.is_opening = false;
+        } else {
+            self.retry_at = Instant::now() + RETRY;
+        }
+        Ok(())
+    }
+}

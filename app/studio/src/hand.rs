@@ -1,0 +1,117 @@
+//! The brushes, and the hand that holds one.
+
+use crate::{Brush, place::parts_of};
+use glam::{Affine3A, Quat, Vec3};
+use moodroom_assets::{Aabb, Capsule, ObjectId, Ray, Scene, Transform};
+
+/// A held brush is drawn this much smaller and nearer, which looks the same and keeps it out of walls.
+const SHRINK: f32 = 0.4;
+/// Where its tip seems to be in view space, and the way it points.
+const TIP: Vec3 = Vec3::new(0.17, -0.09, -0.52);
+const POINTING: Vec3 = Vec3::new(-0.32, 0.78, -0.54);
+/// How far it sinks to leave the view, in metres.
+const LOWERED: f32 = 0.3;
+/// Seconds that it takes to rise into view.
+const RISE: f32 = 0.3;
+/// A brush is thin, so a gaze that passes within this many metres counts.
+const AIM_SLACK: f32 = 0.035;
+
+struct Resting {
+    brush: Brush,
+    parts: Vec<ObjectId>,
+    transform: Transform,
+    /// The handle's end and the tip, in the brush's own space.
+    ends: [Vec3; 2],
+}
+
+pub(crate) struct Hand {
+    brushes: Vec<Resting>,
+    held: Option<usize>,
+    risen: f32,
+}
+
+impl Hand {
+    pub fn new(scene: &Scene, brushes: Vec<Brush>) -> Self {
+        let resting = |brush: Brush| {
+            let (parts, brush_from_world) =
+                (parts_of(scene, brush.object), scene.world_from_object(brush.object)?.inverse());
+            let shapes = parts.iter().filter_map(|&part| scene.placed(part));
+            let boxes = shapes.map(|it| it.mesh.bounds().transformed(&(brush_from_world * it.world_from_object)));
+            let bounds = boxes.reduce(Aabb::union)?;
+            let ends = [bounds.min.y, bounds.max.y].map(|y| bounds.centre().with_y(y));
+            Some(Resting { transform: scene.object(brush.object)?.transform, brush, parts, ends })
+        };
+        Self { brushes: brushes.into_iter().filter_map(resting).collect(), held: None, risen: 0.0 }
+    }
+
+    pub fn brushes(&self) -> impl Iterator<Item = &Brush> {
+        self.brushes.iter().map(|resting| &resting.brush)
+    }
+
+    /// The brush that paints: the one in the hand, or else the first.
+    pub fn chosen(&self) -> usize {
+        self.held.unwrap_or(0)
+    }
+
+    pub fn carried(&self) -> &[ObjectId] {
+        self.held.map_or(&[], |held| &self.brushes[held].parts)
+    }
+
+    /// The brush at rest that a gaze passes nearest, within `reach` metres.
+    pub fn aimed_at(&self, scene: &Scene, gaze: Ray, reach: f32) -> Option<usize> {
+        let miss = |(index, resting): (usize, &Resting)| {
+            let world_from_brush =
+                scene.world_from_object(resting.brush.object).filter(|_| Some(index) != self.held)?;
+            let [start, end] = resting.ends.map(|end| world_from_brush.transform_point3(end));
+            let across = |point: Vec3| (point - gaze.origin).reject_from_normalized(gaze.direction);
+            let gap =
+                Capsule { start: across(start), end: across(end), radius: 0.0 }.nearest_on_axis(Vec3::ZERO).length();
+            let [near, far] = [start, end].map(|point| (point - gaze.origin).dot(gaze.direction));
+            (gap < AIM_SLACK && (0.0..=reach).contains(&near.min(far))).then_some((index, gap))
+        };
+        self.brushes.iter().enumerate().filter_map(miss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    /// Puts back the brush in the hand and takes another, if there is one by that number.
+    pub fn take(&mut self, scene: &mut Scene, index: usize) -> Option<&Brush> {
+        let taken = self.brushes.get(index)?;
+        if let Some(old) = self.held.replace(index).map(|old| &self.brushes[old]) {
+            scene.edit(old.brush.object, |brush| (brush.transform, brush.visible) = (old.transform, true));
+            old.cast_shadows(scene, true);
+        }
+        // Its shadow would give away that it is shrunk, and that nobody holds it.
+        taken.cast_shadows(scene, false);
+        self.risen = 0.0;
+        Some(&taken.brush)
+    }
+
+    /// Keeps the brush before the eyes. It sinks out of view as `lowered` goes from 0 to 1.
+    pub fn follow(&mut self, scene: &mut Scene, world_from_view: Affine3A, lowered: f32, dt: f32) {
+        let Some(Resting { brush, ends: [_, tip], transform: rest, .. }) = self.held.map(|held| &self.brushes[held])
+        else {
+            return;
+        };
+        let Some(object) = scene.object(brush.object) else { return };
+        self.risen = (self.risen + dt / RISE).min(1.0);
+        let sunk = LOWERED * lowered.max((1.0 - self.risen).powi(2));
+        let view_from_tip = Affine3A::from_scale_rotation_translation(
+            rest.scale * SHRINK,
+            Quat::from_rotation_arc(Vec3::Y, POINTING.normalize()),
+            (TIP - Vec3::Y * sunk) * SHRINK,
+        );
+        let world_from_parent = object.parent.and_then(|parent| scene.world_from_object(parent)).unwrap_or_default();
+        let place = world_from_parent.inverse() * world_from_view * view_from_tip * Affine3A::from_translation(-*tip);
+        let pose = (Transform::from(place), lowered < 1.0);
+        if (object.transform, object.visible) != pose {
+            scene.edit(brush.object, |brush| (brush.transform, brush.visible) = pose);
+        }
+    }
+}
+
+impl Resting {
+    fn cast_shadows(&self, scene: &mut Scene, casts: bool) {
+        for &part in &self.parts {
+            scene.edit(part, |part| part.as_shape_mut().into_iter().for_each(|shape| shape.casts_shadow = casts));
+        }
+    }
+}

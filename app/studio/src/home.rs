@@ -1,0 +1,41 @@
+//! Where things are kept.
+
+use directories::ProjectDirs;
+use std::path::PathBuf;
+
+/// The folders for saved work and for caches. They are made when something is first written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    /// What cannot be made again.
+    pub data: PathBuf,
+    /// What can.
+    pub cache: PathBuf,
+}
+
+impl Home {
+    /// The folder that `MOODROOM_HOME` names, or else the platform's usual ones.
+    pub fn find() -> Self {
+        let chosen = std::env::var_os("MOODROOM_HOME").filter(|folder| !folder.is_empty());
+        match (chosen, ProjectDirs::from("", "", "moodroom")) {
+            (Some(folder), _) => Self::at(folder),
+            (None, Some(usual)) => Self { data: usual.data_dir().into(), cache: usual.cache_dir().into() },
+            (None, None) => Self::at(".moodroom"),
+        }
+    }
+
+    /// Everything under one folder.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let data = folder.into();
+        Self { cache: data.join("cache"), data }
+    }
+
+    /// The journal of the painting on the easel.
+    pub fn paintings(&self) -> PathBuf {
+        self.data.join("paintings")
+    }
+
+    /// The cache of baked light.
+    pub fn baked_light(&self) -> PathBuf {
+        self.cache.join("light")
+    }
+}

@@ -1,0 +1,75 @@
+//! What a shell tells the studio.
+
+use glam::Vec2;
+use moodroom_assets::Ray;
+
+/// What the visitor did since the last update, whatever they did it with.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    /// The way they want to go: x to the right and y ahead, each from −1 to 1.
+    pub walk: Vec2,
+    /// Whether they hurry.
+    pub hurry: bool,
+    /// How far they turned, in radians: x to the right and y up.
+    pub turn: Vec2,
+    /// Where the canvas should appear while they paint.
+    pub clearing: Clearing,
+    /// In the order they happened.
+    pub actions: Vec<Action>,
+}
+
+/// The part of the view that the interface leaves free. The view's middle is 0, its top y = 1 and its right edge
+/// x = its width over its height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clearing {
+    /// The lower left corner.
+    pub min: Vec2,
+    /// The upper right corner.
+    pub max: Vec2,
+}
+
+impl Default for Clearing {
+    fn default() -> Self {
+        Self { min: Vec2::splat(-0.9), max: Vec2::splat(0.9) }
+    }
+}
+
+/// One thing that the visitor did. One that makes no sense at the moment does nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Does what the prompt offers.
+    Use,
+    /// Steps back from the easel.
+    Leave,
+    /// Touches the brush down where a ray in world space meets the canvas.
+    Press(Ray),
+    /// Carries the stroke on. Send one for every position that the pointer reports.
+    Drag(Ray),
+    /// Ends the stroke.
+    Lift,
+    /// Takes a brush, counted from 0.
+    TakeBrush(usize),
+    /// Makes the brush this many steps wider, or narrower.
+    Widen(f32),
+    /// Takes back the last stroke.
+    Undo,
+    /// Paints it again.
+    Redo,
+    /// Asks for a clean canvas. It cannot be undone, so it takes effect when asked for twice running.
+    NewCanvas,
+    /// Works the music player.
+    Music(Transport),
+}
+
+/// A button of the music player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transport {
+    /// Pauses what is playing, or else plays.
+    PlayOrPause,
+    /// Stops.
+    Stop,
+    /// Skips ahead.
+    Next,
+    /// Goes back a track.
+    Previous,
+}

@@ -1,0 +1,118 @@
+//! What the studio tells a shell: what to show, and what happened.
+
+use glam::Vec3;
+use moodroom_audio::{State, Track};
+use moodroom_ml::{Emotion, Reading};
+use serde::Serialize;
+
+/// All that the interface shows. While it compares equal, there is nothing new to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interface {
+    /// What the visitor is doing.
+    pub mode: Mode,
+    /// What [`Action::Use`](crate::Action::Use) would do, in words that follow "Press E to".
+    pub prompt: Option<String>,
+    /// The painter's tools, if the place has a canvas.
+    pub palette: Option<Palette>,
+    /// What the model last made of the painting.
+    pub mood: Option<Reading>,
+    /// The music player.
+    pub music: NowPlaying,
+    /// How much of the bake is done, in percent, while there is one.
+    pub bake: Option<u8>,
+    /// What the visitor was lately told, oldest first.
+    pub notices: Vec<String>,
+}
+
+/// What the visitor is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Walking and looking.
+    Walking,
+    /// At the easel, or gliding there.
+    Painting,
+}
+
+/// The painter's tools.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Palette {
+    /// Each brush's name and linear colour.
+    pub brushes: Vec<(String, Vec3)>,
+    /// The one that paints.
+    pub chosen: usize,
+    /// Its radius in metres.
+    pub radius: f32,
+    /// Whether a new canvas was asked for once, and waits to be asked for again.
+    pub confirms_new_canvas: bool,
+}
+
+/// The music player's face.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NowPlaying {
+    /// Whether it plays.
+    pub state: State,
+    /// What it plays.
+    pub track: Option<Track>,
+    /// Whether it has reported that it has no sound device.
+    pub is_mute: bool,
+}
+
+/// Something that happened. As JSON it is one line of `moodroom run --events`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    /// A shell has shown its first frame.
+    Ready {
+        /// Which kind of shell.
+        shell: &'static str,
+    },
+    /// Something else is under the crosshair.
+    Prompt {
+        /// See [`Interface::prompt`].
+        action: Option<String>,
+    },
+    /// The camera has arrived at the easel, or back from it.
+    Mode {
+        /// Which.
+        mode: Mode,
+    },
+    /// A brush was taken.
+    Brush {
+        /// Its name.
+        name: String,
+    },
+    /// A stroke left a mark.
+    Stroke,
+    /// A stroke was taken back.
+    Undo,
+    /// It was painted again.
+    Redo,
+    /// A clean canvas was put up.
+    Cleared,
+    /// A stroke, undo or redo is on disk.
+    Saved,
+    /// The model has read the painting as it is now.
+    Mood {
+        /// The emotion with the highest score.
+        emotion: Emotion,
+    },
+    /// A track began.
+    Track {
+        /// Its name.
+        title: String,
+    },
+    /// The light is final, and cached if it can be.
+    Baked,
+    /// Something is missing or went wrong, and the studio carries on.
+    Notice {
+        /// For people to read.
+        text: String,
+    },
+}
+
+impl Event {
+    pub(crate) fn notice(text: impl ToString) -> Self {
+        Self::Notice { text: text.to_string() }
+    }
+}

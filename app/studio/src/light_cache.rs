@@ -1,0 +1,113 @@
+//! Baked light, kept on disk under a hash of all that it depends on.
+
+use crate::Home;
+use moodroom_assets::{BakedLight, Scene, write_atomically};
+use moodroom_baker::{Baker, Quality, cache_key};
+use std::{
+    cmp::Reverse,
+    fs::{self, File},
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+const QUALITY: Quality = Quality::Good;
+/// Past this, the files that were used longest ago are removed.
+const MAX_BYTES: u64 = 512 << 20;
+
+/// Why the cache is of no use. Baking still works.
+#[derive(Debug, thiserror::Error)]
+pub enum CacheError {
+    /// The file is unreadable or damaged.
+    #[error("the cached light in {} cannot be used, so it is baked again: {cause}", path.display())]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The file cannot be written.
+    #[error("cannot keep the baked light in {}, so the next start bakes it again: {cause}", path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+/// One scene's entry in the cache, for the scene as it was when this was made.
+pub struct LightCache {
+    scene: Scene,
+    folder: PathBuf,
+    path: PathBuf,
+}
+
+impl LightCache {
+    /// Finds the entry's name. It does not touch the disk.
+    pub fn new(home: &Home, scene: &Scene) -> Self {
+        let folder = home.baked_light();
+        Self { scene: scene.clone(), path: folder.join(format!("{:016x}.light", cache_key(scene, QUALITY))), folder }
+    }
+
+    /// The light, if it was kept.
+    pub fn read(&self) -> Result<Option<BakedLight>, CacheError> {
+        let unusable = |cause: &dyn ToString| CacheError::Read { path: self.path.clone(), cause: cause.to_string() };
+        let bytes = match fs::read(&self.path) {
+            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            bytes => bytes.map_err(|cause| unusable(&cause))?,
+        };
+        // Marks it as used. A read-only cache is as good without.
+        _ = File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now()));
+        BakedLight::from_bytes(&bytes, &self.scene).map(Some).map_err(|cause| unusable(&cause))
+    }
+
+    /// A baker whose last light is what this entry should hold.
+    pub fn baker(&self) -> Baker {
+        Baker::new(&self.scene, QUALITY)
+    }
+
+    /// Keeps the light.
+    pub fn write(&self, light: &BakedLight) -> Result<(), CacheError> {
+        fs::create_dir_all(&self.folder)
+            .and_then(|()| write_atomically(&self.path, |file| file.write_all(&light.to_bytes(&self.scene))))
+            .and_then(|()| trim(&self.folder, MAX_BYTES))
+            .map_err(|cause| CacheError::Write { path: self.path.clone(), cause })
+    }
+}
+
+/// Keeps the newest file, and as many more as fit.
+fn trim(folder: &Path, max_bytes: u64) -> io::Result<()> {
+    let describe = |entry: fs::DirEntry| {
+        let about = entry.metadata().ok()?;
+        Some((Reverse(about.modified().ok()?), about.len(), entry.path()))
+    };
+    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(describe).collect();
+    files.sort();
+    let mut total = 0;
+    for (rank, (_, bytes, path)) in files.into_iter().enumerate() {
+        total += bytes;
+        if rank > 0 && total > max_bytes {
+            // Another copy of the program may have got there first.
+            _ = fs::remove_file(path);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_files_used_longest_ago_go_first_and_the_newest_never() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, age) in [("old", 30), ("new", 10), ("middle", 20)] {
+        let file = File::create(folder.path().join(name)).unwrap();
+        file.set_len(100).unwrap();
+        file.set_modified(SystemTime::now() - std::time::Duration::from_secs(age)).unwrap();
+    }
+    let left_by = |max_bytes| {
+        trim(folder.path(), max_bytes).unwrap();
+        ["old", "middle", "new"].map(|name| folder.path().join(name).exists())
+    };
+    assert_eq!(left_by(300), [true, true, true]);
+    assert_eq!(left_by(299), [false, true, true]);
+    assert_eq!(left_by(1), [false, false, true]);
+}

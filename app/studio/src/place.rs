@@ -1,0 +1,43 @@
+//! Somewhere to walk: the built-in room, or any scene.
+
+mod arrival;
+
+use crate::{Brush, Room};
+use moodroom_assets::{Camera, Content, Object, ObjectId, Scene};
+
+/// A scene, and what in it can be used.
+pub struct Place {
+    /// What is there.
+    pub scene: Scene,
+    /// The visitor's eyes on arrival. Left out, somewhere with room to stand and a view is found.
+    pub start: Option<Camera>,
+    /// A flat rectangle in its object's xy plane, facing +z and unscaled.
+    pub canvas: Option<ObjectId>,
+    /// What can be picked up to set the colour. The first paints until one is.
+    pub brushes: Vec<Brush>,
+    /// The parent of the music player's parts.
+    pub player: Option<ObjectId>,
+}
+
+impl From<Room> for Place {
+    /// A room with no camera gets one at the start, for pictures of it.
+    fn from(Room { mut scene, start, canvas, brushes, player, .. }: Room) -> Self {
+        if scene.cameras().next().is_none() {
+            scene.add(Object::new(Content::Camera(start.projection)).at(start.world_from_view).named("start"));
+        }
+        Self { scene, start: Some(start), canvas: Some(canvas), brushes, player: Some(player) }
+    }
+}
+
+impl From<Scene> for Place {
+    fn from(scene: Scene) -> Self {
+        Self { scene, start: None, canvas: None, brushes: Vec::new(), player: None }
+    }
+}
+
+pub(crate) use arrival::find_start;
+
+/// An object and all its descendants.
+pub(crate) fn parts_of(scene: &Scene, root: ObjectId) -> Vec<ObjectId> {
+    std::iter::once(root).chain(scene.children(root).flat_map(|child| parts_of(scene, child))).collect()
+}
