@@ -123,7 +123,7 @@ impl Baker {
             lightmaps,
             places: work.places.clone(),
             probes: stage.probe_grid(bounce, for_probes),
-            reflections: stage.reflection_probes(bounce, for_probes.reflection_side),
+            reflections: stage.reflection_probes(bounce, for_probes),
         };
         progress.check()?;
         if is_last {

@@ -6,38 +6,38 @@
 use crate::{
     BakeError, Progress,
     denoise::Light,
+    samples::cube,
     sequence::{Hemisphere, points},
+    sight::Sight,
     sources::Direct,
     stage::Stage,
-    world::Tracer,
 };
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 use std::ops::Range;
 
 /// Times that light is passed on. Each round of gathering adds one more bounce.
-const PASSES: usize = 9;
+const PASSES: usize = 10;
 /// Texels along the side of a patch.
 const PATCH_SIDE: f32 = 4.0;
 /// Small scenes send several rays from each sample, to have this many in all.
 const FEWEST_RAYS: usize = 200_000;
+/// From one sample.
+const MOST_RAYS: usize = 16;
 
 pub struct Bounce {
     /// For each sample, the radiance that its front and its back reflect.
     leaving: Vec<[Vec3; 2]>,
 }
 
-/// What a ray sees.
-pub struct Seen {
-    pub radiance: Vec3A,
-    /// To the first surface.
-    pub distance: f32,
-    /// Whether that was met from behind.
-    pub is_back: bool,
+/// What a ray needs to know of the sample that it meets.
+struct Target {
+    albedo: Vec3,
+    direct: Vec3,
+    patch: u32,
 }
 
 /// One side of a patch: its light is `own`, plus `weight` times the light of each side that its rays met.
-#[derive(Default)]
 struct Side {
     own: Vec3A,
     met: Vec<(u32, Vec3)>,
@@ -48,16 +48,16 @@ impl Bounce {
     pub fn solve(stage: &Stage, direct: &[Vec3], progress: &Progress) -> Result<Self, BakeError> {
         let patches: Vec<Vec<u32>> =
             stage.samples.cells.par_iter().flat_map_iter(|cell| patches_in(stage, cell)).collect();
-        let mut patch_of = vec![0; direct.len()];
+        let target = |(&albedo, &direct)| Target { albedo, direct, patch: 0 };
+        let mut targets: Vec<Target> = stage.albedos.par_iter().zip(direct).map(target).collect();
         for (members, patch) in patches.iter().zip(0..) {
-            members.iter().for_each(|&sample| patch_of[sample as usize] = patch);
+            members.iter().for_each(|&sample| targets[sample as usize].patch = patch);
         }
-        let rays = FEWEST_RAYS.div_ceil(direct.len().max(1)).next_power_of_two() as u32;
-        let look = |tracer: &mut Tracer, side: usize| {
-            progress.check()?;
-            Ok(Side::new(stage, tracer, (&patches[side / 2], side % 2 == 1), rays, (direct, &patch_of)))
+        let rays = FEWEST_RAYS.div_ceil(direct.len().max(1)).next_power_of_two().min(MOST_RAYS) as u32;
+        let look = |sight: &mut Sight, side: usize| {
+            progress.check().map(|()| Side::new(stage, sight, &patches[side / 2], side % 2 == 1, rays, &targets))
         };
-        let sides = (0..2 * patches.len()).into_par_iter().map_init(|| stage.world.tracer(), look);
+        let sides = (0..2 * patches.len()).into_par_iter().map_init(|| Sight::new(stage), look);
         let sides: Vec<Side> = sides.collect::<Result<_, BakeError>>()?;
 
         let mut light: Vec<Vec3A> = sides.iter().map(|side| side.own).collect();
@@ -65,11 +65,11 @@ impl Bounce {
             let passed = |&(other, weight): &(u32, Vec3)| light[other as usize] * Vec3A::from(weight);
             light = sides.par_iter().map(|side| side.own + side.met.iter().map(passed).sum::<Vec3A>()).collect();
         }
-        let leaving = |((&patch, &albedo), &direct): ((&u32, &Vec3), &Vec3)| {
+        let leaving = |&Target { albedo, direct, patch }: &Target| {
             let [front, back] = [0, 1].map(|side| Vec3::from(light[2 * patch as usize + side]));
             [albedo * (front + direct), albedo * back]
         };
-        Ok(Self { leaving: patch_of.par_iter().zip(&stage.albedos).zip(direct).map(leaving).collect() })
+        Ok(Self { leaving: targets.par_iter().map(leaving).collect() })
     }
 
     /// Takes the fronts' light from a better estimate.
@@ -79,33 +79,25 @@ impl Bounce {
         });
     }
 
-    /// All light along a ray, but for what [`Sources::shine`](crate::sources::Sources::shine) brings.
-    #[inline]
-    pub fn see(&self, stage: &Stage, tracer: &mut Tracer, origin: Vec3A, toward: Vec3A) -> Seen {
-        let mut seen = Seen { radiance: Vec3A::ZERO, distance: f32::INFINITY, is_back: false };
-        let to_sky = tracer.follow(origin, toward, f32::MAX, |hit, share| {
-            if share == Vec3A::ONE {
-                (seen.distance, seen.is_back) = (hit.distance, stage.samples.is_back(hit));
-            }
-            seen.radiance += share * (self.reflected(stage, hit) + stage.sources.glow_at(&stage.world, hit, toward));
-        });
-        if to_sky != Vec3A::ZERO {
-            seen.radiance += to_sky * stage.sources.sky.even_part(toward);
+    /// Adds to each ray of a batch what the surfaces that it met reflect.
+    pub fn add_to(&self, sight: &mut Sight) {
+        for meeting in &sight.meetings {
+            sight.glances[meeting.ray].radiance += meeting.share * self.reflected(meeting.sample, meeting.is_back);
         }
-        seen
     }
 
     #[inline]
-    pub fn reflected(&self, stage: &Stage, hit: &crate::world::Hit) -> Vec3A {
-        let side = usize::from(stage.samples.is_back(hit));
-        stage.samples.at_hit(hit).map_or(Vec3A::ZERO, |sample| self.leaving[sample][side].into())
+    pub fn reflected(&self, sample: Option<usize>, is_back: bool) -> Vec3A {
+        sample.map_or(Vec3A::ZERO, |sample| self.leaving[sample][usize::from(is_back)].into())
     }
 }
 
 /// Splits a cell into small groups of linked samples, so that no patch reaches through a wall.
 fn patches_in(stage: &Stage, cell: &Range<usize>) -> Vec<Vec<u32>> {
-    let mut cubes: Vec<_> =
-        stage.samples.all[cell.clone()].iter().map(|sample| Some(sample.cube(PATCH_SIDE))).collect();
+    let mut cubes: Vec<_> = stage.samples.all[cell.clone()]
+        .iter()
+        .map(|sample| Some(cube(sample.origin, sample.size * PATCH_SIDE)))
+        .collect();
     let grow = |seed: usize| {
         let cube = cubes[seed - cell.start].take()?;
         let (mut members, mut done) = (vec![seed as u32], 0);
@@ -121,32 +113,30 @@ fn patches_in(stage: &Stage, cell: &Range<usize>) -> Vec<Vec<u32>> {
 }
 
 impl Side {
-    fn new(stage: &Stage, tracer: &mut Tracer, patch: (&[u32], bool), rays: u32, samples: (&[Vec3], &[u32])) -> Self {
-        let ((members, is_back), (direct, patch_of)) = (patch, samples);
+    fn new(stage: &Stage, sight: &mut Sight, members: &[u32], is_back: bool, rays: u32, targets: &[Target]) -> Self {
         // Few backs are ever seen, so fewer of their samples send rays.
-        let members = members.iter().step_by(if is_back { 3 } else { 1 });
-        let per_member = 1.0 / members.len() as f32;
-        let mut side = Self { own: Vec3A::ZERO, met: Vec::with_capacity(members.len() * rays as usize) };
-        for sample in members.map(|&member| &stage.samples.all[member as usize]) {
-            for kind in [Direct::Baked, Direct::Mixed].into_iter().filter(|_| is_back) {
-                side.own += stage.direct_on_side(tracer, kind, (sample, true), 1, 2).color * per_member;
-            }
-            let (origin, normal) = sample.side(is_back);
-            let (hemisphere, per_ray) = (Hemisphere::around(normal), per_member / rays as f32);
-            for toward in points(sample.turn(), rays, 3).map(|point| hemisphere.direction(point)) {
-                let to_sky = tracer.follow(origin, toward, f32::MAX, |hit, share| {
-                    side.own += share * per_ray * stage.sources.glow_at(&stage.world, hit, toward);
-                    let Some(met) = stage.samples.at_hit(hit) else { return };
-                    let (weight, is_back) =
-                        (Vec3::from(share) * per_ray * stage.albedos[met], stage.samples.is_back(hit));
-                    side.own += Vec3A::from(if is_back { Vec3::ZERO } else { weight * direct[met] });
-                    side.met.push((2 * patch_of[met] + u32::from(is_back), weight));
-                });
-                if to_sky != Vec3A::ZERO {
-                    side.own += to_sky * per_ray * stage.sources.sky.even_part(toward);
-                }
+        let members =
+            members.iter().step_by(if is_back { 3 } else { 1 }).map(|&member| &stage.samples.all[member as usize]);
+        let (per_member, mut own) = (1.0 / members.len() as f32, Vec3A::ZERO);
+        for sample in members.clone().filter(|_| is_back) {
+            for kind in [Direct::Baked, Direct::Mixed] {
+                own += stage.direct_on_side(&mut sight.tracer, kind, (sample, true), 1, 2).color * per_member;
             }
         }
-        side
+        sight.look(members.flat_map(|sample| {
+            let (origin, normal) = sample.side(is_back);
+            let hemisphere = Hemisphere::around(normal);
+            points(sample.turn(), rays, 3).map(move |point| (origin, hemisphere.direction(point)))
+        }));
+        let per_ray = per_member / rays as f32;
+        own += sight.glances.iter().map(|glance| glance.radiance).sum::<Vec3A>() * per_ray;
+        let mut met = Vec::with_capacity(sight.meetings.len());
+        met.extend(sight.meetings.iter().filter_map(|meeting| {
+            let target = &targets[meeting.sample?];
+            let weight = Vec3::from(meeting.share) * per_ray * target.albedo;
+            own += Vec3A::from(weight * target.direct) * f32::from(!meeting.is_back);
+            Some((2 * target.patch + u32::from(meeting.is_back), weight))
+        }));
+        Self { own, met }
     }
 }

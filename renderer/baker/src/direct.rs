@@ -22,15 +22,7 @@ impl Stage {
         // Two halves, whose difference tells the noise.
         let measure = |tracer: &mut Tracer, sample: &Sample| {
             let rays = if progress.check().is_ok() { rays.div_ceil(2) } else { 0 };
-            let [one, other] = [0, 1].map(|seed| {
-                let mut side = |is_back| self.direct_on_side(tracer, direct, (sample, is_back), rays, seed);
-                let front = side(false);
-                if sample.is_two_sided {
-                    Light { color: (front.color + side(true).color) / 2.0, ..front * 0.5 }
-                } else {
-                    front
-                }
-            });
+            let [one, other] = [0, 1].map(|seed| self.direct_on_side(tracer, direct, (sample, false), rays, seed));
             ((one + other) * 0.5, (brightness(one.color - other.color) / 2.0).powi(2))
         };
         let (light, variances) = self.samples.all.par_iter().map_init(|| self.world.tracer(), measure).unzip();

@@ -5,9 +5,10 @@ use crate::{
     bounce::Bounce,
     denoise::{Light, Noisy, brightness},
     guide::Guide,
+    samples::Sample,
     sequence::{Hemisphere, points},
+    sight::{Glance, Sight},
     stage::Stage,
-    world::Tracer,
 };
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -21,6 +22,10 @@ const DARK: f32 = 0.1;
 const GRAZING: f32 = 0.2;
 /// A ray that ends within this many texels has met something that covers the sample.
 const COVERING: f32 = 0.3;
+/// What a sample with no neighbours along an axis has to average over, next to one with.
+const ALONE: f32 = 0.3;
+/// Rays that are cast together.
+const BATCH: usize = 128;
 
 /// Sums over a sample's rays.
 #[derive(Clone, Copy, Default)]
@@ -31,11 +36,18 @@ struct Tally {
     blocked: f32,
 }
 
+struct Aimed {
+    origin: Vec3A,
+    toward: Vec3A,
+    bin: usize,
+    weight: f32,
+}
+
 struct Cell {
     samples: Range<usize>,
     tallies: Vec<Tally>,
-    /// For each of its samples, so far.
-    rays: f32,
+    /// How much of one ray's variance is in the sum of a sample's rays.
+    noise: f32,
     guide: Guide,
     /// Its share of the next round, next to the average cell's.
     need: f32,
@@ -43,7 +55,9 @@ struct Cell {
 
 pub struct Gathering {
     cells: Vec<Cell>,
-    rounds: u32,
+    /// An average sample's rays so far. Every sample's are weighted to count as this many: if rounds were weighted
+    /// by the rays that they really got, cells that had seen a rare bright spot would dilute it, and lose light.
+    rays: u32,
 }
 
 impl Gathering {
@@ -51,11 +65,11 @@ impl Gathering {
         let cell = |samples: &Range<usize>| Cell {
             samples: samples.clone(),
             tallies: vec![Tally::default(); samples.len()],
-            rays: 0.0,
+            noise: 0.0,
             guide: Guide::new(samples.len()),
             need: 1.0,
         };
-        Self { cells: stage.samples.cells.iter().map(cell).collect(), rounds: 0 }
+        Self { cells: stage.samples.cells.iter().map(cell).collect(), rays: 0 }
     }
 
     /// Adds about `rays` rays a sample, which is `share` of the whole bake.
@@ -67,20 +81,14 @@ impl Gathering {
         share: f32,
         progress: &Progress,
     ) -> Result<(), BakeError> {
-        self.rounds += 1;
-        let gather = |tracer: &mut Tracer, cell: &mut Cell| {
+        self.rays += rays;
+        let gather = |sight: &mut Sight, cell: &mut Cell| {
             progress.check()?;
-            cell.gather(
-                stage,
-                bounce,
-                tracer,
-                1 << (rays as f32 * cell.need).log2().round().max(1.0) as u32,
-                self.rounds,
-            );
+            cell.gather(stage, bounce, sight, rays, self.rays);
             progress.advance(share * cell.samples.len() as f32 / stage.samples.all.len() as f32);
             Ok(())
         };
-        self.cells.par_iter_mut().try_for_each_init(|| stage.world.tracer(), gather)
+        self.cells.par_iter_mut().try_for_each_init(|| Sight::new(stage), gather)
     }
 
     /// Shares out the next round by the noise that the denoiser would leave in `light`.
@@ -89,15 +97,15 @@ impl Gathering {
             light.iter().step_by(64).map(|own| brightness(own.color)).filter(|&own| own > 0.0).collect();
         levels.sort_unstable_by(f32::total_cmp);
         let dark = DARK * levels.get(levels.len() / 2).unwrap_or(&1.0);
-        let lone = 0.1;
+        let rays = self.rays as f32;
         self.cells.par_iter_mut().for_each(|cell| {
             let noise = |(sample, tally): (usize, &Tally)| {
                 let strengths = stage.links[sample].strengths;
                 // Light is pooled along each axis that has links.
                 let pooled =
-                    (lone + (strengths.x + strengths.y).min(1.0)) * (lone + (strengths.z + strengths.w).min(1.0));
-                let is_seen = 1.0 - (tally.blocked / cell.rays).min(1.0).powi(4);
-                is_seen * tally.variance(cell.rays) / (brightness(light[sample].color) + dark).powi(2) / pooled
+                    (ALONE + (strengths.x + strengths.y).min(1.0)) * (ALONE + (strengths.z + strengths.w).min(1.0));
+                let is_seen = 1.0 - (tally.blocked / rays).min(1.0).powi(4);
+                is_seen * tally.variance(rays) / (brightness(light[sample].color) + dark).powi(2) / pooled
             };
             cell.need =
                 (cell.samples.clone().zip(&cell.tallies).map(noise).sum::<f32>() / cell.tallies.len() as f32).sqrt();
@@ -113,22 +121,33 @@ impl Gathering {
     }
 
     pub fn measured(&self) -> Noisy {
-        let mean = |(tally, rays): (&Tally, f32)| (tally.light * (1.0 / rays), tally.variance(rays) / rays);
-        let (light, variances) = self.tallies().map(mean).unzip();
-        Noisy { light, variances }
+        let (rays, count) = (self.rays as f32, self.cells.last().map_or(0, |cell| cell.samples.end));
+        let mut noisy = Noisy { light: Vec::with_capacity(count), variances: Vec::with_capacity(count) };
+        for Cell { tallies, noise, .. } in &self.cells {
+            noisy.light.extend(tallies.iter().map(|tally| tally.light * (1.0 / rays)));
+            noisy.variances.extend(tallies.iter().map(|tally| tally.variance(rays) * noise / (rays * rays)));
+        }
+        noisy
     }
 
     /// For each sample, the share of its view that back faces and covers take.
     pub fn blocked(&self) -> Vec<f32> {
-        self.tallies().map(|(tally, rays)| tally.blocked / rays).collect()
-    }
-
-    fn tallies(&self) -> impl Iterator<Item = (&Tally, f32)> {
-        self.cells.iter().flat_map(|cell| cell.tallies.iter().map(|tally| (tally, cell.rays)))
+        self.cells.iter().flat_map(|cell| &cell.tallies).map(|tally| tally.blocked / self.rays as f32).collect()
     }
 }
 
 impl Tally {
+    #[inline]
+    fn add(&mut self, sample: &Sample, glance: &Glance, weight: f32, worth: f32) {
+        let (color, normal) = (glance.radiance * weight, Vec3A::from(sample.normal));
+        let cosine = glance.toward.dot(normal);
+        let along = (glance.toward - normal * cosine) / cosine.abs().max(GRAZING);
+        self.light += Light { color, gradient: along * brightness(color) } * worth;
+        self.squares += brightness(color).powi(2) * worth;
+        let is_blocked = glance.is_back | (glance.distance < COVERING * sample.size);
+        self.blocked += weight * worth * f32::from(is_blocked);
+    }
+
     /// Of one ray.
     fn variance(&self, rays: f32) -> f32 {
         (self.squares - brightness(self.light.color).powi(2) / rays).max(0.0) / (rays - 1.0)
@@ -136,29 +155,33 @@ impl Tally {
 }
 
 impl Cell {
-    fn gather(&mut self, stage: &Stage, bounce: &Bounce, tracer: &mut Tracer, rays: u32, round: u32) {
-        let aim = self.guide.aim();
-        for (sample, tally) in stage.samples.all[self.samples.clone()].iter().zip(&mut self.tallies) {
-            let sides = [false, sample.is_two_sided].map(|is_back| {
-                let (origin, normal) = sample.side(is_back);
-                (origin, normal, Hemisphere::around(normal))
-            });
-            for (ray, point) in points(sample.turn(), rays, 16 + round).enumerate() {
-                let (origin, normal, hemisphere) = sides[2 * ray / rays as usize];
-                let (point, bin, weight) = aim.bend(point);
-                let toward = hemisphere.direction(point);
-                let seen = bounce.see(stage, tracer, origin, toward);
-                self.guide.learn(bin, brightness(seen.radiance));
+    fn gather(&mut self, stage: &Stage, bounce: &Bounce, sight: &mut Sight, average_rays: u32, seed: u32) {
+        let rays = 1 << (average_rays as f32 * self.need).log2().round().max(1.0) as u32;
+        let worth = average_rays as f32 / rays as f32;
+        let (aim, per_batch) = (self.guide.aim(), BATCH.div_ceil(rays as usize));
+        let mut aimed = Vec::with_capacity(per_batch * rays as usize);
+        let samples = stage.samples.all[self.samples.clone()].chunks(per_batch);
+        for (samples, tallies) in samples.zip(self.tallies.chunks_mut(per_batch)) {
+            aimed.clear();
+            for sample in samples {
+                let (origin, normal) = sample.side(false);
+                let hemisphere = Hemisphere::around(normal);
+                aimed.extend(points(sample.turn(), rays, seed).map(|point| {
+                    let (point, bin, weight) = aim.bend(point);
+                    Aimed { origin, toward: hemisphere.direction(point), bin, weight }
+                }));
+            }
+            sight.look(aimed.iter().map(|ray| (ray.origin, ray.toward)));
+            bounce.add_to(sight);
 
-                let (color, cosine) = (seen.radiance * weight, toward.dot(normal));
-                let along: Vec3A = (toward - normal * cosine) / cosine.max(GRAZING);
-                tally.light += Light { color, gradient: along * brightness(color) };
-                tally.squares += brightness(color).powi(2);
-                if !sample.is_two_sided && (seen.is_back || seen.distance < COVERING * sample.size) {
-                    tally.blocked += weight;
+            let mut seen = aimed.iter().zip(&sight.glances);
+            for (sample, tally) in samples.iter().zip(tallies) {
+                for (ray, glance) in seen.by_ref().take(rays as usize) {
+                    self.guide.learn(ray.bin, brightness(glance.radiance));
+                    tally.add(sample, glance, ray.weight, worth);
                 }
             }
         }
-        self.rays += rays as f32;
+        self.noise += worth * average_rays as f32;
     }
 }

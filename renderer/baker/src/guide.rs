@@ -52,8 +52,7 @@ impl Guide {
         };
         let weights: Vec<f32> = (0..side * side).map(weight).collect();
         let mean = weights.iter().sum::<f32>() / weights.len() as f32;
-        let unaimed = UNAIMED;
-        let share = |weight: f32| if mean.is_normal() { unaimed + (1.0 - unaimed) * weight / mean } else { 1.0 };
+        let share = |weight: f32| if mean.is_normal() { UNAIMED + (1.0 - UNAIMED) * weight / mean } else { 1.0 };
 
         let mut aim = Aim { side, rows: [1.0; _], columns: [[1.0; _]; _] };
         let totals = weights

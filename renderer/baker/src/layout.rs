@@ -123,7 +123,7 @@ struct Density {
 impl Density {
     fn choose(families: &[Family], budget: &Budget) -> Self {
         let [fewest, most] = budget.texels;
-        let mut density = Self { full: budget.density, largest: most * LARGEST_SHARE };
+        let mut density = Self { full: budget.density * 1.0, largest: most * LARGEST_SHARE };
         // Capped charts do not follow the density, so it takes a few steps to settle.
         for _ in 0..8 {
             let of_family = |family: &Family| {
@@ -131,7 +131,7 @@ impl Density {
                 texels.sum::<f32>() * family.instances.len() as f32
             };
             let texels: f32 = families.iter().map(of_family).sum();
-            let wanted = texels.clamp(fewest.min(density.largest), most);
+            let wanted = texels.clamp(fewest.min(density.largest), most * 1.0);
             if texels > 0.0 && wanted != texels {
                 density.full *= (wanted / texels).sqrt();
             }
@@ -140,7 +140,7 @@ impl Density {
     }
 
     fn of(self, chart: Chart, family: &Family) -> f32 {
-        (self.full * family.verdicts[chart.index].detail).min((self.largest / chart.area).sqrt())
+        family.verdicts[chart.index].density(self.full).min((self.largest / chart.area).sqrt())
     }
 }
 

@@ -34,6 +34,7 @@ mod quality;
 mod rooms;
 mod samples;
 mod sequence;
+mod sight;
 mod sources;
 mod stage;
 mod world;
@@ -53,7 +54,7 @@ pub enum BakeError {
     #[error("the bake was cancelled")]
     Cancelled,
     /// The scene is past a limit.
-    #[error("the scene has {count} {what}, and at most {limit} can be baked")]
+    #[error("the scene is too large: {count} {what}, where the limit is {limit}")]
     TooLarge {
         /// What was counted.
         what: &'static str,

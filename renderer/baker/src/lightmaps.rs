@@ -10,15 +10,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// A sample with more of its view blocked than this is hidden, yet filtering would spread its darkness.
-const HIDDEN: f32 = 0.8;
+const HIDDEN: f32 = 0.9;
 
 impl Stage {
     /// Gives hidden samples the light of the open ones beside them.
     pub fn fill_hidden(&self, light: &[Light], blocked: &[f32]) -> Vec<Light> {
-        let hidden = HIDDEN;
         let fill = |sample: usize| {
-            let open = || self.samples.around(self.samples.all[sample].texel).filter(|&other| blocked[other] <= hidden);
-            let filled = (blocked[sample] > hidden).then(|| mean(open().map(|other| light[other]))).flatten();
+            let open = || self.samples.around(self.samples.all[sample].texel).filter(|&other| blocked[other] <= HIDDEN);
+            let filled = (blocked[sample] > HIDDEN).then(|| mean(open().map(|other| light[other]))).flatten();
             filled.unwrap_or(light[sample])
         };
         (0..light.len()).into_par_iter().map(fill).collect()

@@ -2,12 +2,13 @@
 
 use crate::{
     bounce::Bounce,
+    denoise::brightness,
     quality::Budget,
     rooms::Room,
     sequence::{any_direction, points},
+    sight::Sight,
     sources::{Direct, Receiver},
     stage::Stage,
-    world::Tracer,
 };
 use glam::{IVec3, UVec3, Vec3, Vec3A};
 use moodroom_assets::{Aabb, CubeMap, ProbeGrid, ReflectionProbe, Reflections};
@@ -21,6 +22,9 @@ const MOSTLY_OUTDOORS: f32 = 30.0;
 /// Even a flat scene's grid is at least this high, as a share of its length.
 const LEAST_HEIGHT: f32 = 0.1;
 const MAX_CELLS_PER_SIDE: u32 = 128;
+const MAX_REFLECTIONS: usize = 4;
+/// A room with less than this share of the brightest one's light is a gap between walls.
+const UNLIT: f32 = 0.01;
 
 type Probe = [Vec3A; 4];
 
@@ -30,12 +34,12 @@ impl Stage {
         let spacing = (bounds.size().element_product() / budget.probes as f32).cbrt();
         let size = (bounds.size() / spacing).as_uvec3().clamp(UVec3::ONE, UVec3::splat(MAX_CELLS_PER_SIDE));
         let cell = |index: u32| UVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
-        let measure = |tracer: &mut Tracer, index: u32| {
+        let measure = |sight: &mut Sight, index: u32| {
             let position = bounds.min + (cell(index).as_vec3() + 0.5) / size.as_vec3() * bounds.size();
-            self.probe(tracer, bounce, position.into(), budget)
+            self.probe(sight, bounce, position.into(), budget)
         };
         let mut probes: Vec<_> =
-            (0..size.element_product()).into_par_iter().map_init(|| self.world.tracer(), measure).collect();
+            (0..size.element_product()).into_par_iter().map_init(|| Sight::new(self), measure).collect();
 
         // Probes inside walls take their neighbours' light, from the open inward.
         let steps = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
@@ -70,7 +74,7 @@ impl Stage {
     }
 
     /// A probe, and whether it stands in the open.
-    fn probe(&self, tracer: &mut Tracer, bounce: &Bounce, position: Vec3A, budget: &Budget) -> (Probe, bool) {
+    fn probe(&self, sight: &mut Sight, bounce: &Bounce, position: Vec3A, budget: &Budget) -> (Probe, bool) {
         let (mut probe, mut backs) = (Probe::default(), 0.0);
         // The clamped cosine's first two bands are ¼ + ½ cos (Ramamoorthi and Hanrahan, 2001).
         let mut add = |toward: Vec3A, light: Vec3A| {
@@ -79,26 +83,27 @@ impl Stage {
         };
         // All probes look in the same directions, so that a moving thing does not flicker from one to the next.
         let share = 1.0 / budget.probe_rays as f32;
-        for toward in points(0, budget.probe_rays, 5).map(any_direction) {
-            let seen = bounce.see(self, tracer, position, toward);
-            add(toward, seen.radiance * 4.0 * share);
-            backs += if seen.is_back { share } else { 0.0 };
+        sight.look(points(0, budget.probe_rays, 5).map(|point| (position, any_direction(point))));
+        bounce.add_to(sight);
+        for glance in &sight.glances {
+            add(glance.toward, glance.radiance * 4.0 * share);
+            backs += if glance.is_back { share } else { 0.0 };
         }
         let receiver = Receiver { position, normal: Vec3A::ZERO, extent: [Vec3A::ZERO; 2], turn: 0, seed: 6 };
-        self.sources.shine(tracer, Direct::Baked, &receiver, budget.probe_rays / 4, |arrival| {
+        self.sources.shine(&mut sight.tracer, Direct::Baked, &receiver, budget.probe_rays / 4, |arrival| {
             add(arrival.toward, arrival.light)
         });
         (probe, backs < BEHIND)
     }
 
-    /// One for each room, the smallest first, as it wins where two overlap.
-    pub fn reflection_probes(&self, bounce: &Bounce, side: usize) -> Vec<ReflectionProbe> {
+    /// One for each of the first few rooms that are lit, the smallest first, as it wins where two overlap.
+    pub fn reflection_probes(&self, bounce: &Bounce, budget: &Budget) -> Vec<ReflectionProbe> {
         let of_room = |room: &Room| {
-            let surroundings = CubeMap::from_fn(side, |toward| {
+            let surroundings = CubeMap::from_fn(budget.reflection_side, |toward| {
                 let mut radiance = Vec3A::ZERO;
                 let to_sky = self.world.tracer().follow(room.lookout, toward.into(), f32::MAX, |hit, share| {
                     let glow = if hit.glows() { self.world.point_of(hit).emission() } else { Vec3A::ZERO };
-                    radiance += share * (bounce.reflected(self, hit) + glow);
+                    radiance += share * (bounce.reflected(self.samples.at_hit(hit), self.samples.is_back(hit)) + glow);
                 });
                 Vec3::from(radiance) + Vec3::from(to_sky) * self.sources.sky.whole.radiance(toward)
             });
@@ -106,7 +111,11 @@ impl Stage {
                 ((room.lookout + self.world.centre).into(), Arc::new(Reflections::new(surroundings)));
             ReflectionProbe { position, bounds: self.in_scene(room.bounds), reflections }
         };
-        let mut probes: Vec<_> = self.rooms.iter().map(of_room).collect();
+        let level = |room: &Room| brightness(self.probe(&mut Sight::new(self), bounce, room.lookout, budget).0[0]);
+        let levels: Vec<f32> = self.rooms.iter().map(level).collect();
+        let brightest = levels.iter().copied().fold(0.0, f32::max);
+        let lit = self.rooms.iter().zip(levels).filter(|&(_, level)| level >= UNLIT * brightest);
+        let mut probes: Vec<_> = lit.take(MAX_REFLECTIONS).map(|(room, _)| of_room(room)).collect();
         probes.sort_by(|a, b| a.bounds.size().element_product().total_cmp(&b.bounds.size().element_product()));
         probes
     }

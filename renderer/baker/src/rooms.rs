@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 const LOOKOUTS: u32 = 128;
 const RAYS: u32 = 256;
-const MAX_ROOMS: usize = 4;
+const MAX_ROOMS: usize = 8;
 /// The share of a lookout's rays that must meet the front of a surface.
 const ENCLOSED: f32 = 0.75;
 /// In metres. A narrower space is furniture, unless the whole scene is that small.

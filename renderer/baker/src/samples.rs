@@ -1,18 +1,20 @@
 //! One point on a surface for each texel that is seen, and the way from a ray's hit back to such a sample.
 
+mod seats;
+
 use crate::{
     BakeError, Progress,
-    layout::{Block, Layout},
-    sequence::{hash, z_order},
-    world::{Hit, Instance, Point, Tracer, World},
+    layout::Layout,
+    sequence::z_order,
+    world::{Hit, Tracer, World},
 };
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
+pub use seats::cube;
+use seats::{Seat, place, seats};
 use std::ops::Range;
 
-pub const NONE: u32 = u32::MAX;
-/// Texels along the side of a cell.
-const CELL_SIDE: f32 = 16.0;
+const NONE: u32 = u32::MAX;
 /// How far rays start above the surface, in texels of the full density.
 const LIFT: f32 = 0.005;
 /// How far a sample keeps from its triangle's edges and from walls, in texels.
@@ -35,8 +37,6 @@ pub struct Sample {
     pub weights: [f32; 2],
     /// Nothing stands on the part of the surface that its texel lights.
     pub is_clear: bool,
-    /// It is a leaf's, whose two sides share the texel.
-    pub is_two_sided: bool,
 }
 
 impl Sample {
@@ -49,12 +49,6 @@ impl Sample {
     /// Its turn in a sequence of points.
     pub fn turn(&self) -> u32 {
         z_order([self.texel.x as u16, self.texel.y as u16])
-    }
-
-    /// Which cube of a grid with sides of this many texels it lies in.
-    pub fn cube(&self, side: f32) -> [i32; 3] {
-        // The odd shift keeps the grid's planes off the round coordinates that walls have.
-        (self.origin / (self.size * side) + 0.371).floor().as_ivec3().to_array()
     }
 }
 
@@ -92,21 +86,27 @@ impl Samples {
         let owners = vec![NONE; (width * height * layout.pages.count) as usize];
         let mut samples = Self { all: Vec::new(), cells: Vec::new(), width, owners, footprints };
 
-        let placed = instances().flat_map(|(index, instance)| {
-            let (block, samples) = (layout.block(index), &samples);
-            let place = move |tracer: &mut _, (at, triangle)| {
-                progress.check().ok()?;
-                let mut sample = place(instance, block, (at, triangle), LIFT * layout.finest_texel);
-                sample.texel += layout.corner(index);
+        let mut seats: Vec<Seat> =
+            instances().flat_map(|(index, instance)| seats(instance, layout.block(index))).collect();
+        seats.par_sort_unstable();
+        let sample = |tracer: &mut Tracer, seat: &Seat| {
+            let index = world.instance_of(seat.triangle);
+            let mut sample = place(&world.instances[index], layout.block(index), seat, LIFT * layout.finest_texel);
+            sample.texel += layout.corner(index);
+            if progress.check().is_ok() {
                 samples.step_out_of_walls(tracer, &mut sample);
-                Some(sample)
-            };
-            nearest_triangles(instance, block).into_par_iter().map_init(|| world.tracer(), place).flatten_iter()
-        });
-        let placed: Vec<Sample> = placed.collect();
-        progress.check()?;
-        samples.sort_into_cells(&placed);
-        Ok(samples)
+            }
+            sample
+        };
+        samples.all = seats.par_iter().map_init(|| world.tracer(), sample).collect();
+        for cell in seats.chunk_by(|a, b| a.cell == b.cell) {
+            let first = samples.cells.last().map_or(0, |last| last.end);
+            samples.cells.push(first..first + cell.len());
+        }
+        for (sample, index) in samples.all.iter().zip(0..) {
+            samples.owners[(sample.texel.y * width + sample.texel.x) as usize] = index;
+        }
+        progress.check().map(|()| samples)
     }
 
     /// A texel whose centre lies in or behind a wall still lights the surface in front of it, so it is moved there.
@@ -128,28 +128,6 @@ impl Samples {
             let (past, margin) = (distance + sample.lift.length(), MARGIN * sample.size);
             let next = tracer.nearest_solid(Vec3A::from(sample.origin) + toward * past, toward, 2.0 * margin);
             sample.origin += Vec3::from(toward) * (past + next.map_or(margin, |hit| hit.distance / 2.0));
-        }
-    }
-
-    fn sort_into_cells(&mut self, placed: &[Sample]) {
-        let key = |(index, sample): (usize, &Sample)| {
-            let (cube, facing) = (sample.cube(CELL_SIDE), (sample.normal * 1.3).round().as_ivec3().to_array());
-            let kind = facing.iter().fold(sample.size.to_bits() >> 20, |kind, &part| hash(kind ^ part as u32));
-            // Cells that are near in space stay near in the order, which is kind to the processor's caches.
-            (
-                u64::from(z_order([cube[0] as u16, cube[2] as u16])) << 32 | u64::from(hash(kind ^ cube[1] as u32)),
-                index as u32,
-            )
-        };
-        let mut order: Vec<(u64, u32)> = placed.par_iter().enumerate().map(key).collect();
-        order.par_sort_unstable();
-        self.all = order.par_iter().map(|&(_, index)| placed[index as usize]).collect();
-        for cell in order.chunk_by(|a, b| a.0 == b.0) {
-            let first = self.cells.last().map_or(0, |last| last.end);
-            self.cells.push(first..first + cell.len());
-        }
-        for (sample, index) in self.all.iter().zip(0..) {
-            self.owners[(sample.texel.y * self.width + sample.texel.x) as usize] = index;
         }
     }
 
@@ -175,59 +153,5 @@ impl Samples {
     pub fn around(&self, texel: UVec2) -> impl Iterator<Item = usize> {
         let offsets = [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-1, 1], [1, 1]];
         offsets.into_iter().filter_map(move |offset| self.at_texel(texel.as_ivec2() + IVec2::from(offset)))
-    }
-}
-
-/// Each texel of a block that filtering reads, with the triangle that is nearest to it.
-fn nearest_triangles(instance: &Instance, block: &Block) -> Vec<([u32; 2], u32)> {
-    let [width, height] = block.size;
-    let mut nearest = vec![(f32::INFINITY, NONE); (width * height) as usize];
-    for triangle in (0..instance.triangle_count()).filter(|&triangle| block.texel_sizes[triangle] > 0.0) {
-        block.triangle(instance, triangle).texels(Block::FILTER_REACH).for_each(|texel| {
-            let nearest = &mut nearest[(texel.at[1] * width + texel.at[0]) as usize];
-            if texel.distance < nearest.0 {
-                *nearest = (texel.distance, triangle as u32);
-            }
-        });
-    }
-    let reached = nearest.into_iter().zip(0..).filter(|((_, triangle), _)| *triangle != NONE);
-    reached.map(|((_, triangle), index)| ([index % width, index / width], triangle)).collect()
-}
-
-fn place(instance: &Instance, block: &Block, (at, triangle): ([u32; 2], u32), lift: f32) -> Sample {
-    let triangle = triangle as usize;
-    let (flat, size) = (block.triangle(instance, triangle), block.texel_sizes[triangle]);
-    let ([a, b, c], [u, v, w]) = (instance.positions(triangle), flat.corners());
-
-    // On an edge a sample might lie in the plane of a wall, and see both sides of it.
-    let doubled_area = (v - u).perp_dot(w - u);
-    let least = Vec3::new(v.distance(w), w.distance(u), u.distance(v)) * (MARGIN / doubled_area.abs());
-    let nearest = flat.texel(at).weights;
-    let inside = nearest.max(least.min(Vec3::splat(0.25)));
-    let nudge = inside / inside.element_sum() - nearest;
-    let length = ((v - u) * nudge.y + (w - u) * nudge.z).length();
-    let weights = if length > 0.0 { nearest + nudge * (4.0 * MARGIN / length).min(1.0) } else { nearest };
-
-    let point = Point { instance, triangle, weights };
-    let side = if block.inside_out[triangle] { -1.0 } else { 1.0 };
-    let face = point.face() * side;
-    let across = ((b - a) * (w - u).y - (c - a) * (v - u).y) / doubled_area;
-    let down = ((c - a) * (v - u).x - (b - a) * (w - u).x) / doubled_area;
-    // A sliver's corners are too close among the texels to tell the steps.
-    let is_sound = [across, down].iter().all(|step| step.length().is_normal() && step.length() < 3.0 * size);
-    let steps =
-        if is_sound { [across, down] } else { <[_; 2]>::from(face.any_orthonormal_pair()).map(|step| step * size) };
-    let lift = face * (lift + point.clearance());
-    Sample {
-        origin: (point.position() + lift).into(),
-        normal: (point.normal() * side).into(),
-        lift: lift.into(),
-        steps: steps.map(Vec3::from),
-        size,
-        texel: at.into(),
-        triangle: instance.first_triangle + triangle as u32,
-        weights: [weights.y, weights.z],
-        is_clear: true,
-        is_two_sided: instance.is_foliage(),
     }
 }

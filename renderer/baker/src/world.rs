@@ -13,7 +13,9 @@ use obvhs::triangle::Triangle;
 use rustc_hash::FxHashSet;
 
 /// The most triangles that are baked, counting each instance's.
-pub const MAX_TRIANGLES: usize = 20_000_000;
+const MAX_TRIANGLES: usize = 20_000_000;
+/// In metres from the centre. Past this, the squares of areas overflow.
+const MAX_REACH: f32 = 1e9;
 /// A ray ends after this many panes of glass.
 const MAX_PANES: usize = 16;
 /// How wrong a position may be, as a share of its distance from the centre.
@@ -52,6 +54,14 @@ impl World {
                 | (GLOWING * u32::from(instance.glows()));
             for triangle in 0..instance.triangle_count() {
                 let [v0, v1, v2] = instance.positions(triangle);
+                let reach = v0.abs().max(v1.abs()).max(v2.abs()).max_element();
+                if reach > MAX_REACH || !(v0 + v1 + v2).is_finite() {
+                    return Err(BakeError::TooLarge {
+                        what: "metres from its middle",
+                        count: reach as u64,
+                        limit: MAX_REACH as u64,
+                    });
+                }
                 // Rays need only one of a pile of copies, and the tree's builder is slow to sort such a pile.
                 let key = [v0, v1, v2].map(|corner| corner.to_array().map(f32::to_bits));
                 let key = xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&key), flags.into());
@@ -72,9 +82,13 @@ impl World {
         self.owners.len()
     }
 
+    pub fn instance_of(&self, triangle: u32) -> usize {
+        self.owners[triangle as usize] as usize
+    }
+
     /// A point on one of the world's triangles, from the weights of its second and third corner.
     pub fn point(&self, triangle: u32, [v, w]: [f32; 2]) -> Point<'_> {
-        let instance = &self.instances[self.owners[triangle as usize] as usize];
+        let instance = &self.instances[self.instance_of(triangle)];
         Point {
             instance,
             triangle: (triangle - instance.first_triangle) as usize,
@@ -116,6 +130,11 @@ impl Hit {
         self.tag & (GLOWING - 1)
     }
 
+    /// Whether it is neither glass nor a cut-out.
+    pub fn is_solid(&self) -> bool {
+        self.tag & (MASKED | TRANSLUCENT) == 0
+    }
+
     pub fn glows(&self) -> bool {
         self.tag & GLOWING != 0
     }
@@ -135,11 +154,8 @@ impl Tracer<'_> {
         self.world.bvh.cast::<false>(&mut self.stack, (origin, toward), reach, is_there)
     }
 
-    /// The nearest surface that is neither glass nor a cut-out.
     pub fn nearest_solid(&mut self, origin: Vec3A, toward: Vec3A, reach: f32) -> Option<Hit> {
-        self.world
-            .bvh
-            .cast::<false>(&mut self.stack, (origin, toward), reach, |hit| hit.tag & (MASKED | TRANSLUCENT) == 0)
+        self.world.bvh.cast::<false>(&mut self.stack, (origin, toward), reach, Hit::is_solid)
     }
 
     /// Tells `meet` each surface along a ray, with the share of the ray that ends there. Returns the share that

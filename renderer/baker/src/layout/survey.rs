@@ -5,11 +5,11 @@ use crate::{
     sequence::{Hemisphere, Lottery, hash, on_triangle, points},
     world::{Instance, Point, Tracer},
 };
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 use moodroom_assets::atlas::Chart;
 
 const RAYS_PER_POINT: u32 = 8;
-const MAX_POINTS: f32 = 128.0;
+const MAX_POINTS: u32 = 128;
 /// A surface that sees no more sky than this leaves gets the full density; under open sky, light hardly varies.
 const SHELTERED: f32 = 0.7;
 /// The least share of the density, for open ground.
@@ -18,12 +18,20 @@ const LEAST: f32 = 1.0 / 32.0;
 const BURIED: f32 = 0.35;
 /// The least share that is left to what lies far from every room.
 const REMOTE: f32 = 0.25;
+/// A ray that gets this many metres is half way to open.
+const ELBOW_ROOM: f32 = 2.0;
+/// Light follows the normal, so a surface that turns by this many radians a texel gets twice the density.
+const TURN_PER_TEXEL: f32 = 0.3;
+/// The most that curves multiply the density by.
+const MOST: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 pub struct Verdict {
-    /// Its share of the full density, in half octaves so that neighbours mostly agree.
-    pub detail: f32,
-    /// Its front looks into a solid and its back into the open, so the back is what is seen.
+    /// Its share of the full density, were it flat.
+    detail: f32,
+    /// How fast its normal turns, in radians a metre.
+    curvature: f32,
+    /// Its back is what is seen: its front looks into a solid, or it is a leaf whose back is the more open side.
     pub is_inside_out: bool,
 }
 
@@ -32,6 +40,8 @@ pub struct Verdict {
 struct View {
     fronts: f32,
     backs: f32,
+    /// From 0 if all rays end at once, to 1 if all reach the sky.
+    openness: f32,
 }
 
 /// Surveys a chart that all of `instances` have, from one point for each `area_per_point`.
@@ -43,25 +53,45 @@ pub fn survey(
     area_per_point: f32,
 ) -> Verdict {
     let areas = chart.triangles.iter().map(|&triangle| (instances[0].face(triangle as usize).length(), triangle));
-    let Some(triangles) = Lottery::new(areas) else { return Verdict { detail: LEAST, is_inside_out: false } };
-    let count = (chart.area / area_per_point).clamp(instances.len().min(4) as f32, MAX_POINTS) as u32;
+    let Some(triangles) = Lottery::new(areas) else {
+        return Verdict { detail: LEAST, curvature: 0.0, is_inside_out: false };
+    };
+    let count = ((chart.area / area_per_point) as u32).clamp(instances.len().clamp(2, 4) as u32, MAX_POINTS);
     let seed = hash(chart.triangles[0]);
     let spot = |(point, i): (_, usize)| {
         let (triangle, point) = triangles.draw(point);
-        let instance = instances[i * instances.len() / count.max(1) as usize];
+        let instance = instances[i * instances.len() / count as usize];
         tracer.world.point(instance.first_triangle + triangle, on_triangle(point))
     };
-    let spots: Vec<Point> = points(0, count.max(1), seed).zip(0..).map(spot).collect();
+    let spots: Vec<Point> = points(0, count, seed).zip(0..).map(spot).collect();
 
     let front = view(tracer, &spots, 1.0, seed);
     let is_buried = front.backs > 0.97;
-    let back = if is_buried { view(tracer, &spots, -1.0, seed) } else { View::default() };
-    let is_inside_out = back.fronts > 0.3 && back.backs < 0.3;
+    let is_foliage = instances[0].is_foliage();
+    let back = if is_buried || is_foliage { view(tracer, &spots, -1.0, seed) } else { View::default() };
+    let is_inside_out = if is_foliage { back.openness > front.openness } else { back.fronts > 0.3 && back.backs < 0.3 };
     let shelter =
         if is_buried && !is_inside_out { BURIED } else { ((front.fronts + front.backs) / SHELTERED).min(1.0) };
     let nearness = spots.iter().map(|spot| nearness(spot.position(), rooms)).fold(REMOTE, f32::max);
-    let half_octaves = (2.0 * (shelter * nearness).max(LEAST).log2()).round();
-    Verdict { detail: (half_octaves / 2.0).exp2(), is_inside_out }
+    let curvature = spots.iter().map(curvature).sum::<f32>() / spots.len() as f32;
+    Verdict { detail: (shelter * nearness).max(LEAST), curvature, is_inside_out }
+}
+
+impl Verdict {
+    /// Texels a metre, given the full density. It moves in half octaves, so that neighbours mostly agree.
+    pub fn density(&self, full: f32) -> f32 {
+        let for_curves = (1.0 + self.curvature / (full * TURN_PER_TEXEL)).min(MOST);
+        full * ((2.0 * (self.detail * for_curves).log2()).round() / 2.0).exp2()
+    }
+}
+
+/// The fastest that the normal turns along an edge of the point's triangle, but no more than any density follows.
+fn curvature(point: &Point) -> f32 {
+    let corners =
+        Vec3::AXES.map(|weights| Point { weights, ..*point }).map(|corner| (corner.position(), corner.normal()));
+    let along =
+        |i: usize| corners[i].1.distance(corners[(i + 1) % 3].1) / corners[i].0.distance(corners[(i + 1) % 3].0);
+    (0..3).map(along).fold(0.0, f32::max).min(1e6)
 }
 
 fn view(tracer: &mut Tracer, spots: &[Point], side: f32, seed: u32) -> View {
@@ -70,8 +100,10 @@ fn view(tracer: &mut Tracer, spots: &[Point], side: f32, seed: u32) -> View {
         let face = spot.face() * side;
         let (origin, hemisphere) = (spot.position() + face * spot.clearance(), Hemisphere::around(face));
         for point in points(turn, RAYS_PER_POINT, seed) {
-            match tracer.nearest_solid(origin, hemisphere.direction(point), f32::MAX) {
-                Some(hit) if hit.is_back => view.backs += share,
+            let hit = tracer.nearest(origin, hemisphere.direction(point), f32::MAX);
+            view.openness += share * hit.map_or(1.0, |hit| hit.distance / (hit.distance + ELBOW_ROOM));
+            match hit {
+                Some(hit) if hit.is_back && hit.is_solid() => view.backs += share,
                 Some(_) => view.fronts += share,
                 None => {}
             }

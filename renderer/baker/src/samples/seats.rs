@@ -1,0 +1,93 @@
+//! Finds each texel's point on its surface.
+
+use super::{MARGIN, NONE, Sample};
+use crate::{
+    layout::Block,
+    sequence::{hash, z_order},
+    world::{Instance, Point},
+};
+use glam::{IVec3, Vec3};
+use rayon::prelude::*;
+
+/// Texels along the side of a cell.
+const CELL_SIDE: f32 = 16.0;
+/// Scales a normal before it is rounded to one of 26 directions, so that each stands for about as many.
+const FACING: f32 = 1.3;
+
+/// A texel that needs a sample. Sorting them brings each cell's together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seat {
+    pub cell: u64,
+    /// The world's number for the triangle that is nearest to it.
+    pub triangle: u32,
+    /// In its block.
+    at: [u16; 2],
+}
+
+/// Which cube of a grid a position lies in.
+pub fn cube(position: Vec3, side: f32) -> IVec3 {
+    // The odd shift keeps the grid's planes off the round coordinates that walls have.
+    (position / side + 0.371).floor().as_ivec3()
+}
+
+/// Each texel of a block that filtering reads.
+pub fn seats<'a>(instance: &'a Instance, block: &'a Block) -> impl ParallelIterator<Item = Seat> + 'a {
+    let [width, height] = block.size;
+    let mut nearest = vec![(f32::INFINITY, NONE); (width * height) as usize];
+    for triangle in (0..instance.triangle_count()).filter(|&triangle| block.texel_sizes[triangle] > 0.0) {
+        block.triangle(instance, triangle).texels(Block::FILTER_REACH).for_each(|texel| {
+            let nearest = &mut nearest[(texel.at[1] * width + texel.at[0]) as usize];
+            if texel.distance < nearest.0 {
+                *nearest = (texel.distance, triangle as u32);
+            }
+        });
+    }
+    nearest.into_par_iter().enumerate().filter(|(_, nearest)| nearest.1 != NONE).map(move |(index, (_, triangle))| {
+        let (at, own) = ([index as u32 % width, index as u32 / width], triangle as usize);
+        let point = Point { instance, triangle: own, weights: block.triangle(instance, own).texel(at).weights };
+        let (size, facing) = (block.texel_sizes[own], (point.normal() * FACING).round().as_ivec3());
+        let cube = cube(point.position().into(), size * CELL_SIDE);
+        let kind = facing.to_array().into_iter().fold(size.to_bits() >> 20, |kind, part| hash(kind ^ part as u32));
+        // Cells that are near in space stay near in the order, which is kind to the processor's caches.
+        let cell = u64::from(z_order([cube.x as u16, cube.z as u16])) << 32 | u64::from(hash(kind ^ cube.y as u32));
+        Seat { cell, triangle: instance.first_triangle + triangle, at: at.map(|at| at as u16) }
+    })
+}
+
+/// A seat's sample, `lift` metres above the surface. Its texel is the block's.
+pub fn place(instance: &Instance, block: &Block, seat: &Seat, lift: f32) -> Sample {
+    let (triangle, at) = ((seat.triangle - instance.first_triangle) as usize, seat.at.map(u32::from));
+    let (flat, size) = (block.triangle(instance, triangle), block.texel_sizes[triangle]);
+    let ([a, b, c], [u, v, w]) = (instance.positions(triangle), flat.corners());
+
+    // On an edge a sample might lie in the plane of a wall, and see both sides of it.
+    let doubled_area = (v - u).perp_dot(w - u);
+    let least = Vec3::new(v.distance(w), w.distance(u), u.distance(v)) * (MARGIN / doubled_area.abs());
+    let nearest = flat.texel(at).weights;
+    let inside = nearest.max(least.min(Vec3::splat(0.25)));
+    let nudge = inside / inside.element_sum() - nearest;
+    let length = ((v - u) * nudge.y + (w - u) * nudge.z).length();
+    let weights = if length > 0.0 { nearest + nudge * (4.0 * MARGIN / length).min(1.0) } else { nearest };
+
+    let point = Point { instance, triangle, weights };
+    let side = if block.inside_out[triangle] { -1.0 } else { 1.0 };
+    let face = point.face() * side;
+    let across = ((b - a) * (w - u).y - (c - a) * (v - u).y) / doubled_area;
+    let down = ((c - a) * (v - u).x - (b - a) * (w - u).x) / doubled_area;
+    // A sliver's corners are too close among the texels to tell the steps.
+    let is_sound = [across, down].iter().all(|step| step.length().is_normal() && step.length() < 3.0 * size);
+    let steps =
+        if is_sound { [across, down] } else { <[_; 2]>::from(face.any_orthonormal_pair()).map(|step| step * size) };
+    let lift = face * (lift + point.clearance());
+    Sample {
+        origin: (point.position() + lift).into(),
+        normal: (point.normal() * side).into(),
+        lift: lift.into(),
+        steps: steps.map(Vec3::from),
+        size,
+        texel: at.into(),
+        triangle: seat.triangle,
+        weights: [weights.y, weights.z],
+        is_clear: true,
+    }
+}

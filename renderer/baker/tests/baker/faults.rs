@@ -1,0 +1,117 @@
+//! What bakers are known to get wrong.
+
+use crate::*;
+use moodroom_assets::{Light, LightKind};
+use moodroom_baker::BakeError;
+
+#[test]
+fn a_sunk_crate_casts_no_buried_shadow() {
+    // A white world under a white sky has the sky's light everywhere, but for inside the crate.
+    for scale in [Vec3::ONE, Vec3::new(-1.0, 1.0, 1.0)] {
+        let mut scene = under(1.0);
+        add(&mut scene, square(12.0), grey(1.0), Vec3::ZERO);
+        let rotation = Quat::from_rotation_y(0.4);
+        add(&mut scene, Mesh::cuboid(Vec3::ONE), grey(1.0), Transform { rotation, scale, ..Transform::IDENTITY });
+        let baked = Baked::draft(&scene);
+        for along in (-50..=50).map(|step| step as f32 / 101.0) {
+            let beside = rotation * Vec3::new(0.501, 0.001, along);
+            assert_near(baked.seen(beside, Vec3::NEG_Y).y, 0.97, 0.08);
+            assert_near(baked.seen(beside, rotation * Vec3::NEG_X).y, 0.97, 0.08);
+        }
+    }
+}
+
+#[test]
+fn meshes_that_meet_in_the_open_show_no_seam() {
+    let mut scene = under(1.0);
+    add(&mut scene, square(4.0), grey(0.5), Vec3::X * -2.0);
+    add(&mut scene, square(4.0), grey(0.5), turned(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2), Vec3::X * 2.0));
+    add(&mut scene, Mesh::cuboid(Vec3::new(5.0, 0.1, 2.0)), grey(0.5), Vec3::new(0.7, 1.0, 0.0));
+    let baked = Baked::draft(&scene);
+    for z in (-19..=19).map(|step| step as f32 / 10.0) {
+        assert_near(baked.on_floor(-1e-3, z), baked.on_floor(1e-3, z), 0.02);
+    }
+}
+
+#[test]
+fn parts_thinner_than_a_texel_and_each_instance_get_their_own_light() {
+    let mut scene = under(1.0);
+    add(&mut scene, room(Vec3::splat(4.0)), grey(0.0), Vec3::X * 5.0);
+    let outside = add(&mut scene, Mesh::cuboid(Vec3::new(1e-3, 1e-3, 1.0)), grey(0.5), Vec3::ZERO);
+    let inside = scene.add(scene.object(outside).unwrap().clone().at(Vec3::X * 5.0));
+    let baked = Baked::draft(&scene);
+    assert_near(baked.seen(Vec3::Y, Vec3::NEG_Y).y, 0.98, 0.05);
+    assert_eq!(baked.seen(Vec3::new(5.0, 1.0, 0.0), Vec3::NEG_Y), Vec3::ZERO);
+    assert!(std::sync::Arc::ptr_eq(&baked.light.places[&outside].uvs, &baked.light.places[&inside].uvs));
+}
+
+#[test]
+fn degenerate_and_duplicate_triangles_change_nothing() {
+    let (mut scene, mut floor) = (under(1.0), square(2.0));
+    floor.indices = floor.indices.repeat(2000);
+    floor.indices.extend([[0, 0, 0], [0, 1, 1], [2, 1, 2]].as_flattened().repeat(1000));
+    add(&mut scene, floor, grey(0.5), Vec3::ZERO);
+    add(&mut scene, Mesh::new(vec![Vec3::ZERO, Vec3::X, Vec3::X * 2.0], vec![0, 1, 2]), grey(0.5), Vec3::Y);
+    add(&mut scene, Mesh::cuboid(Vec3::ONE), grey(0.5), Transform { scale: Vec3::ZERO, ..Transform::IDENTITY });
+    assert_near(Baked::draft(&scene).on_floor(0.2, 0.3), 1.0, 0.005);
+}
+
+#[test]
+fn any_soup_at_any_scale_gets_finite_light() {
+    assert_eq!(bake(&Scene::new(), Quality::Draft).unwrap().lightmaps, []);
+    for (seed, scale) in [1e-30, 1e-6, 1e-2, 1e3, 9e8, 1e37].into_iter().enumerate() {
+        let (mut scene, mut random) = (under(1.0), fastrand::Rng::with_seed(seed as u64));
+        let positions = (0..10).map(|_| Vec3::new(random.f32(), random.f32(), random.f32()) * scale).collect();
+        let soup = Mesh::new(positions, (0..60).map(|_| random.u32(..10)).collect());
+        add(&mut scene, soup, Material { emissive: Vec3::ONE, ..grey(0.9) }, Vec3::ZERO);
+        scene.add(Object::light(Light::new(LightKind::Point, 1.0)));
+        if scale > 1e9 {
+            assert!(matches!(bake(&scene, Quality::Draft), Err(BakeError::TooLarge { .. })));
+            continue;
+        }
+        let light = bake(&scene, Quality::Draft).unwrap();
+        let texels = light.lightmaps.iter().flat_map(|map| &map.light);
+        assert!(texels.clone().all(|texel| texel.is_finite() && texel.min_element() >= 0.0), "at {scale}");
+        assert!(BakedLight::from_bytes(&light.to_bytes(&scene), &scene).is_ok(), "at {scale}");
+    }
+}
+
+#[test]
+fn a_vast_ground_leaves_a_room_its_density_and_its_probes() {
+    let mut scene = under(1.0);
+    add(&mut scene, square(2000.0), grey(0.5), Vec3::Y * -1.6);
+    let walls = add(&mut scene, room(Vec3::new(6.0, 3.0, 5.0)), grey(0.5), Vec3::ZERO);
+    let light = bake(&scene, Quality::Draft).unwrap();
+    let texels = (light.places[&walls].scale * UVec2::from(light.lightmaps[0].size).as_vec2()).element_product();
+    assert!(texels > 126.0 * 16.0 * 16.0, "{texels}");
+    assert!(light.probes.unwrap().bounds.size().max_element() < 7.0);
+}
+
+#[test]
+fn probes_inside_solids_darken_nothing() {
+    let mut scene = under(1.0);
+    add(&mut scene, square(4.0), grey(1.0), Vec3::ZERO);
+    add(&mut scene, Mesh::cuboid(Vec3::splat(2.0)), grey(1.0), Vec3::Y * 0.9);
+    let grid = bake(&scene, Quality::Draft).unwrap().probes.unwrap();
+    grid.probes.iter().for_each(|probe| assert_near(probe[0].y, 0.97, 0.08));
+}
+
+#[test]
+fn a_second_uv_set_is_kept_only_if_it_is_sound() {
+    let tiled = Mesh::cuboid(Vec3::ONE);
+    let slot = |(vertex, uv): (usize, &Vec2)| {
+        (*uv * 0.8 + 0.1 + Vec2::new((vertex / 4 % 3) as f32, (vertex / 12) as f32)) / 3.0
+    };
+    let apart: Vec<Vec2> = tiled.uvs[0].iter().enumerate().map(slot).collect();
+    for (second, is_kept) in [(apart, true), (tiled.uvs[0].clone(), false)] {
+        let (mut scene, mut mesh) = (under(1.0), tiled.clone());
+        let own: Vec<_> = mesh.indices.iter().map(|&index| second[index as usize]).collect();
+        mesh.uvs[1] = second;
+        let block = add(&mut scene, mesh, grey(0.5), Vec3::ZERO);
+        add(&mut scene, square(20.0), grey(0.0), Vec3::Y * -0.6);
+        let baked = Baked::draft(&scene);
+        assert_eq!(*baked.light.places[&block].uvs == *own, is_kept);
+        assert_near(baked.seen(Vec3::new(0.499, 1.0, 0.499), Vec3::NEG_Y).y, 1.0, 0.01);
+        assert_near(baked.seen(Vec3::X, Vec3::NEG_X).y, 0.52, 0.06);
+    }
+}
