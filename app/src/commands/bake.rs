@@ -1,0 +1,109 @@
+//! `moodroom bake`
+
+use crate::options::LightOptions;
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use moodroom_assets::{BakedLight, LoadOptions, Scene};
+use moodroom_baker::{BakeError, Baker, Quality};
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+    sync::mpsc::{self, RecvTimeoutError},
+    time::{Duration, Instant},
+};
+
+const BAR_STEPS: u64 = 1000;
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Bake a scene's light into a copy of it.
+#[derive(Args)]
+pub struct Bake {
+    /// A .gltf or .glb file.
+    scene: PathBuf,
+    /// The .glb file to write. It may be the scene itself.
+    #[arg(short, long, value_name = "OUT.glb", value_parser = glb)]
+    output: PathBuf,
+    /// How much time to spend.
+    #[arg(long, value_enum, default_value = "good")]
+    quality: QualityOption,
+    /// Also write the lightmaps beside the output, as OUT.lightmap0.exr and so on.
+    #[arg(long)]
+    exr: bool,
+    /// Print the figures as one line of JSON.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    light: LightOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum QualityOption {
+    Draft,
+    Good,
+    Best,
+}
+
+fn glb(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
+        Ok(path)
+    } else {
+        Err("it must end in .glb")
+    }
+}
+
+impl Bake {
+    pub fn run(self) -> Result<()> {
+        let folder = self.output.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            folder.is_none_or(|folder| folder.is_dir()),
+            "cannot write {}: its folder does not exist",
+            self.output.display()
+        );
+        let mut scene = Scene::load(&self.scene)?;
+        self.light.apply(&mut scene)?;
+        let quality = match self.quality {
+            QualityOption::Draft => Quality::Draft,
+            QualityOption::Good => Quality::Good,
+            QualityOption::Best => Quality::Best,
+        };
+        let (mut baker, start) = (Baker::new(&scene, quality), Instant::now());
+        let light = with_progress_bar(&mut baker).with_context(|| format!("cannot bake {}", self.scene.display()))?;
+        let (statistics, seconds) = (baker.statistics(), start.elapsed().as_secs_f64());
+
+        scene.save_baked(&light, &self.scene, &LoadOptions::default(), &self.output)?;
+        for (index, lightmap) in light.lightmaps.iter().enumerate().filter(|_| self.exr) {
+            let path = self.output.with_extension(format!("lightmap{index}.exr"));
+            lightmap.save_exr(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+
+        let (texels, density, unwrap_s) = (statistics.texels, statistics.density, statistics.unwrapping.as_secs_f64());
+        let report = if self.json {
+            let sizes: Vec<_> = light.lightmaps.iter().map(|lightmap| lightmap.size).collect();
+            serde_json::json!({
+                "unwrap_s": unwrap_s, "bake_s": seconds - unwrap_s, "texels": texels, "density": density, "lightmaps": sizes,
+            })
+            .to_string()
+        } else {
+            format!("{}: {texels} texels, up to {density:.0} a metre, in {seconds:.1} s", self.output.display())
+        };
+        Ok(writeln!(stdout(), "{report}")?)
+    }
+}
+
+pub fn with_progress_bar(baker: &mut Baker) -> Result<BakedLight, BakeError> {
+    let style =
+        ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left").expect("the template is sound");
+    let (bar, progress) = (ProgressBar::new(BAR_STEPS).with_style(style), baker.progress());
+    std::thread::scope(|scope| {
+        let (_until_done, done) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while done.recv_timeout(BAR_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.fraction() * BAR_STEPS as f32) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        baker.finish()
+    })
+}
