@@ -55,11 +55,14 @@ pub fn paint(rng: &mut Rng, mut picture: Texels) -> Texels {
             let slope = Vec2::new(change(Vec2::X * 0.03), change(Vec2::Y * 0.03));
             let level = Vec2::from_angle(0.5 * flow.at(uv) + 0.25 * signed(rng));
             let along = if slope.length() > 0.15 { slope.perp().normalize() } else { level };
-            let color = under(uv) * (1.0 + 0.11 * signed(rng) + 0.035 * in_cube(rng));
+            let own = under(uv);
+            let color = own * (1.0 + 0.16 * signed(rng) + 0.05 * in_cube(rng));
             let (reach, hairs) = (Vec2::new(1.0, 0.26) * length * pixels.x, rng.f32());
-            dab(&mut picture, uv * pixels, along, reach, |at| {
+            dab(&mut picture, uv * pixels, along, reach, |at, index| {
                 let hair = bristles.at(at * 0.1 + hairs);
-                (color * (1.0 + 0.07 * hair), 0.85 * ramp(1.0, 0.6, at.length_squared() + 0.2 * hair.abs()))
+                // Little of a stroke shows outside its own patch, so small shapes survive.
+                let opacity = 0.2 + 0.7 * ramp(0.25, 0.08, design[index].color.distance(own));
+                (color * (1.0 + 0.09 * hair), opacity * ramp(1.0, 0.6, at.length_squared() + 0.2 * hair.abs()))
             });
         }
     }
@@ -74,14 +77,15 @@ pub fn stain(rng: &mut Rng, texels: &mut Texels, colors: &[Color]) {
         let (middle, along) = (Vec2::new(rng.f32(), rng.f32()) * pixels, Vec2::from_angle(3.0 * signed(rng)));
         let radius = (0.003 + 0.016 * rng.f32().powi(4)) / texels.size.x * pixels.x;
         let (stretch, edge) = (1.0 + 2.5 * rng.f32().powi(3), rng.f32());
-        dab(texels, middle, along, Vec2::new(stretch, 1.0) * radius, |at| {
+        dab(texels, middle, along, Vec2::new(stretch, 1.0) * radius, |at, _| {
             (color.0, ramp(0.75, 0.55, at.length() + 0.2 * ragged.at(at * 0.1 + edge)) / stretch.sqrt())
         });
     }
 }
 
-/// Blends in an ellipse, measured in pixels. `mark` gives colour and opacity at each point of the unit disc.
-fn dab(texels: &mut Texels, middle: Vec2, along: Vec2, reach: Vec2, mark: impl Fn(Vec2) -> (Vec3, f32)) {
+/// Blends in an ellipse, measured in pixels. `mark` gives colour and opacity for a point of the unit disc, and is
+/// told which texel lies there.
+fn dab(texels: &mut Texels, middle: Vec2, along: Vec2, reach: Vec2, mark: impl Fn(Vec2, usize) -> (Vec3, f32)) {
     let extent = (along * reach.x).abs() + (along.perp() * reach.y).abs();
     let [first, last] = [middle - extent, middle + extent].map(|corner| corner.as_ivec2());
     let [width, height] = texels.pixels.map(|side| side as i32);
@@ -90,7 +94,8 @@ fn dab(texels: &mut Texels, middle: Vec2, along: Vec2, reach: Vec2, mark: impl F
             let offset = Vec2::new(x as f32, y as f32) - middle;
             let at = Vec2::new(offset.dot(along), offset.perp_dot(along)) / reach;
             if at.length_squared() < 1.0 {
-                let ((color, opacity), texel) = (mark(at), &mut texels.rows[(y * width + x) as usize]);
+                let index = (y * width + x) as usize;
+                let ((color, opacity), texel) = (mark(at, index), &mut texels.rows[index]);
                 texel.color = texel.color.lerp(color, opacity);
             }
         }

@@ -153,7 +153,7 @@ fn wood(rng: &mut Rng, early: Vec3, late: Vec3) -> impl Fn(Vec2) -> Texel + use<
         // Late wood darkens slowly through each year's ring, and ends at once.
         let year = (uv.y * RINGS + 4.5 * sway.at(uv) + 0.12 * fibre + RINGS).fract();
         let ring = ramp(0.3, 0.85, year) * ramp(1.0, 0.85, year);
-        let lateness = (0.25 + 0.36 * ring + 0.17 * fibre + 0.22 * streak).clamp(0.0, 1.0);
+        let lateness = (0.3 + 0.27 * ring + 0.17 * fibre + 0.25 * streak).clamp(0.0, 1.0);
         let roughness = 0.72 + 0.2 * lateness + 0.1 * wear.at(uv);
         Texel { height: -1.5e-4 * lateness, roughness, ..early.lerp(late, lateness).into() }
     }

@@ -44,7 +44,8 @@ impl Daylight {
             let air = clear.lerp(cloud, ramp(0.05, 0.6, density) * ramp(0.02, 0.15, height))
                 + self.aureole * toward.dot(toward_sun).max(0.0).powi(8);
             let skyline = 0.035 + 0.012 * woods.at(toward.xz());
-            self.land.lerp(air, ramp(-0.008, 0.008, toward.y - skyline))
+            (self.land * (1.0 + 0.2 * woods.at(toward.xz() + 3.0 * toward.y)))
+                .lerp(air, ramp(-0.008, 0.008, toward.y - skyline))
         };
         SkyMap::from_fn(PANORAMA, radiance).into()
     }

@@ -162,7 +162,7 @@ fn only_the_windows_and_the_skylight_let_light_in() {
         let to_walls = (Vec3::new(3.5, 3.6, 4.0).copysign(ray.direction) - lookout) / ray.direction;
         let exit = ray.at(to_walls.min_element());
         let is_window = (exit.x < -3.49 || exit.z > 3.99) && (0.65..3.15).contains(&exit.y);
-        let is_skylight = (-0.75..2.25).contains(&exit.x) && (-2.95..-1.45).contains(&exit.z);
+        let is_skylight = (-0.75..2.25).contains(&exit.x) && (-3.05..-1.55).contains(&exit.z);
         assert!(is_window || is_skylight, "a leak at {exit}");
     }
 }

@@ -113,6 +113,9 @@ impl Books {
 
 /// Each side is a flat with four strips around it, which meet their neighbours' halfway round the edge.
 fn bevelled(size: Vec3, bevel: f32, hidden: &[Side], uv: impl Fn(Vec3, [Vec3; 3]) -> Vec2) -> Mesh {
+    /// How far a strip's normal leans over its edge. A lightmap texel that falls on a strip spreads its light over
+    /// the flat as well, so at the true slope of 1 a square leg looks round.
+    const LEAN: f32 = 0.25;
     let (mut mesh, bevel) = (Mesh::default(), bevel.min(size.min_element() * 0.45));
     for axes @ [normal, right, down] in Side::ALL.into_iter().filter(|side| !hidden.contains(side)).map(Side::axes) {
         let vertex = |corner: Vec3, outward: Vec3, normal: Vec3| {
@@ -124,7 +127,11 @@ fn bevelled(size: Vec3, bevel: f32, hidden: &[Side], uv: impl Fn(Vec3, [Vec3; 3]
         for edge in [right, down, -right, -down].into_iter().filter(|_| bevel > 0.0) {
             add_patch(&mut mesh, [1, 1], |column, row| {
                 let corner = normal + edge + edge.cross(normal) * sign(column);
-                if row == 0 { vertex(corner, corner.normalize(), (normal + edge).normalize()) } else { flat(corner) }
+                if row == 0 {
+                    vertex(corner, corner.normalize(), (normal + edge * LEAN).normalize())
+                } else {
+                    flat(corner)
+                }
             });
         }
     }

@@ -10,6 +10,7 @@ use std::f32::consts::{PI, TAU};
 
 /// The turn from each leaf or shoot to the next, as a share of a whole turn.
 const GOLDEN: f32 = 0.381_966;
+const BARK: Vec3 = Vec3::new(0.55, 0.38, 0.5);
 const STEM_JOINTS: usize = 10;
 
 /// Stems that arch out from the origin and bear leaves.
@@ -44,8 +45,9 @@ impl Shoots {
             let stem = self.stem_path(bearing, (shoot + 0.5) / f32::from(self.shoots));
             let first = mesh.positions.len();
             add_tube(&mut mesh, &stem, [self.stem, self.stem / 2.0], 4);
-            // A stem has the colour of a leaf's midrib.
+            // A stem has the colour of a leaf's midrib, gone woody.
             mesh.uvs[0][first..].fill(Vec2::splat(0.5));
+            mesh.colors[first..].fill(BARK.extend(1.0));
             for from_tip in (0..self.leaves).map(f32::from) {
                 let along = STEM_JOINTS as f32 * 1f32.lerp(self.bare, from_tip / f32::from(self.leaves));
                 let joint = (along as usize).min(STEM_JOINTS - 1);

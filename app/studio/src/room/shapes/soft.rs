@@ -3,7 +3,7 @@
 use super::{Side, Vertex, add_patch, distances, heading, rounded, smoothed};
 use crate::room::noise::Noise;
 use fastrand::Rng;
-use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use moodroom_assets::Mesh;
 use serde::Deserialize;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -52,20 +52,23 @@ pub struct Pillow {
 impl Pillow {
     pub fn mesh(&self, rng: &mut Rng) -> Mesh {
         const CELLS: usize = 14;
-        let (mut mesh, creases, half) = (Mesh::default(), Noise::new(rng, [7, 5], 2), self.pillow / 2.0);
+        let (mut front, creases, half) = (Mesh::default(), Noise::new(rng, [7, 5], 2), self.pillow / 2.0);
         // Lines crowd toward the seam, where it curves most.
         let line = |index: usize| ((2.0 * index as f32 / CELLS as f32 - 1.0) * FRAC_PI_2).sin();
-        for facing in [1.0, -1.0] {
-            add_patch(&mut mesh, [CELLS; 2], |column, row| {
-                let at = Vec2::new(line(column) * facing, -line(row));
-                let (slack, crease) = ((1.0 - at * at).max(Vec2::ZERO), creases.at(at * 0.4));
-                let fullness = slack.element_product().powf(0.45);
-                // The stuffing draws the sides in, and leaves the corners as ears.
-                let outline = at * (1.0 - 0.09 * slack.yx() + 0.015 * crease);
-                let depth = facing * fullness * (1.0 + 0.3 * crease * (1.1 - fullness));
-                Vertex::new((outline.extend(depth) + Vec3::Y) * half, Vec3::Z, at * half.xy())
-            });
-        }
+        add_patch(&mut front, [CELLS; 2], |column, row| {
+            let at = Vec2::new(line(column), -line(row));
+            let (slack, crease) = ((1.0 - at * at).max(Vec2::ZERO), creases.at(at * 0.4));
+            let fullness = slack.element_product().powf(0.45);
+            // The stuffing draws the sides in, and leaves the corners as ears.
+            let outline = at * (1.0 - 0.09 * slack.yx() + 0.015 * crease);
+            let depth = fullness * (1.0 + 0.3 * crease * (1.1 - fullness));
+            Vertex::new((outline.extend(depth) + Vec3::Y) * half, Vec3::Z, at * half.xy())
+        });
+        // A triangle with every corner on the seam would lie on its own reflection.
+        let is_stuffed = |corners: &&[u32; 3]| corners.iter().any(|&index| front.positions[index as usize].z > 0.0);
+        front.indices = front.triangles().iter().filter(is_stuffed).flatten().copied().collect();
+        let mut mesh = front.clone();
+        mesh.append(&front, &Affine3A::from_scale(Vec3::new(1.0, 1.0, -1.0)));
         smoothed(mesh)
     }
 }
@@ -89,9 +92,9 @@ impl Cloth {
         add_patch(&mut mesh, [columns, path.len() - 1], |column, row| {
             let across = column as f32 / columns as f32;
             let drift = wander.at(Vec2::new(across * 0.8, walked[row] * 0.6));
-            let fold = 0.5 + 0.5 * ((across * f32::from(self.folds) + 0.45 * drift) * TAU).sin();
+            let fold = 0.5 + 0.5 * ((across * f32::from(self.folds) + 0.8 * drift) * TAU).sin();
             let (normal, x) = (heading(&path, row).cross(Vec3::X), (across - 0.5 + 0.05 * drift) * self.width);
-            let position = path[row] + Vec3::X * x + normal * self.depth * fold * (0.8 + 0.3 * drift);
+            let position = path[row] + Vec3::X * x + normal * self.depth * fold * (0.7 + 0.5 * drift);
             Vertex::new(position, normal, Vec2::new(x, walked[row]))
         });
         smoothed(mesh)
