@@ -1,12 +1,25 @@
 use crate::linear_from_srgb8;
 use glam::Vec4;
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
 
 /// A picture with 8 bits a channel, top row first. The [`Slot`](crate::Slot) it is used in says whether it is sRGB.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Image {
     size: [u32; 2],
-    texels: Vec<[u8; 4]>,
+    texels: OnceLock<Vec<[u8; 4]>>,
+    file: Option<Arc<ImageFile>>,
+}
+
+/// An image that only the GPU reads is kept as its file, which is about a tenth of the size.
+#[derive(Debug)]
+struct ImageFile {
+    bytes: Box<[u8]>,
+    /// What decoding it at import gave, for whoever asks first.
+    unclaimed: Mutex<Option<Vec<[u8; 4]>>>,
 }
 
 /// Why a picture cannot be read.
@@ -40,13 +53,42 @@ impl Image {
 
     /// Red, green, blue and straight alpha, row by row.
     pub fn texels(&self) -> &[[u8; 4]] {
-        &self.texels
+        self.texels.get_or_init(|| self.decode())
+    }
+
+    /// The same image for one use, such as an upload. An image that came from a file is decoded into the copy
+    /// alone, so its texels are freed with the copy.
+    pub fn for_one_use(&self) -> Cow<'_, Self> {
+        match self.texels.get() {
+            Some(_) => Cow::Borrowed(self),
+            None => Cow::Owned(Self { size: self.size, texels: self.decode().into(), file: None }),
+        }
+    }
+
+    /// Remembers the PNG, JPEG or WebP file that it was just decoded from.
+    pub(crate) fn backed_by(self, bytes: &[u8]) -> Self {
+        let file = ImageFile { bytes: bytes.into(), unclaimed: Mutex::new(self.texels.into_inner()) };
+        Self { size: self.size, texels: OnceLock::new(), file: Some(Arc::new(file)) }
+    }
+
+    fn decode(&self) -> Vec<[u8; 4]> {
+        let from_file = |file: &Arc<ImageFile>| {
+            let unclaimed = file.unclaimed.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let mut reader = image::ImageReader::new(std::io::Cursor::new(&file.bytes)).with_guessed_format().ok()?;
+            reader.no_limits();
+            unclaimed.or_else(|| Self::from(reader.decode().ok()?.into_rgba8()).texels.into_inner())
+        };
+        // The file decoded once, so only a lack of memory could stop it now.
+        self.file
+            .as_ref()
+            .and_then(from_file)
+            .unwrap_or_else(|| vec![[0; 4]; self.size[0] as usize * self.size[1] as usize])
     }
 
     /// One texel from 0 to 1, with its colour decoded if it is `srgb`.
     #[inline]
     pub fn linear(&self, x: u32, y: u32, srgb: bool) -> Vec4 {
-        let texel = self.texels[y as usize * self.size[0] as usize + x as usize];
+        let texel = self.texels()[y as usize * self.size[0] as usize + x as usize];
         let raw = Vec4::from_array(texel.map(f32::from)) / 255.0;
         let decoded = |channel: usize| linear_from_srgb8(texel[channel]);
         if srgb { Vec4::new(decoded(0), decoded(1), decoded(2), raw.w) } else { raw }
@@ -56,10 +98,29 @@ impl Image {
 impl From<image::RgbaImage> for Image {
     fn from(picture: image::RgbaImage) -> Self {
         if picture.is_empty() {
-            return Self { size: [1, 1], texels: vec![[0; 4]] };
+            return Self { size: [1, 1], texels: vec![[0; 4]].into(), file: None };
         }
         let size = picture.dimensions().into();
         let texels = bytemuck::try_cast_vec(picture.into_raw());
-        Self { size, texels: texels.unwrap_or_else(|(_, bytes): (_, Vec<u8>)| bytes.as_chunks().0.to_vec()) }
+        let texels = texels.unwrap_or_else(|(_, bytes): (_, Vec<u8>)| bytes.as_chunks().0.to_vec());
+        Self { size, texels: texels.into(), file: None }
     }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.texels() == other.texels()
+    }
+}
+
+#[test]
+fn an_image_kept_as_its_file_gives_the_same_texels_every_time() {
+    let picture = image::RgbaImage::from_fn(3, 2, |x, y| [x as u8, y as u8, 7, 200].into());
+    let mut file = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    let plain = Image::from(picture);
+    let kept = plain.clone().backed_by(file.get_ref());
+    assert!(*kept.for_one_use() == plain && *kept.for_one_use() == plain);
+    assert!(kept.texels.get().is_none());
+    assert_eq!(kept, plain);
 }

@@ -35,7 +35,7 @@ impl File<'_> {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(invalid)?;
         let decoder = reader.into_decoder().map_err(invalid)?;
         self.spend_on_image(decoder.dimensions().into())?;
-        Ok(DynamicImage::from_decoder(decoder).map_err(invalid)?.into_rgba8().into())
+        Ok(Image::from(DynamicImage::from_decoder(decoder).map_err(invalid)?.into_rgba8()).backed_by(bytes))
     }
 
     #[cfg(feature = "basisu")]
