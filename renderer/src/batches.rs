@@ -1,67 +1,32 @@
 //! From items to draw calls: culling, sorting and instancing.
 
+mod frustum;
+mod recipes;
+
+pub use self::{
+    frustum::Frustum,
+    recipes::{GBUFFER, INSPECTED, Phase},
+};
+
 use crate::{
     Statistics,
     bindings::Layouts,
     defs::Defs,
-    gpu::LIGHT,
     pipelines::{Pipeline, Pipelines, Recipe},
-    shaders::{self, Maps},
     stage::{Instance, Item, Look, Stage},
 };
-use glam::{Mat4, Vec3, Vec3A, Vec4};
-use moodroom_assets::{Aabb, MaterialId, ObjectId, Slot, Topology};
+use glam::Vec3;
+use moodroom_assets::{Aabb, MaterialId, ObjectId, Topology};
+use recipes::{phase, recipe};
 use std::{ops::Range, sync::Arc};
-
-pub const GBUFFER: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
-pub const INSPECTED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
-
-/// The space that a projection shows.
-#[derive(Clone, Copy)]
-pub struct Frustum {
-    /// Relative to `origin`, facing inward.
-    planes: [Vec4; 6],
-    origin: Vec3,
-}
-
-impl Frustum {
-    pub fn new(clip_from_relative: Mat4, origin: Vec3) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_relative.row(row));
-        Self { planes: [w + x, w - x, w + y, w - y, w - z, z], origin }
-    }
-
-    /// The same, with its far plane where clip space's w is `distance`.
-    pub fn ending_at(mut self, distance: f32) -> Self {
-        if distance.is_finite() {
-            self.planes[5] = Vec4::W * distance - (self.planes[0] + self.planes[1]) / 2.0;
-        }
-        self
-    }
-
-    /// Whether a box in world space may be inside.
-    pub fn touches(&self, bounds: &Aabb) -> bool {
-        let (centre, half) = ((bounds.centre() - self.origin).extend(1.0), Vec3A::from(bounds.size() / 2.0));
-        self.planes.iter().all(|plane| plane.dot(centre) + Vec3A::from_vec4(plane.abs()).dot(half) >= 0.0)
-    }
-}
-
-/// When in a frame a shape is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
-    /// Into the G-buffer. A shadow map and an inspected channel have this phase alone.
-    Solid,
-    /// Forward, because the G-buffer cannot hold its material.
-    Layered,
-    /// Once the exposure is known, which it ignores.
-    Unlit,
-    /// Last, from far to near.
-    SeeThrough,
-}
 
 /// What a list of batches is made for.
 pub struct Purpose<'a> {
     /// The frusta that anything drawn must touch one of.
     pub frusta: &'a [Frustum],
+    /// What lies wholly in here is left out.
+    pub hole: Option<Frustum>,
+    pub depth_format: wgpu::TextureFormat,
     /// What instances are placed relative to.
     pub origin: Vec3,
     /// Where nearness is measured from.
@@ -120,7 +85,8 @@ impl Batches {
             let (Entry { phase, kind: (.., part), distance, item: id }, item) =
                 (&run[0], &stage.items.all[run[0].item]);
             let Some(look) = stage.materials.get(item.material) else { continue };
-            let recipe = recipe(item, look, *phase, purpose.defs, layouts);
+            let recipe =
+                Recipe { depth_format: purpose.depth_format, ..recipe(item, look, *phase, purpose.defs, layouts) };
             let start = self.instances.len() as u32;
             self.instances.extend(run.iter().map(|entry| stage.items.all[entry.item].instance(purpose.origin)));
             self.batches.push(Batch {
@@ -150,7 +116,10 @@ impl Batches {
 
     fn cull(&mut self, stage: &Stage, purpose: &Purpose) {
         self.entries.clear();
-        let is_seen = |bounds: &Aabb| purpose.frusta.iter().any(|frustum| frustum.touches(bounds));
+        let is_seen = |bounds: &Aabb| {
+            purpose.frusta.iter().any(|frustum| frustum.touches(bounds))
+                && !purpose.hole.is_some_and(|hole| hole.holds(bounds))
+        };
         for (id, item) in &stage.items.all {
             let Some(look) = stage.materials.get(item.material) else { continue };
             let Some(phase) = phase(item, look, purpose.defs).filter(|_| is_seen(&reach(item, look))) else { continue };
@@ -220,106 +189,12 @@ impl Batches {
     }
 }
 
-/// The box that an item stays in. A custom vertex function may move it by as much as its own size.
+/// A custom vertex function may move an item by as much as its own size.
+pub fn with_leeway(bounds: Aabb) -> Aabb {
+    bounds.grown(bounds.size().length())
+}
+
+/// The box that an item stays in.
 pub fn reach(item: &Item, look: &Look) -> Aabb {
-    if look.defs.contains(Defs::CUSTOM_VERTEX) { item.bounds.grown(item.bounds.size().length()) } else { item.bounds }
-}
-
-/// glTF asks that points and lines with no normals are not lit.
-fn is_unlit(item: &Item, look: &Look) -> bool {
-    look.defs.contains(Defs::UNLIT)
-        || (item.geometry.topology != Topology::Triangles && !item.geometry.attributes.contains(Defs::NORMALS))
-}
-
-const SHOW: Defs = Defs::SHOW_ALBEDO.union(Defs::SHOW_BAKED).union(Defs::SHOW_NORMAL).union(Defs::SHOW_DEPTH);
-
-fn phase(item: &Item, look: &Look, purpose: Defs) -> Option<Phase> {
-    if purpose.contains(Defs::SHADOW) {
-        return (item.casts_shadow && item.geometry.topology == Topology::Triangles).then_some(Phase::Solid);
-    }
-    Some(match look.defs {
-        _ if purpose.intersects(SHOW) => Phase::Solid,
-        defs if defs.intersects(Defs::BLEND | Defs::TRANSMISSION) => Phase::SeeThrough,
-        _ if is_unlit(item, look) => Phase::Unlit,
-        defs if defs.intersects(Defs::CLEARCOAT | Defs::SHEEN) || look.has_own_specular => Phase::Layered,
-        _ => Phase::Solid,
-    })
-}
-
-fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &Layouts) -> Recipe {
-    const OPTIONAL: Defs = Defs::TANGENTS.union(Defs::UVS).union(Defs::SECOND_UVS);
-    let has = item.geometry.attributes;
-    let mut defs = (look.defs - OPTIONAL) | (has & (look.defs | !OPTIONAL)) | Defs::PROBE_GRID.when(item.uses_probes);
-    defs |= Defs::POINTS.when(item.geometry.topology == Topology::Points);
-    let derives_tangents = look.defs.contains(Defs::TANGENTS) && !has.contains(Defs::TANGENTS);
-    defs |= Defs::POSITIONS.when(derives_tangents || item.uses_probes || !has.contains(Defs::NORMALS));
-    let solid = (defs - Defs::BLEND) | Defs::CUTOUT.when(defs.contains(Defs::BLEND));
-    let [material, custom] = look.groups.each_ref().map(|group| group.as_ref().map(|(layout, _)| layout.clone()));
-    // Baked light is on both sides of a surface, and light is blocked by both.
-    let two_sided = look.double_sided || purpose.intersects(Defs::SHADOW | Defs::SHOW_BAKED);
-    let recipe = Recipe {
-        shader: shaders::MESH,
-        entry: Some("moodroom_fragment"),
-        defs,
-        maps: look.maps,
-        program: look.program.clone(),
-        layouts: [Some(layouts.scene.clone()), material, custom],
-        attributes: Some(has),
-        primitive: wgpu::PrimitiveState {
-            topology: match item.geometry.topology {
-                Topology::Triangles | Topology::Points => wgpu::PrimitiveTopology::TriangleList,
-                Topology::Lines => wgpu::PrimitiveTopology::LineList,
-            },
-            front_face: if item.is_mirrored && !defs.contains(Defs::POINTS) {
-                wgpu::FrontFace::Cw
-            } else {
-                wgpu::FrontFace::Ccw
-            },
-            cull_mode: (!two_sided).then_some(wgpu::Face::Back),
-            ..Default::default()
-        },
-        target: None,
-        depth: Some((wgpu::CompareFunction::GreaterEqual, !defs.contains(Defs::BLEND) || phase == Phase::Solid)),
-    };
-    if purpose.contains(Defs::SHADOW) {
-        for_shadow(Recipe { defs: solid, ..recipe }, look, layouts)
-    } else if purpose.intersects(SHOW) {
-        Recipe { defs: solid | purpose | Defs::POSITIONS, target: Some((INSPECTED, None)), ..recipe }
-    } else if phase == Phase::Solid {
-        Recipe { defs: defs | Defs::GEOMETRY | (purpose & Defs::MIP_BIAS), target: Some((GBUFFER, None)), ..recipe }
-    } else {
-        let light =
-            if is_unlit(item, look) { Defs::UNLIT | (purpose & Defs::MIP_BIAS) } else { purpose - Defs::OCCLUSION };
-        let blend = defs.contains(Defs::BLEND).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        Recipe { defs: defs | light | Defs::FORWARD | Defs::POSITIONS, target: Some((LIGHT, blend)), ..recipe }
-    }
-}
-
-/// Strips a recipe of all that an outline does not need, so that most meshes share one pipeline.
-fn for_shadow(mut recipe: Recipe, look: &Look, layouts: &Layouts) -> Recipe {
-    recipe.layouts[0] = Some(layouts.eye.clone());
-    recipe.primitive = wgpu::PrimitiveState::default();
-    if !look.shapes_shadow() {
-        let layouts = [Some(layouts.eye.clone()), None, None];
-        let attributes = Some(Defs::empty());
-        return Recipe {
-            entry: None,
-            defs: Defs::SHADOW,
-            maps: Maps::default(),
-            program: None,
-            layouts,
-            attributes,
-            ..recipe
-        };
-    }
-    let mut kept = Defs::CUTOUT | Defs::TRANSMISSION | Defs::UVS | Defs::SECOND_UVS | Defs::COLORS;
-    if recipe.program.is_some() || look.defs.contains(Defs::POSITIONS) {
-        kept |= Defs::CUSTOM_VERTEX | Defs::CUSTOM_SURFACE | Defs::NORMALS | Defs::POSITIONS;
-    }
-    recipe.defs = (recipe.defs & kept) | Defs::SHADOW;
-    recipe.entry = recipe.entry.filter(|_| recipe.defs.intersects(Defs::CUTOUT | Defs::TRANSMISSION));
-    if recipe.program.is_none() && !recipe.defs.contains(Defs::TRANSMISSION) {
-        recipe.maps[Slot::BaseColor as usize + 1..].fill(None);
-    }
-    recipe
+    if look.defs.contains(Defs::CUSTOM_VERTEX) { with_leeway(item.bounds) } else { item.bounds }
 }

@@ -28,6 +28,8 @@ bitflags::bitflags! {
         const TRANSMISSION = 1 << 16;
         const CUSTOM_VERTEX = 1 << 17;
         const CUSTOM_SURFACE = 1 << 18;
+        /// Its samplers have no anisotropic filtering.
+        const ISOTROPIC = 1 << 19;
 
         // What lights a view.
         const SUN = 1 << 20;

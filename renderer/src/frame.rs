@@ -53,6 +53,7 @@ impl Frame<'_> {
             Depth::Test(view) => Some((view, None)),
         };
         let colors = [color];
+        let (encoder, queries) = self.begin(name);
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(name),
             color_attachments: &colors[..usize::from(colors[0].is_some())],
@@ -61,27 +62,32 @@ impl Frame<'_> {
                 depth_ops: load.map(|load| Operations { load, store: StoreOp::Store }),
                 stencil_ops: None,
             }),
-            timestamp_writes: self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
-                wgpu::RenderPassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index: Some(start),
-                    end_of_pass_write_index: Some(start + 1),
-                }
-            }),
-            ..Default::default()
-        };
-        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
-    }
-
-    pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
-        let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.next(name)).map(|(query_set, start)| {
-            wgpu::ComputePassTimestampWrites {
+            timestamp_writes: queries.map(|(query_set, start)| wgpu::RenderPassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: Some(start),
                 end_of_pass_write_index: Some(start + 1),
-            }
+            }),
+            ..Default::default()
+        };
+        encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
+        let (encoder, queries) = self.begin(name);
+        let timestamp_writes = queries.map(|(query_set, start)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(start),
+            end_of_pass_write_index: Some(start + 1),
         });
-        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+    }
+
+    /// Where a pass is recorded, and where its timestamps go.
+    fn begin(&mut self, name: &'static str) -> (&mut wgpu::CommandEncoder, Option<(&wgpu::QuerySet, u32)>) {
+        match &mut self.timer {
+            Some(timer) => timer.next(name, self.gpu, self.encoder, self.statistics),
+            None => (self.encoder, None),
+        }
     }
 }
 

@@ -137,6 +137,13 @@ impl Gpu {
         );
     }
 
+    /// Starts the writes so far, and frees the staging memory of those that are done. Without this, loading a scene
+    /// would hold a second copy of it until the first frame.
+    pub(crate) fn flush_uploads(&self) {
+        self.queue.submit([]);
+        _ = self.device.poll(wgpu::PollType::Poll);
+    }
+
     /// A buffer that can be written from the CPU, besides `usage`.
     pub(crate) fn buffer(&self, label: &str, size: usize, usage: BufferUsages) -> wgpu::Buffer {
         let (size, usage) = (size as u64, usage | BufferUsages::COPY_DST);

@@ -52,3 +52,8 @@ pub use self::{
     timing::{PassTime, Statistics},
     view::View,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/materials.md")]
+struct Manual;

@@ -30,6 +30,7 @@ pub struct Recipe {
     pub target: Option<(wgpu::TextureFormat, Option<wgpu::BlendState>)>,
     /// The depth test, and whether depth is written.
     pub depth: Option<(wgpu::CompareFunction, bool)>,
+    pub depth_format: wgpu::TextureFormat,
 }
 
 impl Recipe {
@@ -51,6 +52,7 @@ impl Recipe {
             primitive: wgpu::PrimitiveState::default(),
             target: format.map(|format| (format, None)),
             depth: None,
+            depth_format: DEPTH,
         }
     }
 
@@ -122,7 +124,7 @@ impl Recipe {
             }),
             primitive: self.primitive,
             depth_stencil: self.depth.map(|(compare, write)| wgpu::DepthStencilState {
-                format: DEPTH,
+                format: self.depth_format,
                 depth_write_enabled: Some(write),
                 depth_compare: Some(compare),
                 stencil: Default::default(),

@@ -6,6 +6,7 @@ use crate::{
     bindings::{Bound, Layouts},
     defs::Defs,
     frame::Frame,
+    gpu::DEPTH,
     lights::{self, albedo_table},
     passes::{self, Kit, Plan, Shot, shadows::Shadows},
     pipelines::Pipelines,
@@ -164,14 +165,21 @@ impl Renderer {
         let origin = view.layers[0].outlook().origin;
         let frusta =
             [0, cameras.len() - 1].map(|layer| Frustum::new(view.layers[layer].outlook().clip_from_relative, origin));
-        let purpose =
-            Purpose { frusta: &frusta[..cameras.len()], origin, front: origin, defs: inspected.unwrap_or(light) };
+        let purpose = Purpose {
+            frusta: &frusta[..cameras.len()],
+            hole: None,
+            depth_format: DEPTH,
+            origin,
+            front: origin,
+            defs: inspected.unwrap_or(light),
+        };
         view.batches.clear();
         let list = view.batches.list(&self.stage, kit.layouts, kit.pipelines, &purpose);
         let transmits = view.batches.transmits(&list, &self.stage);
         let plan = inspected.is_none().then(|| {
             self.shadows.fit(&self.gpu, &self.stage, &self.quality, view.settings.leads_shadows.then_some(&cameras[0]));
-            self.shadows.plan(kit, &self.stage, &mut view.batches, &mut view.layers[0].eyes);
+            let seen = self.shadows.sun.footprint(cameras, size);
+            self.shadows.plan(kit, &self.stage, seen, &mut view.batches, &mut view.layers[0].eyes);
             Plan::new(kit, &self.stage, &view.settings, light, transmits, format)
         });
         view.is_current = view.settings.wait_for_shaders || self.pipelines.are_ready();
@@ -180,7 +188,7 @@ impl Renderer {
         view.statistics = Statistics::default();
         view.groups.next_frame();
         let View { settings, layers, metering, batches, instances, groups, timer, statistics, .. } = view;
-        let mut timer = timer.as_mut().filter(|_| settings.time_passes);
+        let mut timer = settings.time_passes.then_some(timer);
         let gpu = self.gpu.clone();
         for (index, layer) in layers.iter().enumerate() {
             let held = self.scene_bindings(layer, &metering.result, transmits);
@@ -213,7 +221,7 @@ impl Renderer {
             }
         }
         if let Some(timer) = timer {
-            timer.end_frame(&gpu, encoder);
+            timer.end_frame(&gpu, encoder, statistics);
         }
         if view.is_current {
             view.layers

@@ -8,6 +8,7 @@ mod materials;
 mod mips;
 mod paint;
 mod parts;
+mod standard;
 mod textures;
 
 pub use self::{
@@ -16,7 +17,7 @@ pub use self::{
     materials::Look,
 };
 #[cfg(test)]
-pub use materials::MaterialUniform;
+pub use standard::MaterialUniform;
 
 use crate::{Gpu, Problem};
 use moodroom_assets::{Change, LightMode, Lighting, Revision, Scene};
@@ -61,10 +62,8 @@ impl Stage {
             relit = self.follow_light(gpu, scene);
         }
         self.paint.follow(gpu, scene, &changes);
-        let (reshaded, ()) = rayon::join(
-            || self.materials.follow(gpu, scene, &changes),
-            || self.items.follow(gpu, scene, &changes, relit, (self.baked.light.as_deref(), &self.paint)),
-        );
+        let reshaded = self.materials.follow(gpu, scene, &changes);
+        self.items.follow(gpu, scene, &changes, relit, self.baked.light.as_deref(), &self.paint);
         reshaded.into_iter().for_each(|material| self.items.disturb_users_of(material));
     }
 

@@ -24,7 +24,7 @@ pub struct View {
     pub(crate) batches: Batches,
     pub(crate) instances: wgpu::Buffer,
     pub(crate) groups: Groups,
-    pub(crate) timer: Option<Timer>,
+    pub(crate) timer: Timer,
     pub(crate) statistics: Statistics,
     pub(crate) is_current: bool,
     pub(crate) last_drawn: Option<Instant>,
@@ -75,7 +75,18 @@ impl View {
     /// The passes of the latest finished frame that had [`Settings::time_passes`], in order. Empty if the device
     /// has no timestamps.
     pub fn pass_times(&self) -> Vec<PassTime> {
-        self.timer.as_ref().map(Timer::latest).unwrap_or_default()
+        self.timer.totals()
+    }
+
+    /// The same passes, with each step of one, such as each shadow map, on its own.
+    pub fn pass_timeline(&self) -> Vec<PassTime> {
+        self.timer.timeline()
+    }
+
+    /// Keeps the passes with these names from the GPU while [`Settings::time_passes`] is set, to see what they cost.
+    /// Later passes read what these last left in their targets, so the picture is wrong.
+    pub fn skip_passes(&mut self, names: &[String]) {
+        self.timer.skipped = names.to_vec();
     }
 
     /// How much of the way to the metered exposure this frame goes.

@@ -3,8 +3,8 @@
 //! They are squares around the eye, not slices of its view, so turning the camera leaves them valid. The widest covers
 //! the whole scene. The others move only when the eye has strayed, and then by whole texels, so edges do not crawl.
 
-use super::shadow_map::ShadowMaps;
-use crate::Gpu;
+use super::shadow_map::{ShadowMaps, Texels};
+use crate::{Gpu, gpu::DEPTH};
 use glam::{Affine3A, DMat4, DVec3, DVec4, Mat3, Vec2, Vec3, Vec4};
 use moodroom_assets::{Aabb, Camera, Projection};
 
@@ -12,6 +12,11 @@ use moodroom_assets::{Aabb, Camera, Projection};
 const FINEST: f32 = 5.0;
 /// The share of a cascade's half width that the eye may stray from its centre.
 const SLACK: f32 = 0.15;
+/// As in `shadow.wgsl`.
+const FADE: f32 = 0.1;
+/// How far a lookup reaches from its point, in texels.
+const KERNEL: f32 = 6.0;
+const COUNT: usize = 4;
 const NO_LIMIT: f32 = 1e30;
 
 #[repr(C)]
@@ -48,11 +53,13 @@ pub struct Cascades {
     focus: Vec2,
     /// A point on the sun's side of the scene.
     pub front: Vec3,
+    /// The sun has turned since the last frame, so the maps are unlikely to outlive this one.
+    is_fleeting: bool,
 }
 
 impl Cascades {
     pub fn new(gpu: &Gpu) -> Self {
-        let (maps, covered) = (ShadowMaps::new(gpu, 1, 0), (Aabb::EMPTY, Aabb::EMPTY));
+        let (maps, covered) = (ShadowMaps::new(gpu, 1, 0, DEPTH), (Aabb::EMPTY, Aabb::EMPTY));
         Self {
             maps,
             cascades: Vec::new(),
@@ -60,6 +67,7 @@ impl Cascades {
             covered,
             focus: Vec2::ZERO,
             front: Vec3::ZERO,
+            is_fleeting: false,
         }
     }
 
@@ -72,9 +80,10 @@ impl Cascades {
     pub fn fit(&mut self, gpu: &Gpu, size: u32, toward_sun: Option<Vec3>, scene: Aabb, leads: Option<&Camera>) {
         let Some(toward) = toward_sun.filter(|_| !scene.is_empty()).map(|toward| toward.normalize_or(Vec3::Y)) else {
             self.cascades.clear();
-            return self.maps.resize(gpu, size, 0);
+            return self.maps.resize(gpu, size, 0, DEPTH);
         };
         self.cover(scene);
+        self.is_fleeting = !self.cascades.is_empty() && toward != self.sun_from_world.row(2);
         let u = (Vec3::X - toward * toward.x).normalize_or(Vec3::Z);
         self.sun_from_world = Mat3::from_cols(u, toward.cross(u), toward).transpose();
         self.covered.1 = self.covered.0.transformed(&Affine3A::from_mat3(self.sun_from_world));
@@ -82,15 +91,16 @@ impl Cascades {
 
         // Sized by the diagonal, so that only the widest changes as the sun turns.
         let radius = self.covered.0.size().length() / 2.0;
-        let finest = FINEST.clamp(radius / 256.0, radius / 4.5);
-        let count = if radius / finest <= 6.0 { 3 } else { 4 };
-        self.cascades.resize(count, Cascade::default());
-        self.maps.resize(gpu, size, count);
+        let finest = FINEST.clamp(radius / 256.0, radius / 8.0);
+        // Sixteen bits serve while their steps are well below the finest texel.
+        let is_shallow = radius / finest * (size as f32) < 65536.0 / 2.0;
+        self.cascades.resize(COUNT, Cascade::default());
+        self.maps.resize(gpu, size, COUNT, if is_shallow { wgpu::TextureFormat::Depth16Unorm } else { DEPTH });
 
         let (focus, distance) = leads.map(|camera| attention(camera, &scene)).unzip();
         self.focus = focus.map_or(self.focus, |focus| (self.sun_from_world * focus).truncate());
-        for (index, cascade) in self.cascades[..count - 1].iter_mut().enumerate() {
-            let half_width = finest * (radius / finest).powf(index as f32 / (count - 1) as f32);
+        for (index, cascade) in self.cascades[..COUNT - 1].iter_mut().enumerate() {
+            let half_width = finest * (radius / finest).powf(index as f32 / (COUNT - 1) as f32);
             if half_width != cascade.half_width
                 || (self.focus - cascade.centre).abs().max_element() > SLACK * half_width
             {
@@ -100,8 +110,8 @@ impl Cascades {
             cascade.in_use = distance.map_or(cascade.in_use, |distance| distance < 2.0 * half_width);
         }
         let whole = &self.covered.1;
-        let half_width = whole.size().truncate().max_element() * (0.5 + 6.0 / size as f32);
-        self.cascades[count - 1] = Cascade { centre: whole.centre().truncate(), half_width, in_use: true };
+        let half_width = whole.size().truncate().max_element() * (0.5 + KERNEL / size as f32);
+        self.cascades[COUNT - 1] = Cascade { centre: whole.centre().truncate(), half_width, in_use: true };
 
         for (map, Cascade { centre, half_width, .. }) in self.maps.maps.iter_mut().zip(&self.cascades) {
             let scale = 1.0 / DVec3::from(Vec3::new(*half_width, -half_width, whole.size().z));
@@ -121,26 +131,59 @@ impl Cascades {
         }
     }
 
+    /// How far from the focus a cascade serves.
+    fn reach(&self, cascade: &Cascade) -> f32 {
+        if cascade.in_use { cascade.half_width * (1.0 - SLACK - 2.0 * KERNEL / self.maps.size() as f32) } else { 0.0 }
+    }
+
+    /// A box in the sun's space around all that the cameras can see of the scene, if the maps are fleeting.
+    pub fn footprint(&self, cameras: &[Camera], size: [u32; 2]) -> Option<Aabb> {
+        let corners = |camera: &Camera| {
+            let (viewport, forward) = (camera.viewport(size), camera.forward());
+            let farthest =
+                self.covered.0.corners().map(|corner| corner.dot(forward)).into_iter().fold(f32::MIN, f32::max);
+            [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
+                let ray = viewport.ray(corner * viewport.size);
+                [ray.origin, ray.at((farthest - ray.origin.dot(forward)).max(0.0) / ray.direction.dot(forward))]
+            })
+        };
+        let points = cameras.iter().flat_map(corners).flatten();
+        self.is_fleeting.then(|| Aabb::around(points.map(|point| self.sun_from_world * point)))
+    }
+
+    /// The texels of a cascade that a `footprint` reads, and those among them that a finer cascade makes needless.
+    pub fn needed(&self, index: usize, footprint: &Aabb) -> (Texels, Option<Texels>) {
+        let (cascade, size) = (&self.cascades[index], self.maps.size() as f32);
+        let texel = |point: Vec2, margin: f32| {
+            ((((point - cascade.centre) / cascade.half_width + 1.0) * size / 2.0) + margin)
+                .clamp(Vec2::ZERO, Vec2::splat(size))
+                .as_uvec2()
+        };
+        let reach = if index == COUNT - 1 { NO_LIMIT } else { self.reach(cascade) };
+        let (low, high) =
+            (footprint.min.truncate().max(self.focus - reach), footprint.max.truncate().min(self.focus + reach));
+        let inner = index.checked_sub(1).map_or(0.0, |finer| self.reach(&self.cascades[finer]) * (1.0 - FADE));
+        let hole = (texel(self.focus - inner, KERNEL), texel(self.focus + inner, -KERNEL));
+        ((texel(low, -KERNEL), texel(high, KERNEL)), hole.0.cmplt(hole.1).all().then_some(hole))
+    }
+
     pub fn uniform(&self, origin: Vec3) -> CascadesUniform {
         let eye = self.sun_from_world.as_dmat3() * origin.as_dvec3();
-        let lanes = |unused: f64, lane: &dyn Fn(&Cascade) -> f64| {
-            DVec4::from_array(std::array::from_fn(|index| self.cascades.get(index).map_or(unused, lane))).as_vec4()
+        let lanes = |lane: &dyn Fn(&Cascade) -> f64| {
+            DVec4::from_array(std::array::from_fn(|index| self.cascades.get(index).map_or(0.0, lane))).as_vec4()
         };
         let uv_scale = |cascade: &Cascade| 0.5 / f64::from(cascade.half_width);
-        let offset = |axis: usize| {
-            lanes(0.0, &|cascade| (eye[axis] - f64::from(cascade.centre[axis])) * uv_scale(cascade) + 0.5)
-        };
-        let served = 1.0 - SLACK - 12.0 / self.maps.size() as f32;
-        let mut reaches =
-            lanes(NO_LIMIT.into(), &|cascade| if cascade.in_use { (cascade.half_width * served).into() } else { 0.0 });
-        reaches[self.cascades.len().saturating_sub(1)] = NO_LIMIT;
+        let offset =
+            |axis: usize| lanes(&|cascade| (eye[axis] - f64::from(cascade.centre[axis])) * uv_scale(cascade) + 0.5);
+        let mut reaches = lanes(&|cascade| self.reach(cascade).into());
+        reaches[COUNT - 1] = NO_LIMIT;
         let depth_scale = 1.0 / self.covered.1.size().z;
         CascadesUniform {
             axis_u: self.sun_from_world.row(0),
             depth_scale,
             axis_v: self.sun_from_world.row(1),
             depth_offset: (eye.z - f64::from(self.covered.1.min.z)) as f32 * depth_scale,
-            uv_scales: lanes(1.0, &uv_scale),
+            uv_scales: lanes(&uv_scale),
             u_offsets: offset(0),
             v_offsets: offset(1),
             reaches,

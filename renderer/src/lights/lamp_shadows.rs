@@ -1,7 +1,7 @@
 //! Lamps' shadow maps: one for a narrow spot, and a cube of six for any other.
 
 use super::shadow_map::ShadowMaps;
-use crate::Gpu;
+use crate::{Gpu, gpu::DEPTH};
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use moodroom_assets::{Aabb, Lamp, LightKind, luminance};
 
@@ -29,7 +29,7 @@ pub struct LampShadows {
 
 impl LampShadows {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { maps: ShadowMaps::new(gpu, 1, 0), slots: Vec::new(), by_brightness: Vec::new() }
+        Self { maps: ShadowMaps::new(gpu, 1, 0, DEPTH), slots: Vec::new(), by_brightness: Vec::new() }
     }
 
     pub fn of(&self, lamp: usize) -> Option<Slot> {
@@ -63,7 +63,7 @@ impl LampShadows {
         }
         // Laid out in the scene's order, so that a flickering lamp does not move the others' maps.
         self.slots.sort_unstable_by_key(|&(lamp, _)| lamp);
-        self.maps.resize(gpu, size, count);
+        self.maps.resize(gpu, size, count, DEPTH);
         let mut next_layer = 0;
         for (lamp, slot) in &mut self.slots {
             slot.first_layer = next_layer;

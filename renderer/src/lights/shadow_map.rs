@@ -1,20 +1,19 @@
 //! One shadow map, which is kept until its light moves, and redrawn only where a caster has.
 
-use crate::{
-    Gpu,
-    batches::Frustum,
-    gpu::{DEPTH, slice_of},
-};
+use crate::{Gpu, batches::Frustum, gpu::slice_of};
 use glam::{DMat4, DVec2, DVec3, Mat4, UVec2, Vec3};
 use moodroom_assets::Aabb;
+
+/// The first texel of a rectangle, and the one past its last.
+pub type Texels = (UVec2, UVec2);
 
 pub struct ShadowMap {
     pub target: wgpu::TextureView,
     clip_from_world: DMat4,
     /// Casters farther than this from a lamp do not matter.
     range: f32,
-    /// The first texel that is out of date, and the one past the last.
-    pub stale: Option<(UVec2, UVec2)>,
+    /// What is out of date.
+    pub stale: Option<Texels>,
 }
 
 /// The layers of one depth texture.
@@ -24,13 +23,13 @@ pub struct ShadowMaps {
 }
 
 impl ShadowMaps {
-    pub fn new(gpu: &Gpu, size: u32, count: usize) -> Self {
+    pub fn new(gpu: &Gpu, size: u32, count: usize, format: wgpu::TextureFormat) -> Self {
         let size = if count == 0 { [1; 3] } else { [size, size, count as u32] };
         let array = gpu.texture(
             "shadows",
             size,
             1,
-            DEPTH,
+            format,
             wgpu::TextureViewDimension::D2Array,
             wgpu::TextureUsages::RENDER_ATTACHMENT,
         );
@@ -43,9 +42,9 @@ impl ShadowMaps {
         Self { maps: (0..count as u32).map(map).collect(), array }
     }
 
-    pub fn resize(&mut self, gpu: &Gpu, size: u32, count: usize) {
-        if self.maps.len() != count || (count > 0 && self.size() != size) {
-            *self = Self::new(gpu, size, count);
+    pub fn resize(&mut self, gpu: &Gpu, size: u32, count: usize, format: wgpu::TextureFormat) {
+        if self.maps.len() != count || (count > 0 && (self.size(), self.array.texture().format()) != (size, format)) {
+            *self = Self::new(gpu, size, count, format);
         }
     }
 
@@ -55,7 +54,7 @@ impl ShadowMaps {
 }
 
 impl ShadowMap {
-    pub fn whole(&self) -> (UVec2, UVec2) {
+    pub fn whole(&self) -> Texels {
         (UVec2::ZERO, UVec2::splat(self.target.texture().width()))
     }
 
@@ -70,7 +69,7 @@ impl ShadowMap {
     }
 
     /// What can cast into some of its texels.
-    pub fn frustum(&self, (first, end): (UVec2, UVec2), origin: Vec3) -> Frustum {
+    pub fn frustum(&self, (first, end): Texels, origin: Vec3) -> Frustum {
         let clip = |texel: UVec2| (texel.as_dvec2() / self.whole().1.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -1.0);
         let (centre, half) = (clip(first).midpoint(clip(end)), (clip(end) - clip(first)).abs() / 2.0);
         let crop = DMat4::from_scale((1.0 / half).extend(1.0)) * DMat4::from_translation(-centre.extend(0.0));

@@ -1,7 +1,7 @@
 // Ambient occlusion from the depth buffer: how much of each point's sky nearby surfaces hide.
 
 #import moodroom::deferred::{depths, gbuffer, picture}
-#import moodroom::eye::{PI, eye, relative_from_pixel}
+#import moodroom::eye::{PI, eye, in_picture, relative_from_pixel}
 #import moodroom::gbuffer::unpack_gbuffer
 
 // How far to look, as a share of the picture's height.
@@ -13,7 +13,7 @@ const LOWEST_SINE: f32 = 0.12;
 const SKY_DEPTH: f32 = 1e-12;
 
 fn surface_at(texel: vec2i) -> vec3f {
-    let inside = clamp(texel, vec2(0), vec2i(eye.picture_size) - 1);
+    let inside = in_picture(texel);
     return relative_from_pixel(vec2f(inside) + 0.5, max(textureLoad(depths, inside, 0), SKY_DEPTH));
 }
 
@@ -25,7 +25,8 @@ fn find_horizons(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let here = surface_at(texel);
     let normal = unpack_gbuffer(textureLoad(gbuffer, texel, 0)).mesh_normal;
     let radius = RADIUS * eye.picture_size.y;
-    let reach = 2.0 * distance(here, relative_from_pixel(pixel.xy + vec2(radius, 0.0), max(textureLoad(depths, texel, 0), SKY_DEPTH)));
+    let depth = max(textureLoad(depths, texel, 0), SKY_DEPTH);
+    let reach = 2.0 * distance(here, relative_from_pixel(pixel.xy + vec2(radius, 0.0), depth));
     // Sixteen patterns in each block of 4 × 4 pixels, which the blur averages.
     let pattern = f32((texel.x & 3) + 4 * (texel.y & 3));
     let turn = (pattern + eye.noise_shift) / 16.0;
@@ -36,7 +37,8 @@ fn find_horizons(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         var horizon = 0.0;
         for (var i = 0; i < STEPS; i++) {
             let out = (f32(i) + stride) / f32(STEPS);
-            let to_other = surface_at(vec2i(pixel.xy + vec2(cos(angle), sin(angle)) * (2.0 + radius * out * out))) - here;
+            let offset = vec2(cos(angle), sin(angle)) * (2.0 + radius * out * out);
+            let to_other = surface_at(vec2i(pixel.xy + offset)) - here;
             let apart = max(length(to_other), 1e-9);
             let sine = (dot(to_other, normal) / apart - LOWEST_SINE) / (1.0 - LOWEST_SINE);
             horizon = max(horizon, sine * saturate(2.0 - 2.0 * apart / reach));
@@ -52,7 +54,7 @@ fn blur_horizons(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let own = textureLoad(picture, texel, 0).g;
     var sum = vec2(0.0);
     for (var i = 0; i < 16; i++) {
-        let other = textureLoad(picture, clamp(texel + vec2(i & 3, i >> 2u) - 2, vec2(0), vec2i(eye.picture_size) - 1), 0);
+        let other = textureLoad(picture, in_picture(texel + vec2(i & 3, i >> 2u) - 2), 0);
         sum += vec2(other.r, 1.0) * saturate(1.0 - abs(other.g - own) * 12.0);
     }
     return vec4(sum.x / sum.y);

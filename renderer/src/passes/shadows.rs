@@ -6,14 +6,17 @@ use crate::{
     batches::{self, Batches, List, Phase, Purpose},
     defs::Defs,
     frame::{Depth, Frame},
-    lights::{cascades::Cascades, lamp_shadows::LampShadows, shadow_map::ShadowMap},
+    lights::{
+        cascades::Cascades,
+        lamp_shadows::LampShadows,
+        shadow_map::{ShadowMap, Texels},
+    },
     pipelines::{Pipeline, Recipe},
     shaders::Shader,
     stage::Stage,
     view::EyeUniform,
 };
-use glam::UVec2;
-use moodroom_assets::Camera;
+use moodroom_assets::{Aabb, Camera};
 
 pub struct Shadows {
     pub sun: Cascades,
@@ -24,9 +27,11 @@ pub struct Shadows {
 struct Job {
     /// Among the sun's maps, then the lamps'.
     map: usize,
-    texels: (UVec2, UVec2),
+    texels: Texels,
+    /// Only what this frame reads is drawn, so the map stays out of date.
+    is_partial: bool,
     casters: List,
-    /// Wipes the texels, if they are not the whole map.
+    /// Wipes the texels, if others are to be kept.
     wipe: Option<Pipeline>,
 }
 
@@ -41,18 +46,16 @@ impl Shadows {
 
     /// Takes note of the casters that changed. If `time_moved`, so may have any whose outline a custom shader gives.
     pub fn follow(&mut self, stage: &mut Stage, time_moved: bool) {
-        let items = &mut stage.items;
-        for (&material, users) in items.users_of_material.iter().filter(|_| time_moved) {
-            let Some(look) =
-                stage.materials.get(material).filter(|look| look.program.is_some() && look.shapes_shadow())
-            else {
-                continue;
-            };
-            items
-                .disturbed
-                .extend(users.iter().filter_map(|&id| items.all.get(id)).map(|item| batches::reach(item, look)));
+        let Stage { items, materials, .. } = stage;
+        for (material, look) in materials.custom().filter(|(_, look)| look.shapes_shadow()) {
+            let users = items.users_of_material.get(&material).into_iter().flatten();
+            for item in users.filter_map(|&id| items.all.get(id)) {
+                items.bounds = items.bounds.union(batches::reach(item, look));
+                items.disturbed.extend(time_moved.then_some(item.bounds));
+            }
         }
-        for bounds in items.disturbed.drain(..) {
+        for bounds in items.disturbed.drain(..).filter(|bounds| !bounds.is_empty()) {
+            let bounds = if materials.has_moved_vertices { batches::with_leeway(bounds) } else { bounds };
             self.maps().for_each(|map| map.disturb(&bounds));
         }
     }
@@ -63,8 +66,16 @@ impl Shadows {
         self.lamps.fit(gpu, quality.lamp_shadow_size, &stage.lighting.lamps, stage.items.bounds);
     }
 
-    /// Lists each stale map's casters, and adds an eye for it after the view's own, which is `eyes[0]`.
-    pub fn plan(&mut self, kit: &mut Kit, stage: &Stage, batches: &mut Batches, eyes: &mut Vec<EyeUniform>) {
+    /// Lists each stale map's casters, and adds an eye for it after the view's own, which is `eyes[0]`. While the
+    /// sun is turning, its maps get only what falls on the view's `footprint`.
+    pub fn plan(
+        &mut self,
+        kit: &mut Kit,
+        stage: &Stage,
+        footprint: Option<Aabb>,
+        batches: &mut Batches,
+        eyes: &mut Vec<EyeUniform>,
+    ) {
         let (own, sun_front) = (eyes[0], self.sun.front);
         let of_sun = self.sun.in_use().map(|in_use| in_use.then_some(sun_front));
         let of_lamps = self
@@ -75,23 +86,27 @@ impl Shadows {
         let maps = self.sun.maps.maps.iter().chain(&self.lamps.maps.maps);
         self.jobs.clear();
         for (index, (map, front)) in maps.zip(of_sun.chain(of_lamps)).enumerate() {
-            let (Some(texels), Some(front)) = (map.stale, front) else { continue };
-            let purpose = Purpose {
-                frusta: &[map.frustum(texels, own.position)],
-                origin: own.position,
-                front,
-                defs: Defs::SHADOW,
-            };
+            let (Some(stale), Some(front)) = (map.stale, front) else { continue };
+            let needed =
+                footprint.filter(|_| index < self.sun.maps.maps.len()).map(|seen| self.sun.needed(index, &seen));
+            let (texels, hole) = needed.unwrap_or((stale, None));
+            if texels.0.cmpge(texels.1).any() {
+                continue;
+            }
+            let (origin, depth_format) = (own.position, map.target.texture().format());
+            let (frusta, hole) = (&[map.frustum(texels, origin)], hole.map(|hole| map.frustum(hole, origin)));
+            let purpose = Purpose { frusta, hole, depth_format, origin, front, defs: Defs::SHADOW };
             let casters = batches.list(stage, kit.layouts, kit.pipelines, &purpose);
-            let wipe = (texels != map.whole()).then(|| kit.pipelines.request(wipe(kit.layouts)));
-            self.jobs.push(Job { map: index, texels, casters, wipe });
+            let wipe =
+                (stale != map.whole()).then(|| kit.pipelines.request(Recipe { depth_format, ..wipe(kit.layouts) }));
+            self.jobs.push(Job { map: index, texels, is_partial: needed.is_some(), casters, wipe });
             eyes.push(EyeUniform { clip_from_relative: map.clip_from_relative(own.position), ..own });
         }
     }
 
     pub fn draw(&mut self, frame: &mut Frame, shot: &Shot) {
         let jobs = std::mem::take(&mut self.jobs);
-        for (eye, Job { map, texels: (first, end), casters, wipe }) in (1..).zip(&jobs) {
+        for (eye, Job { map, texels: (first, end), is_partial, casters, wipe }) in (1..).zip(&jobs) {
             let Some(map) = self.maps().nth(*map) else { continue };
             let depth = if wipe.is_some() { Depth::Write(&map.target) } else { Depth::Clear(&map.target) };
             let mut pass = frame.pass("shadows", None, depth);
@@ -104,7 +119,7 @@ impl Shadows {
             pass.set_vertex_buffer(1, shot.instances.slice(..));
             shot.batches.draw(&mut pass, shot.stage, casters, Phase::Solid, frame.statistics);
             frame.statistics.shadow_maps += 1;
-            map.stale = None;
+            map.stale = map.stale.filter(|_| *is_partial);
         }
         self.jobs = jobs;
     }

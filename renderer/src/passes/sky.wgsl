@@ -14,7 +14,8 @@ fn panorama_texel(at: vec2i, size: vec2i) -> vec3f {
 fn show_sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let toward = -toward_viewer(relative_from_pixel(pixel.xy, 0.5));
     let size = vec2i(textureDimensions(picture));
-    let at = vec2(atan2(toward.z, toward.x) / (2.0 * PI) + 0.5, acos(clamp(toward.y, -1.0, 1.0)) / PI) * vec2f(size) - 0.5;
+    let uv = vec2(atan2(toward.z, toward.x) / (2.0 * PI) + 0.5, acos(clamp(toward.y, -1.0, 1.0)) / PI);
+    let at = uv * vec2f(size) - 0.5;
     // Filtered by hand, because it wraps around but not over the poles.
     let first = vec2i(floor(at));
     let upper = mix(panorama_texel(first, size), panorama_texel(first + vec2(1, 0), size), fract(at.x));

@@ -1,7 +1,7 @@
 // Blends each jittered frame into a history, which is kept within the colours now around the pixel so that what has
 // moved leaves no trail.
 
-#import moodroom::eye::{bilinear, clip_from_uv, exposure, eye, luminance, storable, uv_from_clip}
+#import moodroom::eye::{bilinear, clip_from_uv, exposure, eye, in_picture, luminance, storable, uv_from_clip}
 #import moodroom::post::{post, scene_depths, second, source}
 #import moodroom::screen::Screen
 
@@ -33,7 +33,8 @@ fn history_at(uv: vec2f) -> vec4f {
         textureSampleLevel(second, bilinear, vec2(mid.x, high.y), 0.0),
     );
     let own = middle.x * middle.y;
-    return max((arms * weights + textureSampleLevel(second, bilinear, mid, 0.0) * own) / (dot(weights, vec4(1.0)) + own), vec4(0.0));
+    let sum = arms * weights + textureSampleLevel(second, bilinear, mid, 0.0) * own;
+    return max(sum / (dot(weights, vec4(1.0)) + own), vec4(0.0));
 }
 
 @fragment
@@ -44,7 +45,7 @@ fn blend_history(screen: Screen) -> @location(0) vec4f {
     var most = now;
     var nearest = 0.0;
     for (var i = 0; i < 9; i++) {
-        let at = clamp(texel + vec2(i % 3, i / 3) - 1, vec2(0), vec2i(eye.picture_size) - 1);
+        let at = in_picture(texel + vec2(i % 3, i / 3) - 1);
         let neighbour = compress(textureLoad(source, at, 0));
         least = min(least, neighbour);
         most = max(most, neighbour);

@@ -87,7 +87,8 @@ fn highlights(lobes: Lobes, toward_light: vec3f) -> vec3f {
     let halfway = sum * inverseSqrt(max(dot(sum, sum), 1e-12));
     let slant = 1.0 - saturate(dot(lobes.toward_eye, halfway));
     let schlick = slant * slant * slant * slant * slant;
-    var light = mix(lobes.head_on, lobes.grazing, schlick) * ggx(s.normal, lobes.toward_eye, toward_light, halfway, s.roughness);
+    let fresnel = mix(lobes.head_on, lobes.grazing, schlick);
+    var light = fresnel * ggx(s.normal, lobes.toward_eye, toward_light, halfway, s.roughness);
 #ifdef SHEEN
     // Estevez and Kulla's distribution (2017), with Neubelt and Pettineo's visibility (2013).
     let sharpness = 1.0 / max(s.sheen_roughness * s.sheen_roughness, 0.01);
@@ -110,7 +111,8 @@ fn reflected(lobes: Lobes, toward_light: vec3f) -> vec3f {
 #ifdef TRANSMISSION
     // A light behind a thin sheet shows through it as its mirror image would reflect in it.
     let mirrored = reflect(toward_light, s.normal);
-    light += lobes.transmitted * ggx(s.normal, lobes.toward_eye, mirrored, normalize(lobes.toward_eye + mirrored), s.roughness);
+    let halfway = normalize(lobes.toward_eye + mirrored);
+    light += lobes.transmitted * ggx(s.normal, lobes.toward_eye, mirrored, halfway, s.roughness);
 #endif
     return light;
 }

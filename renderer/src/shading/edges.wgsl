@@ -1,21 +1,23 @@
 // Anti-aliasing from one frame, after Lottes' FXAA: find which way an edge runs and how far, and from that how much
 // of the pixel lies on its other side.
 
-#import moodroom::eye::{exposure, eye, luminance, with_plain_alpha}
+#import moodroom::eye::{exposure, in_picture, luminance, with_plain_alpha}
 #import moodroom::post::source
 
 // Of the brightest neighbour, and absolute, in perceived brightness.
 const LEAST_CONTRAST: f32 = 0.125;
 const FAINTEST_EDGE: f32 = 0.04;
 const FARTHEST_END: f32 = 20.0;
+// Where nothing was drawn counts as darker than black, so that a black outline over the host's picture is an edge too.
+const EMPTY_BELOW_BLACK: f32 = 0.3;
 
 fn light_at(texel: vec2i) -> vec4f {
-    return with_plain_alpha(textureLoad(source, clamp(texel, vec2(0), vec2i(eye.picture_size) - 1), 0));
+    return with_plain_alpha(textureLoad(source, in_picture(texel), 0));
 }
 
 fn brightness(light: vec4f) -> f32 {
     let exposed = luminance(light.rgb) * exposure.multiplier;
-    return sqrt(exposed / (1.0 + exposed));
+    return sqrt(exposed / (1.0 + exposed)) - EMPTY_BELOW_BLACK * (1.0 - light.a);
 }
 
 // The mean brightness of the two rows that the edge runs between.
@@ -25,7 +27,10 @@ fn brightness_astride(texel: vec2i, across: vec2i) -> f32 {
 
 fn smoothed(texel: vec2i) -> vec4f {
     let own = light_at(texel);
-    let sides = mat4x4(light_at(texel - vec2(1, 0)), light_at(texel + vec2(1, 0)), light_at(texel - vec2(0, 1)), light_at(texel + vec2(0, 1)));
+    let sides = mat4x4(
+        light_at(texel - vec2(1, 0)), light_at(texel + vec2(1, 0)),
+        light_at(texel - vec2(0, 1)), light_at(texel + vec2(0, 1)),
+    );
     let here = brightness(own);
     let around = vec4(brightness(sides[0]), brightness(sides[1]), brightness(sides[2]), brightness(sides[3]));
     let most = max(here, max(max(around.x, around.y), max(around.z, around.w)));
@@ -39,8 +44,10 @@ fn smoothed(texel: vec2i) -> vec4f {
         brightness(light_at(texel + vec2(-1, -1))), brightness(light_at(texel + vec2(1, -1))),
         brightness(light_at(texel + vec2(-1, 1))), brightness(light_at(texel + vec2(1, 1))),
     );
-    let bend_down = abs(vec3(corners.x + corners.z, around.z + around.w, corners.y + corners.w) - 2.0 * vec3(around.x, here, around.y));
-    let bend_across = abs(vec3(corners.x + corners.y, around.x + around.y, corners.z + corners.w) - 2.0 * vec3(around.z, here, around.w));
+    let down = vec3(corners.x + corners.z, around.z + around.w, corners.y + corners.w);
+    let sideways = vec3(corners.x + corners.y, around.x + around.y, corners.z + corners.w);
+    let bend_down = abs(down - 2.0 * vec3(around.x, here, around.y));
+    let bend_across = abs(sideways - 2.0 * vec3(around.z, here, around.w));
     let level = dot(bend_down - bend_across, vec3(1.0, 2.0, 1.0)) >= 0.0;
     let pair = select(around.xy, around.zw, level);
     let backward = abs(pair.x - here) >= abs(pair.y - here);
@@ -55,7 +62,8 @@ fn smoothed(texel: vec2i) -> vec4f {
     var change = vec2(0.0);
     for (var stride = 1.0; stride <= FARTHEST_END; stride = max(stride + 1.0, floor(stride * 1.5))) {
         let walking = abs(change) < vec2(tolerance);
-        let ahead = vec2(brightness_astride(texel - along * i32(stride), across), brightness_astride(texel + along * i32(stride), across));
+        let offset = along * i32(stride);
+        let ahead = vec2(brightness_astride(texel - offset, across), brightness_astride(texel + offset, across));
         change = select(change, ahead - mean, walking);
         reach = select(reach, vec2(stride - 0.5), walking);
         if all(abs(change) >= vec2(tolerance)) {

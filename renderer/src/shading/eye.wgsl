@@ -42,6 +42,10 @@ fn uv_from_clip(clip: vec4f) -> vec2f {
     return clip.xy / clip.w * vec2(0.5, -0.5) + 0.5;
 }
 
+fn in_picture(texel: vec2i) -> vec2i {
+    return clamp(texel, vec2(0), vec2i(eye.picture_size) - 1);
+}
+
 fn relative_from_pixel(pixel: vec2f, depth: f32) -> vec3f {
     let relative = eye.relative_from_clip * vec4(clip_from_uv(pixel / eye.picture_size), depth, 1.0);
     return relative.xyz / relative.w;

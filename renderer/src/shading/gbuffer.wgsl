@@ -72,7 +72,8 @@ fn pack_gbuffer(stored: Stored) -> vec4u {
 }
 
 fn unpack_gbuffer(words: vec4u) -> Stored {
-    let root = vec4(field(words.x, 0u, 8u), field(words.x, 8u, 8u), field(words.x, 16u, 8u), field(words.z, 24u, 8u)) / 255.0;
+    let color = vec3(field(words.x, 0u, 8u), field(words.x, 8u, 8u), field(words.x, 16u, 8u));
+    let root = vec4(color, field(words.z, 24u, 8u)) / 255.0;
     var s: Surface;
     s.base_color = root.rgb * root.rgb;
     s.reflectance = vec3(root.a * root.a);

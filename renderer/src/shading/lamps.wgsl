@@ -68,11 +68,13 @@ fn rectangle(lamp: Lamp, lobes: Lobes, to_lamp: vec3f) -> vec3f {
     let axis_v = cross(lamp.direction, lamp.axis_u);
     let u = lamp.axis_u * lamp.shape.x;
     let v = axis_v * lamp.shape.y;
-    let corners = mat4x3(normalize(to_lamp - u - v), normalize(to_lamp - u + v), normalize(to_lamp + u + v), normalize(to_lamp + u - v));
+    let corners = mat4x3(
+        normalize(to_lamp - u - v), normalize(to_lamp - u + v), normalize(to_lamp + u + v), normalize(to_lamp + u - v),
+    );
     let flux = (edge_flux(corners[0], corners[1]) + edge_flux(corners[1], corners[2])
         + edge_flux(corners[2], corners[3]) + edge_flux(corners[3], corners[0])) / (2.0 * PI);
     let size = length(flux);
-    // Exact above the horizon. Across it, a parabola that meets the exact value where a sphere of the same flux clears it.
+    // Exact above the horizon. Across it, a parabola that joins on where a sphere of the same flux would clear it.
     let normal = lobes.surface.normal;
     let height = dot(flux, normal);
     let radius = max(size * sqrt(size), 1e-12);
@@ -85,7 +87,8 @@ fn rectangle(lamp: Lamp, lobes: Lobes, to_lamp: vec3f) -> vec3f {
     let hit = mirror * (dot(to_lamp, lamp.direction) / min(dot(mirror, lamp.direction), -1e-4)) - to_lamp;
     let nearest = clamp(vec2(dot(hit, lamp.axis_u), dot(hit, axis_v)), -lamp.shape, lamp.shape);
     let sharp = to_lamp + lamp.axis_u * nearest.x + axis_v * nearest.y;
-    let aim = normalize(mix(normalize(sharp), flux / max(size, 1e-12), lobes.surface.roughness * lobes.surface.roughness));
+    let alpha = lobes.surface.roughness * lobes.surface.roughness;
+    let aim = normalize(mix(normalize(sharp), flux / max(size, 1e-12), alpha));
     let as_point = highlights(lobes, aim) * (PI * size);
     let most = lobes.glossy + lobes.sheen + lobes.varnish;
     let glossy = as_point * most * inverseSqrt(as_point * as_point + most * most + 1e-12);

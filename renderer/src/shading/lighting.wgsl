@@ -27,7 +27,8 @@ fn surroundings(index: u32, direction: vec3f, roughness: f32) -> vec3f {
     var light = select(vec3(0.0), lights.uniform_sky, index == 0u);
 #ifdef CUBES
     let mip = max(lights.roughest_mip - 4.0 + 4.0 * sqrt(roughness), lights.environments[index].sharpest_mip);
-    light += textureSampleLevel(environment_cubes, trilinear, direction, index, mip).rgb * lights.environments[index].scale;
+    let texel = textureSampleLevel(environment_cubes, trilinear, direction, index, mip);
+    light += texel.rgb * lights.environments[index].scale;
 #endif
     return light;
 }
@@ -38,7 +39,8 @@ fn reflection(index: u32, relative: vec3f, normal: vec3f, toward_eye: vec3f, rou
 #ifdef PROBES
     // Where the ray leaves the probe's box, as seen from the probe.
     let probe = lights.environments[index];
-    let exits = abs(select(probe.box_min, probe.box_max, direction > vec3(0.0)) - relative) / max(abs(direction), vec3(1e-6));
+    let walls = select(probe.box_min, probe.box_max, direction > vec3(0.0));
+    let exits = abs(walls - relative) / max(abs(direction), vec3(1e-6));
     let on_box = relative + direction * min(exits.x, min(exits.y, exits.z));
     direction = select(direction, normalize(on_box - probe.centre), index > 0u);
 #endif

@@ -28,15 +28,21 @@ fn place(placement: Placement, uv: vec2f) -> vec2f {
 }
 
 fn flat_uv(placement: Placement, mapping: u32, point: Point) -> vec2f {
-    return place(placement, select(select(point.uv, point.second_uv, mapping == SECOND_UV), point.screen_uv, mapping == SCREEN));
+    let own = select(point.uv, point.second_uv, mapping == SECOND_UV);
+    return place(placement, select(own, point.screen_uv, mapping == SCREEN));
 }
 
 fn fetch(map: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
+    var bias = 0.0;
 #ifdef MIP_BIAS
-    return textureSampleBias(map, filtering, uv, eye.mip_bias);
-#else
-    return textureSample(map, filtering, uv);
+    bias = eye.mip_bias;
 #endif
+#ifdef ISOTROPIC
+    // Without anisotropic filtering a pixel's longer side picks the mip, which blurs floors. Go halfway to its shorter.
+    let sides = vec2(dot(dpdx(uv), dpdx(uv)), dot(dpdy(uv), dpdy(uv))) + 1e-20;
+    bias -= min(abs(log2(sides.x / sides.y)) / 4.0, 1.5);
+#endif
+    return textureSampleBias(map, filtering, uv, bias);
 }
 
 // The texture as projected along x, y and z: upright on walls, and mirrored from no side.

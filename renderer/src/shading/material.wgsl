@@ -99,7 +99,8 @@ fn standard_surface(point: Point, tangents: Tangents) -> Surface {
 #endif
 #ifdef CLEARCOAT_ROUGHNESS_MAP
     s.clearcoat_roughness *= read_map(
-        clearcoat_roughness_map, clearcoat_roughness_sampler, material.placements[8], #{CLEARCOAT_ROUGHNESS_MAP}, point).g;
+        clearcoat_roughness_map, clearcoat_roughness_sampler, material.placements[8],
+        #{CLEARCOAT_ROUGHNESS_MAP}, point).g;
 #endif
 #ifdef CLEARCOAT_NORMAL_MAP
     s.clearcoat_normal = read_normal_map(

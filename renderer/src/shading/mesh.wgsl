@@ -127,7 +127,8 @@ fn varyings_from(given: Attributes, v: Vertex) -> Varyings {
     out.color = v.color;
 #endif
 #ifdef LIGHTMAP
-    out.lightmap_uv = vec3(given.lightmap_uv * given.lightmap_place.xy + given.lightmap_place.zw, f32(given.lightmap_layer));
+    let in_atlas = given.lightmap_uv * given.lightmap_place.xy + given.lightmap_place.zw;
+    out.lightmap_uv = vec3(in_atlas, f32(given.lightmap_layer));
 #endif
 #ifdef PAINT
     out.paint_uv = given.paint_uv;

@@ -90,6 +90,7 @@ fn lamp_visibility(lamp: Lamp, relative: vec3f, mesh_normal: vec3f) -> f32 {
     // Depth is near / z, which is linear across the map for a plane.
     let depth = lamp.shadow_near / max(p.z, lamp.shadow_near);
     let rise = clamp(n.xy * p.z / min(dot(n, p), -1e-9), vec2(-STEEPEST), vec2(STEEPEST));
-    let seen = soft_test(lamp_shadows, max(lamp.shadow_layer, 0) + face, uv, depth, rise * texel_angle * depth, resolution);
+    let layer = max(lamp.shadow_layer, 0) + face;
+    let seen = soft_test(lamp_shadows, layer, uv, depth, rise * texel_angle * depth, resolution);
     return select(seen, 1.0, lamp.shadow_layer < 0);
 }

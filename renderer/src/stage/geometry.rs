@@ -7,6 +7,9 @@ use glam::{Vec2, Vec3, Vec4};
 use moodroom_assets::{Aabb, CornerUvs, Mesh, Topology};
 use wgpu::{BufferUsages, VertexFormat};
 
+/// Bytes from which an upload is worth a submission of its own.
+const LARGE: usize = 1 << 18;
+
 /// The interleaved attributes, in order. Their shader locations start at 1.
 const ATTRIBUTES: [(Defs, VertexFormat); 7] = [
     (Defs::NORMALS, VertexFormat::Snorm16x4),
@@ -65,6 +68,9 @@ impl Geometry {
         let buffer = buffer.unwrap_or_else(|| gpu.buffer("mesh", size, BufferUsages::VERTEX | BufferUsages::INDEX));
         let starts = [0, sections[0].len() as u64, (sections[0].len() + sections[1].len()) as u64];
         starts.iter().zip(sections).for_each(|(&start, section)| gpu.queue.write_buffer(&buffer, start, section));
+        if spare.is_none() && size > LARGE {
+            gpu.flush_uploads();
+        }
         let [_, attributes_start, indices_start] = starts;
         Some(Self { buffer, attributes_start, indices_start, attributes, topology: mesh.topology, parts, bounds })
     }
@@ -129,7 +135,8 @@ fn interleave(mesh: &Mesh, layers: &Layers, sources: &[Source]) -> (Defs, Vec<[u
         |v: Vec4| bytemuck::cast((v.clamp(Vec4::NEG_ONE, Vec4::ONE) * 32767.0).round().to_array().map(|x| x as i16));
     let pair = |uv: Vec2| bytemuck::cast(uv);
     let layer = |index: usize| layers[index].as_deref().unwrap_or_default();
-    let readers: [(usize, &dyn Fn(Source) -> [u8; 8]); ATTRIBUTES.len()] = [
+    type Read<'a> = &'a dyn Fn(Source) -> [u8; 8];
+    let readers: [(usize, Read); ATTRIBUTES.len()] = [
         (mesh.normals.len(), &|at| snorm(mesh.normals[at.vertex].normalize_or_zero().extend(0.0))),
         (mesh.tangents.len(), &|at| snorm(mesh.tangents[at.vertex])),
         (mesh.uvs[0].len(), &|at| pair(mesh.uvs[0][at.vertex])),

@@ -117,7 +117,8 @@ impl Items {
         scene: &Scene,
         changes: &[Change],
         relit: bool,
-        (baked, paint): (Option<&BakedLight>, &Paint),
+        baked: Option<&BakedLight>,
+        paint: &Paint,
     ) {
         let stale = self.stale(scene, changes, relit);
         if stale.is_empty() {

@@ -1,15 +1,17 @@
 //! Materials as bind groups, with the shader switches that each needs.
 
-use super::textures::{Textures, Use};
+use super::{
+    standard::{MaterialUniform, defs_of},
+    textures::{Textures, Use},
+};
 use crate::{
     Gpu, Problem,
     bindings::{self, Bound, PICTURE, SAMPLER, SCENE_TEXTURES, UNIFORM},
     custom::{self, Program, Programs},
     defs::Defs,
-    shaders::{Maps, SLOTS},
+    shaders::Maps,
 };
-use glam::{Vec3, Vec4};
-use moodroom_assets::{Alpha, Change, ImageId, Mapping, Material, MaterialId, Property, Sampler, Scene, Slot};
+use moodroom_assets::{Alpha, Change, ImageId, Material, MaterialId, Property, Sampler, Scene, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
 use std::sync::Arc;
@@ -32,66 +34,6 @@ pub struct Look {
     problems: Vec<Problem>,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct MaterialUniform {
-    pub base_color: Vec4,
-    pub emissive: Vec3,
-    pub metallic: f32,
-    pub reflectance: Vec3,
-    pub roughness: f32,
-    pub sheen_color: Vec3,
-    pub sheen_roughness: f32,
-    pub absorption: Vec3,
-    pub ior: f32,
-    pub alpha_cutoff: f32,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub specular: f32,
-    pub clearcoat: f32,
-    pub clearcoat_roughness: f32,
-    pub clearcoat_normal_scale: f32,
-    pub transmission: f32,
-    pub padding: Vec3,
-    pub thickness: f32,
-    pub placements: [[Vec4; 2]; SLOTS.len()],
-}
-
-impl From<&Material> for MaterialUniform {
-    fn from(material: &Material) -> Self {
-        let placement = |(slot, _): (Slot, _)| {
-            let matrix = material.textures.get(&slot).map_or(glam::Mat3::IDENTITY, |texture| texture.transform.into());
-            [0, 1].map(|row| matrix.row(row).extend(0.0))
-        };
-        let unit = |factor: f32| factor.clamp(0.0, 1.0);
-        // glTF's index of 0 stands for one that is endlessly high.
-        let ior = if material.ior == 0.0 { 1e6 } else { material.ior.max(1.0) };
-        Self {
-            base_color: material.base_color,
-            emissive: material.emissive,
-            metallic: unit(material.metallic),
-            reflectance: material.specular_color * ((ior - 1.0) / (ior + 1.0)).powi(2),
-            roughness: unit(material.roughness),
-            sheen_color: material.sheen_color,
-            sheen_roughness: unit(material.sheen_roughness),
-            absorption: -material.attenuation_color.max(Vec3::splat(1e-6)).ln()
-                / material.attenuation_distance.max(1e-9),
-            ior,
-            alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.5 },
-            normal_scale: material.normal_scale,
-            occlusion_strength: material.occlusion_strength,
-            specular: unit(material.specular),
-            clearcoat: unit(material.clearcoat),
-            clearcoat_roughness: unit(material.clearcoat_roughness),
-            clearcoat_normal_scale: material.clearcoat_normal_scale,
-            transmission: unit(material.transmission),
-            padding: Vec3::ZERO,
-            thickness: material.thickness,
-            placements: SLOTS.map(placement),
-        }
-    }
-}
-
 pub struct Materials {
     looks: SecondaryMap<MaterialId, Look>,
     pub textures: Textures,
@@ -102,6 +44,9 @@ pub struct Materials {
     pub relent: Vec<ImageId>,
     /// The brightest emission of any material, in nits.
     pub brightest_glow: f32,
+    /// Whether any material has had a custom vertex function.
+    pub has_moved_vertices: bool,
+    custom: FxHashSet<MaterialId>,
 }
 
 impl Materials {
@@ -113,6 +58,8 @@ impl Materials {
             layouts: FxHashMap::default(),
             relent: Vec::new(),
             brightest_glow: 0.0,
+            has_moved_vertices: false,
+            custom: FxHashSet::default(),
         }
     }
 
@@ -120,7 +67,14 @@ impl Materials {
         self.looks.get(id)
     }
 
+    /// Those with a custom shader.
+    pub fn custom(&self) -> impl Iterator<Item = (MaterialId, &Look)> {
+        self.custom.iter().filter_map(|&id| Some((id, self.looks.get(id)?)))
+    }
+
     pub fn clear(&mut self) {
+        self.custom.clear();
+        self.brightest_glow = 0.0;
         self.looks.clear();
         self.textures.clear();
     }
@@ -148,7 +102,10 @@ impl Materials {
                 reshaded.push(id);
             }
             dropped_images |= old.is_some_and(|old| new.as_ref().is_none_or(|new| new.uses != old.uses));
+            self.custom.remove(&id);
             if let Some(new) = new {
+                self.custom.extend(new.program.as_ref().map(|_| id));
+                self.has_moved_vertices |= new.defs.contains(Defs::CUSTOM_VERTEX);
                 self.brightest_glow = self.brightest_glow.max(new.glow);
                 self.looks.insert(id, new);
             }
@@ -231,7 +188,9 @@ impl Materials {
         });
         let has_map = |slot: Slot| maps[slot as usize].is_some();
         Look {
-            defs: defs_of(material, &maps) | source.program.as_ref().map_or(Defs::empty(), |program| program.defs),
+            defs: defs_of(material, &maps)
+                | Defs::ISOTROPIC.when(self.textures.anisotropy == 1)
+                | source.program.as_ref().map_or(Defs::empty(), |program| program.defs),
             maps,
             double_sided: material.double_sided,
             has_own_specular: material.specular_color.min_element() != material.specular_color.max_element()
@@ -306,20 +265,4 @@ fn uniform(gpu: &Gpu, contents: &[u8]) -> Bound {
     let descriptor =
         wgpu::util::BufferInitDescriptor { label: Some("material"), contents, usage: wgpu::BufferUsages::UNIFORM };
     Bound::Buffer(gpu.device.create_buffer_init(&descriptor))
-}
-
-fn defs_of(material: &Material, maps: &Maps) -> Defs {
-    let is_mapped = |mapping| maps.contains(&Some(mapping));
-    let bumpy = maps[Slot::Normal as usize].is_some();
-    let layers = Defs::CLEARCOAT.when(material.clearcoat > 0.0)
-        | Defs::SHEEN.when(material.sheen_color != Vec3::ZERO)
-        | Defs::TRANSMISSION.when(material.transmission > 0.0);
-    (if material.unlit { Defs::UNLIT } else { layers })
-        | Defs::CUTOUT.when(matches!(material.alpha, Alpha::Mask(_)))
-        | Defs::BLEND.when(material.alpha == Alpha::Blend)
-        | Defs::BUMPY.when(bumpy)
-        | Defs::TANGENTS.when(bumpy || maps[Slot::ClearcoatNormal as usize].is_some())
-        | Defs::UVS.when(is_mapped(Mapping::Uv))
-        | Defs::SECOND_UVS.when(is_mapped(Mapping::SecondUv))
-        | Defs::POSITIONS.when(is_mapped(Mapping::World))
 }

@@ -83,8 +83,8 @@ impl Textures {
 }
 
 fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureView {
-    let cover = cutoff.map(|cutoff| (cutoff, mips::coverage(image, cutoff)));
-    let mut mip = Cow::Borrowed(image);
+    let mut mip = image.for_one_use();
+    let cover = cutoff.map(|cutoff| (cutoff, mips::coverage(&mip, cutoff)));
     while mip.size().iter().any(|&side| side > gpu.device.limits().max_texture_dimension_2d) {
         mip = Cow::Owned(mips::halve(&mip, srgb));
     }
@@ -112,5 +112,6 @@ fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureVi
             kept.as_deref().unwrap_or(mip.texels()),
         );
     }
+    gpu.flush_uploads();
     view
 }

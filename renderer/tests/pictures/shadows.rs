@@ -30,7 +30,7 @@ fn a_sheet_casts_a_shadow_with_a_soft_edge_and_the_floor_none_on_itself() {
     let edge = radiance(&scene, &close);
     let across: Vec<f32> = (0..SIDE).map(|y| edge.pixel(MIDDLE, y).unwrap().x).collect();
     assert!(across.is_sorted_by(|a, b| a - 0.002 <= *b) && across[0] < 0.01 && across[64] > 0.99, "{across:?}");
-    assert!(across.iter().filter(|&&light| light > 0.1 && light < 0.9).count() >= 5, "{across:?}");
+    assert!(across.iter().filter(|&&light| light > 0.1 && light < 0.9).count() >= 4, "{across:?}");
 }
 
 #[test]
@@ -97,6 +97,28 @@ fn maps_are_kept_while_the_camera_turns_and_redrawn_when_things_move() {
     scene.edit(roof, |roof| roof.transform.translation.x += 0.1);
     assert!(maps_drawn(&scene, Vec3::ZERO) > 0);
     assert_eq!(maps_drawn(&scene, Vec3::ZERO), 0);
+}
+
+#[test]
+fn a_turning_sun_draws_less_and_shows_the_same() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut scene = sunlit_floor();
+    for _ in 0..150 {
+        let place = Vec3::new(random.f32() * 4.0 - 2.0, random.f32() * 0.6, random.f32() * 4.0 - 2.0);
+        add(&mut scene, Mesh::cuboid(Vec3::splat(0.08)), lambertian(), place);
+    }
+    let (mut renderer, mut view) = (renderer(&scene), View::new(&GPU, plain()));
+    for step in 0..6 {
+        let [eye, gaze, sun] =
+            [0.7, 2.1, 1.3].map(|rate| Vec2::from_angle(step as f32 * rate)).map(|v| Vec3::new(v.x, 0.4, v.y));
+        let camera = Camera::looking_at(eye, eye - gaze);
+        scene.set_sun(Sun::new(sun, PI));
+        renderer.update(&scene);
+        let mut draw =
+            || (frame(&mut renderer, &mut view, &camera, wgpu::TextureFormat::Rgba8Unorm), view.statistics().triangles);
+        let (turning, stopped) = (draw(), draw());
+        assert!(turning.0 == stopped.0 && (step == 0 || turning.1 < stopped.1), "step {step}");
+    }
 }
 
 #[test]

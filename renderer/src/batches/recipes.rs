@@ -1,0 +1,127 @@
+//! When an item is drawn, and with which pipeline.
+
+use crate::{
+    bindings::Layouts,
+    defs::Defs,
+    gpu::{DEPTH, LIGHT},
+    pipelines::Recipe,
+    shaders::{self, Maps},
+    stage::{Item, Look},
+};
+use moodroom_assets::{Slot, Topology};
+
+pub const GBUFFER: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+pub const INSPECTED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
+
+/// When in a frame a shape is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Into the G-buffer. A shadow map and an inspected channel have this phase alone.
+    Solid,
+    /// Forward, because the G-buffer cannot hold its material.
+    Layered,
+    /// Once the exposure is known, which it ignores.
+    Unlit,
+    /// Last, from far to near.
+    SeeThrough,
+}
+
+/// glTF asks that points and lines with no normals are not lit.
+fn is_unlit(item: &Item, look: &Look) -> bool {
+    look.defs.contains(Defs::UNLIT)
+        || (item.geometry.topology != Topology::Triangles && !item.geometry.attributes.contains(Defs::NORMALS))
+}
+
+const SHOW: Defs = Defs::SHOW_ALBEDO.union(Defs::SHOW_BAKED).union(Defs::SHOW_NORMAL).union(Defs::SHOW_DEPTH);
+
+pub fn phase(item: &Item, look: &Look, purpose: Defs) -> Option<Phase> {
+    if purpose.contains(Defs::SHADOW) {
+        return (item.casts_shadow && item.geometry.topology == Topology::Triangles).then_some(Phase::Solid);
+    }
+    Some(match look.defs {
+        _ if purpose.intersects(SHOW) => Phase::Solid,
+        defs if defs.intersects(Defs::BLEND | Defs::TRANSMISSION) => Phase::SeeThrough,
+        _ if is_unlit(item, look) => Phase::Unlit,
+        defs if defs.intersects(Defs::CLEARCOAT | Defs::SHEEN) || look.has_own_specular => Phase::Layered,
+        _ => Phase::Solid,
+    })
+}
+
+pub fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &Layouts) -> Recipe {
+    const OPTIONAL: Defs = Defs::TANGENTS.union(Defs::UVS).union(Defs::SECOND_UVS);
+    let has = item.geometry.attributes;
+    let mut defs = (look.defs - OPTIONAL) | (has & (look.defs | !OPTIONAL)) | Defs::PROBE_GRID.when(item.uses_probes);
+    defs |= Defs::POINTS.when(item.geometry.topology == Topology::Points);
+    let derives_tangents = look.defs.contains(Defs::TANGENTS) && !has.contains(Defs::TANGENTS);
+    defs |= Defs::POSITIONS.when(derives_tangents || item.uses_probes || !has.contains(Defs::NORMALS));
+    let solid = (defs - Defs::BLEND) | Defs::CUTOUT.when(defs.contains(Defs::BLEND));
+    let [material, custom] = look.groups.each_ref().map(|group| group.as_ref().map(|(layout, _)| layout.clone()));
+    // Baked light is on both sides of a surface, and light is blocked by both.
+    let two_sided = look.double_sided || purpose.intersects(Defs::SHADOW | Defs::SHOW_BAKED);
+    let recipe = Recipe {
+        shader: shaders::MESH,
+        entry: Some("moodroom_fragment"),
+        defs,
+        maps: look.maps,
+        program: look.program.clone(),
+        layouts: [Some(layouts.scene.clone()), material, custom],
+        attributes: Some(has),
+        primitive: wgpu::PrimitiveState {
+            topology: match item.geometry.topology {
+                Topology::Triangles | Topology::Points => wgpu::PrimitiveTopology::TriangleList,
+                Topology::Lines => wgpu::PrimitiveTopology::LineList,
+            },
+            front_face: if item.is_mirrored && !defs.contains(Defs::POINTS) {
+                wgpu::FrontFace::Cw
+            } else {
+                wgpu::FrontFace::Ccw
+            },
+            cull_mode: (!two_sided).then_some(wgpu::Face::Back),
+            ..Default::default()
+        },
+        target: None,
+        depth_format: DEPTH,
+        depth: Some((wgpu::CompareFunction::GreaterEqual, !defs.contains(Defs::BLEND) || phase == Phase::Solid)),
+    };
+    if purpose.contains(Defs::SHADOW) {
+        for_shadow(Recipe { defs: solid, ..recipe }, look, layouts)
+    } else if purpose.intersects(SHOW) {
+        Recipe { defs: solid | purpose | Defs::POSITIONS, target: Some((INSPECTED, None)), ..recipe }
+    } else if phase == Phase::Solid {
+        Recipe { defs: defs | Defs::GEOMETRY | (purpose & Defs::MIP_BIAS), target: Some((GBUFFER, None)), ..recipe }
+    } else {
+        let light =
+            if is_unlit(item, look) { Defs::UNLIT | (purpose & Defs::MIP_BIAS) } else { purpose - Defs::OCCLUSION };
+        let blend = defs.contains(Defs::BLEND).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Recipe { defs: defs | light | Defs::FORWARD | Defs::POSITIONS, target: Some((LIGHT, blend)), ..recipe }
+    }
+}
+
+/// Strips a recipe of all that an outline does not need, so that most meshes share one pipeline.
+fn for_shadow(mut recipe: Recipe, look: &Look, layouts: &Layouts) -> Recipe {
+    recipe.layouts[0] = Some(layouts.eye.clone());
+    recipe.primitive = wgpu::PrimitiveState::default();
+    if !look.shapes_shadow() {
+        let layouts = [Some(layouts.eye.clone()), None, None];
+        let attributes = Some(Defs::empty());
+        return Recipe {
+            entry: None,
+            defs: Defs::SHADOW,
+            maps: Maps::default(),
+            program: None,
+            layouts,
+            attributes,
+            ..recipe
+        };
+    }
+    let mut kept = Defs::CUTOUT | Defs::TRANSMISSION | Defs::UVS | Defs::SECOND_UVS | Defs::COLORS;
+    if recipe.program.is_some() || look.defs.contains(Defs::POSITIONS) {
+        kept |= Defs::CUSTOM_VERTEX | Defs::CUSTOM_SURFACE | Defs::NORMALS | Defs::POSITIONS;
+    }
+    recipe.defs = (recipe.defs & kept) | Defs::SHADOW;
+    recipe.entry = recipe.entry.filter(|_| recipe.defs.intersects(Defs::CUTOUT | Defs::TRANSMISSION));
+    if recipe.program.is_none() && !recipe.defs.contains(Defs::TRANSMISSION) {
+        recipe.maps[Slot::BaseColor as usize + 1..].fill(None);
+    }
+    recipe
+}
