@@ -13,7 +13,7 @@ use controls::{Command, Controls};
 use cursor::Cursor;
 use moodroom_studio::{Action, Event, Mode, Studio};
 use presenter::Presented;
-use screen::{Drawn, Screen};
+use screen::Screen;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -104,15 +104,14 @@ impl<Report: FnMut(Event)> Shell<Report> {
         }
     }
 
-    fn draw(&mut self) -> Result<Drawn> {
-        let Some(screen) = &mut self.screen else { return Ok(Drawn::Nothing) };
-        let drawn = screen.draw(&self.studio, self.cursor.position(), &mut self.controls.actions)?;
-        if drawn == Drawn::Current {
+    fn draw(&mut self) -> Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        if screen.draw(&self.studio, self.cursor.position(), &mut self.controls.actions)? {
             self.showing.append(&mut self.unshown);
             self.recoveries = 0;
         }
         screen.new_problems().into_iter().for_each(|problem| self.studio.tell(problem));
-        Ok(drawn)
+        Ok(())
     }
 
     /// All that is on the GPU can be made again from the scene.
@@ -202,17 +201,14 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, _: Presented) {
-        self.showing.drain(..).for_each(&mut self.report);
-    }
-
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let pause = if self.controls.are_in_use() { BUSY } else { IDLE };
         event_loop.set_control_flow(ControlFlow::wait_duration(pause));
         self.update();
         let Some(screen) = self.screen.as_mut().filter(|screen| !screen.is_busy()) else { return };
+        self.showing.drain(..).for_each(&mut self.report);
         if !screen.ask_for_frame(&self.studio, self.cursor.position()) {
-            self.showing.drain(..).chain(self.unshown.drain(..)).for_each(&mut self.report);
+            self.unshown.drain(..).for_each(&mut self.report);
         }
     }
 

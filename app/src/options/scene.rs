@@ -26,7 +26,12 @@ impl SceneOptions {
 
     /// Loads the scene while the GPU's driver starts.
     pub fn open(&self) -> Result<(Gpu, Scene)> {
-        let (scene, gpu) = rayon::join(|| self.load(), Gpu::headless);
+        self.open_on(|| Ok(Gpu::headless()?))
+    }
+
+    /// The same with a GPU of the caller's choice.
+    pub fn open_on(&self, gpu: impl FnOnce() -> Result<Gpu> + Send) -> Result<(Gpu, Scene)> {
+        let (scene, gpu) = rayon::join(|| self.load(), gpu);
         let scene = scene?;
         Ok((gpu?, scene))
     }

@@ -94,9 +94,10 @@ impl Overlay {
             compose(&mut page, &self.layout, &shown);
             actions.append(&mut page.actions);
             self.cards = page.cards;
+            // Set through egui, it would also show a captured pointer again.
+            self.window.set_cursor(page.cursor);
         });
         self.shown = Some(shown);
-        self.input.handle_platform_output(&self.window, output.platform_output);
 
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));

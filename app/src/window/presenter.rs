@@ -10,7 +10,7 @@ use std::{
 };
 use winit::event_loop::EventLoopProxy;
 
-/// A frame has been handed to the desktop.
+/// Wakes the event loop when a frame has been handed to the desktop.
 pub struct Presented;
 
 pub struct Presenter {

@@ -21,15 +21,6 @@ const SETTLING: Duration = Duration::from_millis(1500);
 /// The pause between tries, while shaders compile or the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(60);
 
-/// What came of asking for a frame.
-#[derive(PartialEq)]
-pub enum Drawn {
-    Nothing,
-    /// An older picture, while shaders compile.
-    Stale,
-    Current,
-}
-
 /// All that the scene's picture depends on.
 #[derive(Clone, Copy, PartialEq)]
 struct Shot {
@@ -141,15 +132,16 @@ impl Screen {
         is_due
     }
 
-    /// After an error, only a new screen can draw. Buttons that were clicked go to `actions`.
-    pub fn draw(&mut self, studio: &Studio, pointer: Option<Vec2>, actions: &mut Vec<Action>) -> Result<Drawn> {
+    /// Says whether a frame that shows the studio as it is now is on its way. Buttons that were clicked go to
+    /// `actions`. After an error, only a new screen can draw.
+    pub fn draw(&mut self, studio: &Studio, pointer: Option<Vec2>, actions: &mut Vec<Action>) -> Result<bool> {
         if self.is_hidden() || self.is_busy() {
-            return Ok(Drawn::Nothing);
+            return Ok(false);
         }
         let picture = self.picture.clone().unwrap_or_else(|| self.configure());
         let Some(frame) = self.acquire()? else {
             self.retry_at = Instant::now() + RETRY;
-            return Ok(Drawn::Nothing);
+            return Ok(false);
         };
         let target = frame.texture.create_view(&Default::default());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -162,7 +154,7 @@ impl Screen {
         self.window.pre_present_notify();
         self.presenter.present(frame);
         self.owes_frame = false;
-        Ok(if self.shot.is_some() { Drawn::Current } else { Drawn::Stale })
+        Ok(self.shot.is_some())
     }
 
     /// What the renderer cannot draw, each told once.

@@ -43,7 +43,7 @@ impl<'a> Body<'a> {
             let overlap = self.overlap(next);
             // One who starts inside something may always get out of it.
             if overlap.length() <= SKIN || overlap.length() < self.overlap(feet).length() - SKIN {
-                return next;
+                return if self.has_headroom(next) || !self.has_headroom(feet) { next } else { feet };
             }
             place += overlap;
             if place.distance(feet.xz()) > by.length() + SKIN {
@@ -55,7 +55,13 @@ impl<'a> Body<'a> {
 
     /// Whether it can stand here and touch nothing.
     pub fn fits(&self, feet: Vec3) -> bool {
-        self.overlap(feet) == Vec2::ZERO
+        self.overlap(feet) == Vec2::ZERO && self.has_headroom(feet)
+    }
+
+    /// A ceiling or a table top may cut through the body with all its edges out of reach.
+    fn has_headroom(&self, feet: Vec3) -> bool {
+        let spine = Ray { origin: feet + Vec3::Y * STEP_UP, direction: Vec3::Y };
+        self.picker.cast_where(spine, self.eye_height + BROW - STEP_UP, |id| self.feels(id)).is_none()
     }
 
     /// The highest level surface within `depth` under `from`.

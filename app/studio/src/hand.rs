@@ -5,12 +5,12 @@ use glam::{Affine3A, Quat, Vec3};
 use moodroom_assets::{Aabb, Capsule, ObjectId, Ray, Scene, Transform};
 
 /// A held brush is drawn this much smaller and nearer, which looks the same and keeps it out of walls.
-const SHRINK: f32 = 0.4;
+const SHRINK: f32 = 0.28;
 /// Where its tip seems to be in view space, and the way it points.
-const TIP: Vec3 = Vec3::new(0.17, -0.09, -0.52);
+const TIP: Vec3 = Vec3::new(0.27, -0.17, -0.72);
 const POINTING: Vec3 = Vec3::new(-0.32, 0.78, -0.54);
 /// How far it sinks to leave the view, in metres.
-const LOWERED: f32 = 0.3;
+const LOWERED: f32 = 0.35;
 /// Seconds that it takes to rise into view.
 const RISE: f32 = 0.3;
 /// A brush is thin, so a gaze that passes within this many metres counts.

@@ -1,12 +1,13 @@
 //! The overlay's look: ink on cards of paper, and pale words on smoke.
 
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Galley, Painter, Pos2, Rect, Sense, Shadow, Ui, Vec2,
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Sense, Shadow, Ui, Vec2,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
 use moodroom_studio::Action;
 use std::sync::Arc;
+use winit::window::CursorIcon;
 
 pub const PAPER: Color32 = Color32::from_rgb(248, 244, 236);
 pub const RULE: Color32 = Color32::from_rgb(228, 220, 207);
@@ -34,11 +35,19 @@ pub struct Page<'a> {
     /// Where a click is not meant for the scene.
     pub cards: Vec<Rect>,
     pub actions: Vec<Action>,
+    pub cursor: CursorIcon,
 }
 
 impl<'a> Page<'a> {
     pub fn new(ui: &'a Ui, has_pointer: bool) -> Self {
-        Self { ui, painter: ui.painter().clone(), has_pointer, cards: Vec::new(), actions: Vec::new() }
+        Self {
+            ui,
+            painter: ui.painter().clone(),
+            has_pointer,
+            cards: Vec::new(),
+            actions: Vec::new(),
+            cursor: CursorIcon::Default,
+        }
     }
 
     pub fn card(&mut self, rect: Rect) {
@@ -72,15 +81,11 @@ impl<'a> Page<'a> {
         let response = self.ui.interact(rect, egui::Id::unique(format!("{action:?}")), Sense::click());
         if self.has_pointer && response.hovered() {
             self.painter.rect_filled(rect, ROUNDING / 2 + 1, RULE);
-            self.point_with(CursorIcon::PointingHand);
+            self.cursor = CursorIcon::Pointer;
         }
         self.actions.extend(response.clicked().then_some(action));
         self.text(rect.center_bottom() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, key, CAPTION, FAINT_INK);
         rect.center_top() + Vec2::DOWN * 17.0
-    }
-
-    pub fn point_with(&self, icon: CursorIcon) {
-        self.ui.ctx().set_cursor_icon(icon);
     }
 }
 

@@ -4,8 +4,9 @@ use super::{
     layout::{BAR, GAP, Layout, MARGIN},
     page::{ACCENT, BODY, BUTTON_HEIGHT, INK, Page, RULE},
 };
-use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Rgba, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Rgba, Stroke, Vec2, vec2};
 use moodroom_studio::{Action, Palette};
+use winit::window::CursorIcon;
 
 /// A swatch's width, if there is room.
 const SWATCH: f32 = 36.0;
@@ -51,10 +52,10 @@ pub fn bar(page: &mut Page, layout: &Layout, palette: &Palette) {
 }
 
 /// Light on dark, so that it shows on any paint.
-pub fn outline(page: &Page, pointer: Pos2, radius: f32) {
-    if !page.cards.iter().any(|card: &Rect| card.contains(pointer)) {
+pub fn outline(page: &mut Page, pointer: Pos2, radius: f32) {
+    if !page.cards.iter().any(|card| card.contains(pointer)) {
         page.painter.circle_stroke(pointer, radius, Stroke::new(2.5, Color32::from_black_alpha(110)));
         page.painter.circle_stroke(pointer, radius + 0.75, Stroke::new(1.0, Color32::from_white_alpha(230)));
-        page.point_with(CursorIcon::Crosshair);
+        page.cursor = CursorIcon::Crosshair;
     }
 }
