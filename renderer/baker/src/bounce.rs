@@ -120,7 +120,7 @@ impl Side {
         let (per_member, mut own) = (1.0 / members.len() as f32, Vec3A::ZERO);
         for sample in members.clone().filter(|_| is_back) {
             for kind in [Direct::Baked, Direct::Mixed] {
-                own += stage.direct_on_side(&mut sight.tracer, kind, (sample, true), 1, 2).color * per_member;
+                own += stage.sources.light_on(&mut sight.tracer, kind, &sample.receiver(true), 1).color * per_member;
             }
         }
         sight.look(members.flat_map(|sample| {

@@ -10,7 +10,7 @@ use std::ops::{Add, AddAssign, Mul};
 /// The share of a difference that flows in one step. Above a quarter, a grid would oscillate.
 const FLOW: f32 = 0.2;
 /// How many standard deviations of the first step's noise count as noise.
-const TOLERANCE: f32 = 2.0;
+const TOLERANCE: f32 = 1.6;
 const VARIANCE_STEPS: usize = 3;
 const SAMPLES_PER_JOB: usize = 4096;
 

@@ -4,7 +4,7 @@ use crate::{
     BakeError, Progress,
     denoise::{Light, Noisy, brightness},
     samples::Sample,
-    sources::{Direct, Receiver},
+    sources::{Direct, Receiver, Sources},
     stage::Stage,
     world::Tracer,
 };
@@ -14,44 +14,61 @@ use rayon::prelude::*;
 const DENOISING_STEPS: u32 = 8;
 
 impl Stage {
-    /// Every sample's direct light, from about `rays` rays to each kind of source.
-    pub fn direct_light(&self, direct: Direct, rays: u32, progress: &Progress) -> Result<Vec<Light>, BakeError> {
+    /// Every sample's direct light, from about `rays` rays to each kind of source; nothing if there is no source.
+    /// `gathered` is their other light, or empty if that is not known yet.
+    pub fn direct_light(
+        &self,
+        direct: Direct,
+        rays: u32,
+        gathered: &[Light],
+        progress: &Progress,
+    ) -> Result<Vec<Light>, BakeError> {
         if !self.sources.has(direct) {
-            return Ok(vec![Light::default(); self.samples.all.len()]);
+            return Ok(Vec::new());
         }
-        // Two halves, whose difference tells the noise.
-        let measure = |tracer: &mut Tracer, sample: &Sample| {
-            let rays = if progress.check().is_ok() { rays.div_ceil(2) } else { 0 };
-            let [one, other] = [0, 1].map(|seed| self.direct_on_side(tracer, direct, (sample, false), rays, seed));
+        let measure = |tracer: &mut Tracer, (index, sample): (usize, &Sample)| {
+            if progress.check().is_err() {
+                return Default::default();
+            }
+            let ambient = gathered.get(index).map_or(0.0, |light| brightness(light.color));
+            let mut half = |seed| {
+                self.sources.light_on(
+                    tracer,
+                    direct,
+                    &Receiver { ambient, seed, ..sample.receiver(false) },
+                    rays.div_ceil(2),
+                )
+            };
+            // Two halves, whose difference tells the noise.
+            let one = half(0);
+            let other = if rays > 1 { half(1) } else { one };
             ((one + other) * 0.5, (brightness(one.color - other.color) / 2.0).powi(2))
         };
-        let (light, variances) = self.samples.all.par_iter().map_init(|| self.world.tracer(), measure).unzip();
-        let steps = if direct == Direct::Baked { DENOISING_STEPS } else { 0 };
-        Noisy { light, variances }.denoised(&self.links, steps, progress)
+        let (light, variances) =
+            self.samples.all.par_iter().enumerate().map_init(|| self.world.tracer(), measure).unzip();
+        if direct == Direct::Baked {
+            Noisy { light, variances }.denoised(&self.links, DENOISING_STEPS, progress)
+        } else {
+            Ok(light)
+        }
     }
+}
 
-    pub fn direct_on_side(
-        &self,
-        tracer: &mut Tracer,
-        direct: Direct,
-        side: (&Sample, bool),
-        rays: u32,
-        seed: u32,
-    ) -> Light {
-        let (sample, is_back) = side;
-        let (position, normal) = sample.side(is_back);
-        let extent = if sample.is_clear { sample.steps.map(Vec3A::from) } else { [Vec3A::ZERO; 2] };
+impl Sample {
+    pub fn receiver(&self, is_back: bool) -> Receiver {
+        let (position, normal) = self.side(is_back);
+        let extent = if self.is_clear { self.steps.map(Vec3A::from) } else { [Vec3A::ZERO; 2] };
+        Receiver { position, normal, extent, ambient: 0.0, turn: self.turn(), seed: 2 }
+    }
+}
+
+impl Sources {
+    pub fn light_on(&self, tracer: &mut Tracer, direct: Direct, surface: &Receiver, rays: u32) -> Light {
         let mut light = Light::default();
-        self.sources.shine(
-            tracer,
-            direct,
-            &Receiver { position, normal, extent, turn: sample.turn(), seed },
-            rays,
-            |arrival| {
-                let color = arrival.light * arrival.toward.dot(normal);
-                light += Light { color, gradient: arrival.toward * brightness(arrival.light) };
-            },
-        );
+        self.shine(tracer, direct, surface, rays, |arrival| {
+            let color = arrival.light * arrival.toward.dot(surface.normal);
+            light += Light { color, gradient: arrival.toward * brightness(arrival.light) };
+        });
         light
     }
 }

@@ -4,10 +4,11 @@
 use crate::{
     BakeError, Progress,
     denoise::{Light, Noisy, brightness},
+    resample::Reader,
     samples::Sample,
     stage::Stage,
 };
-use glam::{UVec2, Vec3, Vec3A};
+use glam::Vec3A;
 use moodroom_assets::BakedLight;
 use rayon::prelude::*;
 
@@ -45,14 +46,6 @@ impl Stage {
 
     fn read(&self, earlier: &BakedLight, sample: &Sample) -> Option<Vec3A> {
         let point = self.world.point(sample.triangle, sample.weights);
-        let instance = point.instance;
-        let place = earlier.places.get(&instance.id).filter(|place| {
-            (place.mesh, place.uvs.len(), place.world_from_object)
-                == (instance.mesh_id, instance.mesh.indices.len(), instance.world_from_object)
-        })?;
-        let lightmap = earlier.lightmaps.get(place.lightmap as usize)?;
-        let at = ((point.of_corners(&place.uvs) * place.scale + place.offset) * UVec2::from(lightmap.size).as_vec2())
-            .as_uvec2();
-        lightmap.light.get(at.y as usize * lightmap.size[0] as usize + at.x as usize).map(|&light: &Vec3| light.into())
+        Some(Reader::new(earlier, point.instance)?.at(&point).0.into())
     }
 }

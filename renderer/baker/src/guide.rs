@@ -41,7 +41,7 @@ impl Guide {
         // Variance is least when rays follow the root of the mean square.
         let weight = |bin: usize| {
             let beside = [
-                (bin % side > 0, bin.wrapping_sub(1)),
+                (!bin.is_multiple_of(side), bin.wrapping_sub(1)),
                 (bin % side + 1 < side, bin + 1),
                 (true, bin.wrapping_sub(side)),
                 (true, bin + side),

@@ -21,7 +21,7 @@ use survey::{Verdict, survey};
 /// A mesh may take the largest texture that every GPU has; pages are that large only if one does.
 pub const SPACING: Spacing = Spacing { gutter: 1, max_side: 8192, side_step: 1 };
 const PAGE_SIDE: u32 = 4096;
-const MAX_TEXELS: u64 = 1 << 28;
+const MAX_TEXELS: u64 = 1 << 27;
 const SURVEY_POINTS: f32 = 8192.0;
 /// No chart takes more than this share of the most texels, so that a vast ground leaves some for the rest.
 const LARGEST_SHARE: f32 = 0.05;
@@ -53,6 +53,21 @@ impl Block {
     /// How far from a triangle, in texels, bilinear filtering gives a texel any weight that shows.
     pub const FILTER_REACH: f32 = 0.99;
 
+    /// For each texel, row by row, how far away the nearest of an instance's triangles within `reach` is, and which.
+    pub fn nearest_triangles(&self, instance: &Instance, reach: f32) -> Vec<(f32, u32)> {
+        let [width, height] = self.size;
+        let mut nearest = vec![(f32::INFINITY, 0); (width * height) as usize];
+        for triangle in (0..instance.triangle_count()).filter(|&triangle| self.texel_sizes[triangle] > 0.0) {
+            self.triangle(instance, triangle).texels(reach).for_each(|texel| {
+                let nearest = &mut nearest[(texel.at[1] * width + texel.at[0]) as usize];
+                if texel.distance < nearest.0 {
+                    *nearest = (texel.distance, triangle as u32);
+                }
+            });
+        }
+        nearest
+    }
+
     /// One of an instance's triangles among the block's texels, with its corners as [`Instance::corners`] has them.
     pub fn triangle(&self, instance: &Instance, triangle: usize) -> TexelTriangle {
         let in_block = |corner: usize| (self.uvs[corner] * self.scale + self.offset) / UVec2::from(self.size).as_vec2();
@@ -67,23 +82,39 @@ struct Family<'a> {
     verdicts: Vec<Verdict>,
 }
 
-impl Layout {
-    pub fn new(world: &World, rooms: &[Room], budget: &Budget, progress: &Progress) -> Result<Self, BakeError> {
-        let (members, block_of) = group(world);
+/// Every mesh, cut into charts that have been surveyed.
+pub struct Cutting<'a> {
+    families: Vec<Family<'a>>,
+    family_of: Vec<usize>,
+}
+
+impl<'a> Cutting<'a> {
+    pub fn new(world: &'a World, rooms: &[Room], progress: &Progress) -> Result<Self, BakeError> {
+        let (members, family_of) = group(world);
         let cut = |instances: Vec<_>| progress.check().map(|()| Family::new(instances));
         let mut families: Vec<Family> = members.into_par_iter().map(cut).collect::<Result<_, _>>()?;
         let area: f32 = families.iter().flat_map(|family| family.charts.iter()).map(|chart| chart.area).sum();
         families.par_iter_mut().for_each(|family| family.survey(world, rooms, area / SURVEY_POINTS));
-        progress.check()?;
+        progress.check().map(|()| Self { families, family_of })
+    }
 
-        let density = Density::choose(&families, budget);
-        let blocks: Vec<Block> = families.par_iter().map(|family| family.lay_out(density)).collect::<Result<_, _>>()?;
+    pub fn lay_out(&self, budget: &Budget) -> Result<Layout, BakeError> {
+        let (density, block_of) = (Density::choose(&self.families, budget), self.family_of.clone());
+        let blocks: Vec<Block> =
+            self.families.par_iter().map(|family| family.lay_out(density)).collect::<Result<_, _>>()?;
         let pages = Pages::pack(&block_of.iter().map(|&block| blocks[block].size).collect::<Vec<_>>(), PAGE_SIDE);
-        let count = u64::from(pages.count) * u64::from(pages.size[0]) * u64::from(pages.size[1]);
-        if count > MAX_TEXELS {
-            return Err(BakeError::TooLarge { what: "texels", count, limit: MAX_TEXELS });
+        let layout = Layout { blocks, block_of, pages, finest_texel: 1.0 / density.full };
+        match layout.area() {
+            ..=MAX_TEXELS => Ok(layout),
+            count => Err(BakeError::TooLarge { what: "texels", count, limit: MAX_TEXELS }),
         }
-        Ok(Self { blocks, block_of, pages, finest_texel: 1.0 / density.full })
+    }
+}
+
+impl Layout {
+    /// The texels in all pages.
+    pub fn area(&self) -> u64 {
+        u64::from(self.pages.count) * u64::from(self.pages.size[0]) * u64::from(self.pages.size[1])
     }
 
     pub fn block(&self, instance: usize) -> &Block {

@@ -31,12 +31,14 @@ mod links;
 mod probes;
 mod progress;
 mod quality;
+mod resample;
 mod rooms;
 mod samples;
 mod sequence;
 mod sight;
 mod sources;
 mod stage;
+mod work;
 mod world;
 
 pub use self::{

@@ -2,7 +2,7 @@
 
 use crate::{
     denoise::{Light, brightness},
-    stage::Stage,
+    stage::{Plan, Stage},
 };
 use glam::{UVec2, Vec3, Vec3A};
 use moodroom_assets::{BakedLight, Lightmap, LightmapPlace, ObjectId};
@@ -37,7 +37,9 @@ impl Stage {
         };
         (0..self.layout.pages.count).map(page).collect()
     }
+}
 
+impl Plan {
     /// Where each object lies. UVs that `earlier` has too are shared with it, so that a renderer keeps its buffers.
     pub fn places(&self, earlier: Option<&BakedLight>) -> FxHashMap<ObjectId, LightmapPlace> {
         let page_size = UVec2::from(self.layout.pages.size).as_vec2();

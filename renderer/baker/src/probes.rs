@@ -89,7 +89,8 @@ impl Stage {
             add(glance.toward, glance.radiance * 4.0 * share);
             backs += if glance.is_back { share } else { 0.0 };
         }
-        let receiver = Receiver { position, normal: Vec3A::ZERO, extent: [Vec3A::ZERO; 2], turn: 0, seed: 6 };
+        let receiver =
+            Receiver { position, normal: Vec3A::ZERO, extent: [Vec3A::ZERO; 2], ambient: 0.0, turn: 0, seed: 6 };
         self.sources.shine(&mut sight.tracer, Direct::Baked, &receiver, budget.probe_rays / 4, |arrival| {
             add(arrival.toward, arrival.light)
         });

@@ -28,6 +28,17 @@ pub(crate) struct Budget {
     pub reflection_side: usize,
 }
 
+/// For the first look at a large scene. Every preview has its probes.
+pub(crate) const SKETCH: Budget = Budget {
+    density: 8.0,
+    texels: [1e4, 4e4],
+    rounds: &[8],
+    shadow_rays: 4,
+    probes: 512,
+    probe_rays: 128,
+    reflection_side: 64,
+};
+
 impl Quality {
     pub(crate) fn budget(self) -> &'static Budget {
         match self {

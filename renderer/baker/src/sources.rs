@@ -16,6 +16,8 @@ use sky::SplitSky;
 
 /// More rays than this do not make the edge of a sharp shadow smoother.
 const RAYS_FOR_AN_EDGE: f32 = 4.0;
+/// As a share of the other light that a receiver has.
+const FAINT: f32 = 0.05;
 
 /// Light from one direction.
 pub struct Arrival {
@@ -41,6 +43,8 @@ pub struct Receiver {
     pub normal: Vec3A,
     /// The sides of the patch that rays start from.
     pub extent: [Vec3A; 2],
+    /// The brightness of the light that it has besides, if that is known.
+    pub ambient: f32,
     /// Its turn in the sequences, and which sequences.
     pub turn: u32,
     pub seed: u32,
@@ -91,10 +95,17 @@ impl Sources {
             for (point, start) in points(at.turn, count, seed).zip(points(0, count, !seed)) {
                 let start = (start + shift).fract() - 0.5;
                 let origin = at.position + at.extent[0] * start.x + at.extent[1] * start.y;
-                let faces = |arrival: &Arrival| arrival.toward.dot(at.normal) >= 0.0 && brightness(arrival.light) > 0.0;
-                if let Some(arrival) = source(origin, point).filter(faces) {
+                let Some(arrival) = source(origin, point).filter(|arrival| arrival.toward.dot(at.normal) >= 0.0) else {
+                    continue;
+                };
+                // Light too faint to show beside the rest is traced only now and then, and counts for more.
+                let (light, least) = (arrival.light * weight, FAINT * at.ambient);
+                if brightness(light) > least * (start.x + 0.5) {
                     let seen = tracer.visibility(origin, arrival.toward, arrival.distance, is_lamp);
-                    receive(Arrival { light: arrival.light * seen * (weight / count as f32), ..arrival });
+                    receive(Arrival {
+                        light: light * seen * ((least / brightness(light)).max(1.0) / count as f32),
+                        ..arrival
+                    });
                 }
             }
         };

@@ -18,6 +18,8 @@ const LEAST: f32 = 1.0 / 32.0;
 const BURIED: f32 = 0.35;
 /// The least share that is left to what lies far from every room.
 const REMOTE: f32 = 0.25;
+/// The share for leaves, whose outlines hide the detail in their light.
+const FOLIAGE: f32 = 0.5;
 /// A ray that gets this many metres is half way to open.
 const ELBOW_ROOM: f32 = 2.0;
 /// Light follows the normal, so a surface that turns by this many radians a texel gets twice the density.
@@ -73,8 +75,9 @@ pub fn survey(
     let shelter =
         if is_buried && !is_inside_out { BURIED } else { ((front.fronts + front.backs) / SHELTERED).min(1.0) };
     let nearness = spots.iter().map(|spot| nearness(spot.position(), rooms)).fold(REMOTE, f32::max);
+    let detail = if is_foliage { FOLIAGE * nearness * nearness } else { shelter * nearness };
     let curvature = spots.iter().map(curvature).sum::<f32>() / spots.len() as f32;
-    Verdict { detail: (shelter * nearness).max(LEAST), curvature, is_inside_out }
+    Verdict { detail: detail.max(LEAST), curvature, is_inside_out }
 }
 
 impl Verdict {
@@ -114,6 +117,7 @@ fn view(tracer: &mut Tracer, spots: &[Point], side: f32, seed: u32) -> View {
 
 /// 1 in and around a room, and less the smaller a thing looks from there.
 fn nearness(position: Vec3A, rooms: &[Room]) -> f32 {
-    let of_room = |room: &Room| (room.bounds.size().length() * 0.75 / room.lookout.distance(position)).min(1.0);
+    let of_room =
+        |room: &Room| (room.bounds.size().length() * 0.6 / room.bounds.centre().distance(position.into())).min(1.0);
     rooms.iter().map(of_room).reduce(f32::max).unwrap_or(1.0)
 }

@@ -1,6 +1,6 @@
 //! Finds each texel's point on its surface.
 
-use super::{MARGIN, NONE, Sample};
+use super::{MARGIN, Sample};
 use crate::{
     layout::Block,
     sequence::{hash, z_order},
@@ -32,26 +32,19 @@ pub fn cube(position: Vec3, side: f32) -> IVec3 {
 
 /// Each texel of a block that filtering reads.
 pub fn seats<'a>(instance: &'a Instance, block: &'a Block) -> impl ParallelIterator<Item = Seat> + 'a {
-    let [width, height] = block.size;
-    let mut nearest = vec![(f32::INFINITY, NONE); (width * height) as usize];
-    for triangle in (0..instance.triangle_count()).filter(|&triangle| block.texel_sizes[triangle] > 0.0) {
-        block.triangle(instance, triangle).texels(Block::FILTER_REACH).for_each(|texel| {
-            let nearest = &mut nearest[(texel.at[1] * width + texel.at[0]) as usize];
-            if texel.distance < nearest.0 {
-                *nearest = (texel.distance, triangle as u32);
-            }
-        });
-    }
-    nearest.into_par_iter().enumerate().filter(|(_, nearest)| nearest.1 != NONE).map(move |(index, (_, triangle))| {
-        let (at, own) = ([index as u32 % width, index as u32 / width], triangle as usize);
-        let point = Point { instance, triangle: own, weights: block.triangle(instance, own).texel(at).weights };
-        let (size, facing) = (block.texel_sizes[own], (point.normal() * FACING).round().as_ivec3());
-        let cube = cube(point.position().into(), size * CELL_SIDE);
-        let kind = facing.to_array().into_iter().fold(size.to_bits() >> 20, |kind, part| hash(kind ^ part as u32));
-        // Cells that are near in space stay near in the order, which is kind to the processor's caches.
-        let cell = u64::from(z_order([cube.x as u16, cube.z as u16])) << 32 | u64::from(hash(kind ^ cube.y as u32));
-        Seat { cell, triangle: instance.first_triangle + triangle, at: at.map(|at| at as u16) }
-    })
+    let (width, nearest) = (block.size[0], block.nearest_triangles(instance, Block::FILTER_REACH));
+    nearest.into_par_iter().enumerate().filter(|(_, nearest)| nearest.0.is_finite()).map(
+        move |(index, (_, triangle))| {
+            let (at, own) = ([index as u32 % width, index as u32 / width], triangle as usize);
+            let point = Point { instance, triangle: own, weights: block.triangle(instance, own).texel(at).weights };
+            let (size, facing) = (block.texel_sizes[own], (point.normal() * FACING).round().as_ivec3());
+            let cube = cube(point.position().into(), size * CELL_SIDE);
+            let kind = facing.to_array().into_iter().fold(size.to_bits() >> 20, |kind, part| hash(kind ^ part as u32));
+            // Cells that are near in space stay near in the order, which is kind to the processor's caches.
+            let cell = u64::from(z_order([cube.x as u16, cube.z as u16])) << 32 | u64::from(hash(kind ^ cube.y as u32));
+            Seat { cell, triangle: instance.first_triangle + triangle, at: at.map(|at| at as u16) }
+        },
+    )
 }
 
 /// A seat's sample, `lift` metres above the surface. Its texel is the block's.

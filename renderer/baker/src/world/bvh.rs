@@ -98,8 +98,9 @@ impl Bvh {
         mut counts: impl FnMut(&Hit) -> bool,
     ) -> Option<Hit> {
         let inverse = toward.recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
-        let near = [0, 1, 2].map(|axis| 2 * axis + usize::from(inverse[axis] < 0.0));
-        let [origin, toward, inverse] = [origin, toward, inverse].map(|vector| vector.to_array().map(Vec4::splat));
+        let near = [usize::from(inverse.x < 0.0), 2 + usize::from(inverse.y < 0.0), 4 + usize::from(inverse.z < 0.0)];
+        let wide = |vector: Vec3A| [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)];
+        let (origin, toward, inverse) = (wide(origin), wide(toward), wide(inverse));
         let (mut nearest, mut waiting, mut at) = (None, 0, 0);
         loop {
             if at & LEAF == 0 {
@@ -180,7 +181,8 @@ impl Leaf {
         let offset = [origin[0] - self.corner[0], origin[1] - self.corner[1], origin[2] - self.corner[2]];
         let (p, q) = (cross(toward, self.edges[1]), cross(offset, self.edges[0]));
         let facing = dot(self.edges[0], p);
-        let [u, v, distance] = [dot(offset, p), dot(toward, q), dot(self.edges[1], q)].map(|x| x * facing.recip());
+        let scale = facing.recip();
+        let (u, v, distance) = (dot(offset, p) * scale, dot(toward, q) * scale, dot(self.edges[1], q) * scale);
         let inside = u.min(v).cmpge(Vec4::splat(-OVERLAP)) & (u + v).cmple(Vec4::splat(1.0 + OVERLAP));
         let in_reach = distance.cmpge(Vec4::ZERO) & distance.cmple(Vec4::splat(reach));
         ((inside & in_reach).bitmask(), [distance, u, v, facing])

@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 use moodroom_assets::{
-    Alpha, Image, Mapping, Material, Mesh, MeshId, ObjectId, PaintLayer, Placed, Scene, Slot, TILE_SIDE, Texture,
+    Alpha, Image, Mapping, Material, Mesh, MeshId, ObjectId, PaintLayer, Placed, Sampler, Scene, Slot, TILE_SIDE,
+    Texture,
 };
 use std::sync::Arc;
 
@@ -38,7 +39,12 @@ pub struct Point<'a> {
 
 impl Instance {
     pub fn new(scene: &Scene, placed: &Placed, centre: Vec3A, first_triangle: u32) -> Self {
-        let image = |(&slot, texture): (&Slot, &Texture)| Some((slot, *texture, scene.image(texture.image)?.clone()));
+        // Rays average over many texels anyway, so filtering would only cost time.
+        let unfiltered =
+            |texture: &Texture| Texture { sampler: Sampler { nearest: true, ..texture.sampler }, ..*texture };
+        let image = |(&slot, texture): (&Slot, &Texture)| {
+            Some((slot, unfiltered(texture), scene.image(texture.image)?.clone()))
+        };
         let Mat3A { x_axis, y_axis, z_axis } = placed.world_from_object.matrix3;
         let is_mirrored = placed.world_from_object.matrix3.determinant() < 0.0;
         // The cofactors, which unlike the inverse also serve an object that is scaled flat.

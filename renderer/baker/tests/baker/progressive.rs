@@ -37,6 +37,17 @@ fn the_last_light_is_the_same_with_previews_and_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_large_scene_is_sketched_first_in_its_real_layout() {
+    let mut scene = under(0.0);
+    let hall = add(&mut scene, room(Vec3::splat(8.0)), Material { emissive: Vec3::ONE, ..grey(0.5) }, Vec3::ZERO);
+    let mut baker = Baker::new(&scene, Quality::Good);
+    let sketch = Baked::new(&scene, baker.next().unwrap().unwrap());
+    sketch.all_around(Vec3::ZERO).for_each(|light| assert_near(light, 2.0, 0.1));
+    assert!(baker.progress().fraction() < 0.1);
+    assert!(Arc::ptr_eq(&sketch.light.places[&hall].uvs, &baker.next().unwrap().unwrap().places[&hall].uvs));
+}
+
+#[test]
 fn a_cancelled_bake_ends_with_one_error() {
     let mut baker = Baker::new(&studio().0, Quality::Best);
     baker.progress().cancel();
