@@ -53,7 +53,7 @@ pub struct Cascades {
     focus: Vec2,
     /// A point on the sun's side of the scene.
     pub front: Vec3,
-    /// The sun has turned since the last frame, so the maps are unlikely to outlive this one.
+    /// The sun is new or has turned since the last frame, so the maps may not outlive this one.
     is_fleeting: bool,
 }
 
@@ -83,7 +83,7 @@ impl Cascades {
             return self.maps.resize(gpu, size, 0, DEPTH);
         };
         self.cover(scene);
-        self.is_fleeting = !self.cascades.is_empty() && toward != self.sun_from_world.row(2);
+        self.is_fleeting = self.cascades.is_empty() || toward != self.sun_from_world.row(2);
         let u = (Vec3::X - toward * toward.x).normalize_or(Vec3::Z);
         self.sun_from_world = Mat3::from_cols(u, toward.cross(u), toward).transpose();
         self.covered.1 = self.covered.0.transformed(&Affine3A::from_mat3(self.sun_from_world));

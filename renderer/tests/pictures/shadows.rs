@@ -93,6 +93,7 @@ fn maps_are_kept_while_the_camera_turns_and_redrawn_when_things_move() {
         view.statistics().shadow_maps
     };
     assert!(maps_drawn(&scene, Vec3::ZERO) > 6);
+    assert_eq!(maps_drawn(&scene, Vec3::ZERO), 4, "the sun's maps are completed once it is seen to stand still");
     assert_eq!([Vec3::X, Vec3::Z * 9.0, Vec3::Y * 5.0].map(|target| maps_drawn(&scene, target)), [0; 3]);
     scene.edit(roof, |roof| roof.transform.translation.x += 0.1);
     assert!(maps_drawn(&scene, Vec3::ZERO) > 0);
@@ -117,7 +118,7 @@ fn a_turning_sun_draws_less_and_shows_the_same() {
         let mut draw =
             || (frame(&mut renderer, &mut view, &camera, wgpu::TextureFormat::Rgba8Unorm), view.statistics().triangles);
         let (turning, stopped) = (draw(), draw());
-        assert!(turning.0 == stopped.0 && (step == 0 || turning.1 < stopped.1), "step {step}");
+        assert!(turning.0 == stopped.0 && turning.1 < stopped.1, "step {step}");
     }
 }
 

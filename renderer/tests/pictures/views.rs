@@ -67,6 +67,26 @@ fn stereo_and_two_views_in_one_encoder_match_single_frames() {
 }
 
 #[test]
+fn an_srgb_view_of_a_plain_texture_is_encoded_once() {
+    let texture = GPU.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d::default(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: Rgba8Unorm,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[Rgba8Unorm.add_srgb_suffix()],
+    });
+    let target = texture
+        .create_view(&wgpu::TextureViewDescriptor { format: Some(Rgba8Unorm.add_srgb_suffix()), ..Default::default() });
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    renderer(&under_sky(0.18)).draw(&mut encoder, &mut View::new(&GPU, plain()), &from_above(), &target).unwrap();
+    GPU.queue.submit([encoder.finish()]);
+    assert_eq!(bytes_of(&target), [118, 118, 118, 255]);
+}
+
+#[test]
 fn without_a_background_only_what_is_drawn_has_alpha() {
     let mut scene = under_sky(1.0);
     add(&mut scene, Mesh::plane(Vec2::ONE), lambertian(), Vec3::ZERO);
