@@ -3,15 +3,20 @@
 use crate::commands::bake::with_progress_bar;
 use anyhow::{Context, Result};
 use moodroom_assets::Scene;
+use moodroom_baker::Quality;
 use moodroom_studio::{CacheError, Home, LightCache};
 
-/// Gives a scene its light: from the cache that the window also uses, or else by baking it now.
-pub fn bake_once(scene: &mut Scene) -> Result<()> {
-    let cache = LightCache::new(&Home::find(), scene);
+/// Gives a scene its light: what the window has cached if there is that, or else light of this quality, from the
+/// cache or baked now.
+pub fn bake_once(scene: &mut Scene, quality: Quality) -> Result<()> {
     let warn = |problem: CacheError| eprintln!("moodroom: {problem}");
-    let light = match cache.read().map_err(warn) {
-        Ok(Some(light)) => light,
-        _ => {
+    let entry = |quality| LightCache::new(&Home::find(), scene, quality);
+    let read = |quality| entry(quality).read().map_err(warn).ok().flatten();
+    let of_window = if quality == Quality::Good { None } else { read(Quality::Good) };
+    let light = match of_window.or_else(|| read(quality)) {
+        Some(light) => light,
+        None => {
+            let cache = entry(quality);
             let light = with_progress_bar(&mut cache.baker()).context("cannot bake the light")?;
             cache.write(&light).unwrap_or_else(warn);
             light

@@ -24,7 +24,7 @@ enum Command {
     Run(commands::run::Run),
     Bake(commands::bake::Bake),
     Render(commands::render::Render),
-    Bench(commands::bench::Bench),
+    Bench(Box<commands::bench::Bench>),
     Mood(commands::mood::Mood),
     #[command(subcommand)]
     Music(commands::music::Music),

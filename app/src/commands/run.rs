@@ -1,10 +1,11 @@
 //! `moodroom run`
 
-use crate::{options::SceneOptions, window::Display};
+use crate::{lighting::bake_once, options::SceneOptions, window::Display};
 use anyhow::Result;
 use moodroom_assets::Camera;
 use moodroom_audio::{Error::UnsupportedSource, Source};
-use moodroom_renderer::Renderer;
+use moodroom_baker::Quality;
+use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::{Event, Home, Options, Studio};
 use std::{
     io::{Write, stdout},
@@ -89,7 +90,10 @@ impl Run {
 
     fn take_picture(&self) -> Result<()> {
         eprintln!("moodroom: there is no display to open a window on, so {} goes to a picture", self.scene.name());
-        let (gpu, scene) = self.scene.open()?;
+        let (mut scene, gpu) = (self.scene.place()?.scene, Gpu::headless()?);
+        if scene.baked_light().is_none() {
+            bake_once(&mut scene, Quality::Draft).unwrap_or_else(|problem| eprintln!("moodroom: {problem:#}"));
+        }
         let picture = Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), PICTURE_SIZE)?;
         let folder = Home::find().data;
         let mut path = folder.join(PICTURE_NAME);

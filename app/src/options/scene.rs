@@ -1,6 +1,7 @@
 use super::LightOptions;
 use anyhow::Result;
 use moodroom_assets::{LoadOptions, Scene};
+use moodroom_baker::Quality;
 use moodroom_renderer::Gpu;
 use moodroom_studio::{Place, Room};
 use std::path::PathBuf;
@@ -39,7 +40,7 @@ impl SceneOptions {
     fn load(&self) -> Result<Scene> {
         let mut scene = self.place()?.scene;
         if self.scene.is_none() {
-            crate::lighting::bake_once(&mut scene)?;
+            crate::lighting::bake_once(&mut scene, Quality::Good)?;
         }
         Ok(scene)
     }

@@ -143,7 +143,12 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
     }
     let player = player::card(page, layout.column(), music);
     if let Some(reading) = mood {
-        mood::card(page, player.left_bottom() + egui::vec2(0.0, layout::GAP), reading);
+        mood::card(
+            page,
+            player.left_bottom() + egui::vec2(0.0, layout::GAP),
+            reading,
+            *mode == Mode::Painting || shown.pointer.is_some(),
+        );
     }
     match (mode, palette) {
         (Mode::Painting, Some(palette)) => {

@@ -2,7 +2,7 @@
 
 use crate::{Event, Home, LightCache};
 use moodroom_assets::{BakedLight, Scene};
-use moodroom_baker::{Baker, Progress};
+use moodroom_baker::{Baker, Progress, Quality};
 use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
 use thread_priority::ThreadPriority;
 
@@ -24,7 +24,7 @@ impl Baking {
     /// Starts a bake, unless the scene has its light or the cache does.
     pub fn start(scene: &mut Scene, home: &Home, events: &mut Vec<Event>) -> Option<Self> {
         if scene.baked_light().is_none() {
-            let cache = LightCache::new(home, scene);
+            let cache = LightCache::new(home, scene, Quality::Good);
             match cache.read().map_err(|problem| events.push(Event::notice(problem))) {
                 Ok(Some(light)) => scene.set_baked_light(Some(light.into())),
                 _ => return Self::spawn(cache).map_err(|cause| events.push(not_baked(cause))).ok(),

@@ -11,7 +11,6 @@ use std::{
     time::SystemTime,
 };
 
-const QUALITY: Quality = Quality::Good;
 /// Past this, the files that were used longest ago are removed.
 const MAX_BYTES: u64 = 512 << 20;
 
@@ -39,15 +38,17 @@ pub enum CacheError {
 /// One scene's entry in the cache, for the scene as it was when this was made.
 pub struct LightCache {
     scene: Scene,
+    quality: Quality,
     folder: PathBuf,
     path: PathBuf,
 }
 
 impl LightCache {
     /// Finds the entry's name. It does not touch the disk.
-    pub fn new(home: &Home, scene: &Scene) -> Self {
+    pub fn new(home: &Home, scene: &Scene, quality: Quality) -> Self {
         let folder = home.baked_light();
-        Self { scene: scene.clone(), path: folder.join(format!("{:016x}.light", cache_key(scene, QUALITY))), folder }
+        let path = folder.join(format!("{:016x}.light", cache_key(scene, quality)));
+        Self { scene: scene.clone(), quality, folder, path }
     }
 
     /// The light, if it was kept.
@@ -64,7 +65,7 @@ impl LightCache {
 
     /// A baker whose last light is what this entry should hold.
     pub fn baker(&self) -> Baker {
-        Baker::new(&self.scene, QUALITY)
+        Baker::new(&self.scene, self.quality)
     }
 
     /// Keeps the light.

@@ -3,7 +3,8 @@
 mod arrival;
 
 use crate::{Brush, Room};
-use moodroom_assets::{Camera, Content, Object, ObjectId, Scene};
+pub(crate) use arrival::find_start;
+use moodroom_assets::{Camera, ObjectId, Scene};
 
 /// A scene, and what in it can be used.
 pub struct Place {
@@ -20,11 +21,7 @@ pub struct Place {
 }
 
 impl From<Room> for Place {
-    /// A room with no camera gets one at the start, for pictures of it.
-    fn from(Room { mut scene, start, canvas, brushes, player, .. }: Room) -> Self {
-        if scene.cameras().next().is_none() {
-            scene.add(Object::new(Content::Camera(start.projection)).at(start.world_from_view).named("start"));
-        }
+    fn from(Room { scene, start, canvas, brushes, player }: Room) -> Self {
         Self { scene, start: Some(start), canvas: Some(canvas), brushes, player: Some(player) }
     }
 }
@@ -34,8 +31,6 @@ impl From<Scene> for Place {
         Self { scene, start: None, canvas: None, brushes: Vec::new(), player: None }
     }
 }
-
-pub(crate) use arrival::find_start;
 
 /// An object and all its descendants.
 pub(crate) fn parts_of(scene: &Scene, root: ObjectId) -> Vec<ObjectId> {

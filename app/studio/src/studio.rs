@@ -15,7 +15,7 @@ use glam::{Affine3A, Vec3};
 use moodroom_assets::{Camera, ObjectId, Picker, Projection, Ray, Scene};
 use moodroom_audio::Source;
 use moodroom_ml::Reading;
-use moodroom_renderer::Settings;
+use moodroom_renderer::{Exposure, Settings};
 
 /// How far the crosshair reaches, in metres.
 const REACH: f32 = 2.0;
@@ -23,6 +23,8 @@ const REACH: f32 = 2.0;
 const JAR_DEPTH: f32 = 0.1;
 /// Seconds to the easel, or back.
 const GLIDE: f32 = 0.7;
+/// Stops added there, so that a bare canvas looks white.
+const EASEL_EXPOSURE: f32 = 0.5;
 /// A longer gap between updates is a stall, and counts as this many seconds.
 const LONGEST_UPDATE: f32 = 1.0;
 /// Metres, and degrees for a start whose lens has no field of view.
@@ -146,7 +148,8 @@ impl Studio {
 
     /// How to draw it, without ever waiting for a shader.
     pub fn settings(&self) -> Settings {
-        Settings { grade: self.atmosphere.grade(), wait_for_shaders: false, ..Settings::default() }
+        let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * self.glide };
+        Settings { exposure, grade: self.atmosphere.grade(), wait_for_shaders: false, ..Settings::default() }
     }
 
     /// What the visitor is doing.

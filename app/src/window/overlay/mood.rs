@@ -13,9 +13,11 @@ const ROW: f32 = 18.0;
 /// The room for a name on the left of a bar, and for a percentage on its right.
 const LABELS: [f32; 2] = [80.0, 34.0];
 
-pub fn card(page: &mut Page, corner: Pos2, reading: &Reading) {
-    let rect =
-        Rect::from_min_size(corner, vec2(COLUMN, HEADING + ROW * Emotion::ALL.len() as f32 + 2.0 * PADDING - 4.0));
+/// Without its scores, it leaves more of the room to be seen.
+pub fn card(page: &mut Page, corner: Pos2, reading: &Reading, with_scores: bool) {
+    let rows: &[_] = if with_scores { &Emotion::ALL } else { &[] };
+    let height = HEADING + ROW * rows.len() as f32 + if with_scores { 24.0 } else { 18.0 };
+    let rect = Rect::from_min_size(corner, vec2(COLUMN, height));
     let (inside, chief) = (rect.shrink(PADDING), reading.emotion());
     let color = |emotion| {
         let [red, green, blue] = emotion_color(emotion);
@@ -26,7 +28,7 @@ pub fn card(page: &mut Page, corner: Pos2, reading: &Reading) {
     let title = if chief == Emotion::Other { "Undecided".into() } else { capitalised(chief.name()) };
     page.text(inside.min + vec2(0.0, 16.0), Align2::LEFT_TOP, title, TITLE, color(chief).lerp_to_gamma(INK, 0.2));
 
-    for (row, emotion) in Emotion::ALL.into_iter().enumerate() {
+    for (row, &emotion) in rows.iter().enumerate() {
         let (y, score) = (inside.top() + HEADING + ROW * (row as f32 + 0.5), reading.score(emotion));
         let ink = if emotion == chief { INK } else { FAINT_INK };
         page.text(pos2(inside.left(), y), Align2::LEFT_CENTER, emotion, CAPTION, ink);
