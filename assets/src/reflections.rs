@@ -61,6 +61,8 @@ fn quarters(side: usize, index: usize) -> [usize; 4] {
 #[derive(Debug, PartialEq)]
 pub struct Reflections {
     levels: Vec<CubeMap>,
+    /// Kept if it is so small that even the first level is blurred.
+    surroundings: Option<CubeMap>,
 }
 
 impl Reflections {
@@ -75,8 +77,18 @@ impl Reflections {
         let halvings = (surroundings.side / Self::ROUGHEST_SIDE).ilog2();
         let blurred = |side: usize| CubeMap::from_fn(side, |axis| pyramid.blur(axis.into(), side));
         let mut levels: Vec<_> = (1..=halvings).map(|halving| blurred(surroundings.side >> halving)).collect();
-        levels.insert(0, if halvings == 0 { blurred(surroundings.side) } else { surroundings });
-        Self { levels }
+        // From half the sharpest side up, a texel is about as wide as its level's lobe.
+        if surroundings.side >= Self::SHARPEST_SIDE / 2 {
+            levels.insert(0, surroundings);
+            return Self { levels, surroundings: None };
+        }
+        levels.insert(0, blurred(surroundings.side));
+        Self { levels, surroundings: Some(surroundings) }
+    }
+
+    /// What they were made from.
+    pub fn surroundings(&self) -> &CubeMap {
+        self.surroundings.as_ref().unwrap_or(&self.levels[0])
     }
 
     pub(crate) fn of_sky(sky: &SkyMap) -> Self {
@@ -105,8 +117,7 @@ impl Reflections {
         Self::new(CubeMap { side, texels: (0..6 * side * side).into_par_iter().map(texel).collect() })
     }
 
-    /// From the sharpest to the roughest. Roughness r is `4·√r` halvings below [`Self::SHARPEST_SIDE`]; the first
-    /// cube, whatever its side, is not blurred.
+    /// From the sharpest to the roughest. Roughness r is `4·√r` halvings below [`Self::SHARPEST_SIDE`].
     pub fn levels(&self) -> &[CubeMap] {
         &self.levels
     }

@@ -62,7 +62,18 @@ fn the_roughest_level_is_the_cosine_integral_even_under_a_tiny_sun() {
 #[test]
 fn the_sharpest_level_shows_the_sky_the_right_way_round() {
     let reflections = SkyMap::from_fn([128, 64], |toward| toward + 1.0).reflections();
-    for (toward, radiance) in directions(&reflections.levels()[0]) {
+    for (toward, radiance) in directions(reflections.surroundings()) {
         assert_near!(radiance, toward + 1.0, 0.03);
     }
+}
+
+#[test]
+fn a_roughness_is_as_blurred_whatever_the_size_of_the_surroundings() {
+    let spot = |toward: Vec3| Vec3::splat(if toward.z > 0.99 { 1.0 } else { 0.0 });
+    let peak = |side| {
+        let reflections = Reflections::new(CubeMap::from_fn(side, spot));
+        let level = reflections.levels().iter().find(|level| level.side() == 64).unwrap();
+        level.texels().iter().fold(0.0, |most, texel| texel.x.max(most))
+    };
+    assert!(peak(64) < 0.8 && (peak(64) / peak(128) - 1.0).abs() < 0.1, "{} {}", peak(64), peak(128));
 }

@@ -100,7 +100,7 @@ impl<Name> Stored<Name> {
         let cube = |ReflectionProbe { position, bounds, reflections }: &ReflectionProbe| Cube {
             position: *position,
             bounds: [bounds.min, bounds.max],
-            radiance: Colors::new(reflections.levels()[0].texels(), &mut add),
+            radiance: Colors::new(reflections.surroundings().texels(), &mut add),
         };
         let reflections = light.reflections.iter().map(cube).collect();
         Self { lighting: format!("{:016x}", light.lighting), lightmaps, places, probes, reflections }
