@@ -101,6 +101,12 @@ impl Material {
         self.textures.insert(slot, texture.into());
         self
     }
+
+    /// The same material with a value for one of its custom shader's properties.
+    pub fn with_property(mut self, name: &str, value: impl Into<Property>) -> Self {
+        self.properties.insert(name.into(), value.into());
+        self
+    }
 }
 
 /// What a material's alpha does.
@@ -252,4 +258,34 @@ pub enum Property {
     Vector(Vec4),
     /// For a texture.
     Image(ImageId),
+}
+
+impl From<f32> for Property {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Vec2> for Property {
+    fn from(vector: Vec2) -> Self {
+        Self::Vector(vector.extend(0.0).extend(0.0))
+    }
+}
+
+impl From<Vec3> for Property {
+    fn from(vector: Vec3) -> Self {
+        Self::Vector(vector.extend(1.0))
+    }
+}
+
+impl From<Vec4> for Property {
+    fn from(vector: Vec4) -> Self {
+        Self::Vector(vector)
+    }
+}
+
+impl From<ImageId> for Property {
+    fn from(image: ImageId) -> Self {
+        Self::Image(image)
+    }
 }

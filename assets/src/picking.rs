@@ -117,7 +117,12 @@ impl Picker {
     }
 
     fn instance(&mut self, scene: &Scene, id: ObjectId) -> Option<Instance> {
-        let placed = scene.placed(id).filter(|placed| !placed.mesh.triangles().is_empty())?;
+        let placed = scene.placed(id)?;
+        if placed.mesh.triangles().is_empty() {
+            // It may get some.
+            self.dependants.insert((Change::Mesh(placed.shape.mesh), id));
+            return None;
+        }
         let tree = match scene.deformed(&placed) {
             Some(posed) => MeshTree::new(Arc::new(posed)),
             None => self.at_rest.entry(placed.shape.mesh).or_insert_with(|| MeshTree::new(placed.mesh.clone())).clone(),

@@ -5,7 +5,7 @@ mod layers;
 mod lighting;
 
 use crate::{
-    BakedLight, Change, Image, Material, Mesh, MeshError, PaintLayer, ReflectionProbe, Revision, Sky, Sun,
+    BakedLight, Change, Image, Material, Mesh, MeshError, PaintLayer, Property, ReflectionProbe, Revision, Sky, Sun,
     changes::ChangeLog,
 };
 use hierarchy::Node;
@@ -119,6 +119,14 @@ impl Scene {
         if let Some(material) = self.materials.get_mut(id) {
             edit(material);
             self.log.push(Change::Material(id));
+        }
+    }
+
+    /// Sets one of the properties of a material's custom shader. The value that it already has is no change.
+    pub fn set_property(&mut self, id: MaterialId, name: &str, value: impl Into<Property>) {
+        let value = value.into();
+        if self.material(id).is_some_and(|material| material.properties.get(name) != Some(&value)) {
+            self.edit_material(id, |material| _ = material.properties.insert(name.into(), value));
         }
     }
 

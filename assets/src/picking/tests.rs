@@ -173,3 +173,12 @@ fn a_skin_follows_its_joints() {
     picker.follow(&scene);
     assert_eq!(picker.cast(down_at(0.1), 2.0).map(|hit| hit.distance), Some(0.25));
 }
+
+#[test]
+fn an_empty_mesh_is_hit_once_it_is_filled() {
+    let (mut scene, object) = scene_of(Mesh::default(), Material::default());
+    let mut picker = Picker::new(&scene);
+    scene.set_mesh(scene.placed(object).unwrap().shape.mesh, Mesh::cuboid(Vec3::ONE)).unwrap();
+    picker.follow(&scene);
+    assert_eq!(picker.cast(down_at(0.0), f32::INFINITY).map(|hit| hit.object), Some(object));
+}

@@ -3,9 +3,7 @@
 use crate::drafting;
 use anyhow::Result;
 use moodroom_renderer::{
-    assets::{
-        Alpha, CustomShader, Hit, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Picker, Property, Ray, Scene,
-    },
+    assets::{Alpha, CustomShader, Hit, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Picker, Ray, Scene},
     glam::{Vec3, vec3},
 };
 
@@ -57,8 +55,8 @@ impl Drawing {
         let mut parts = Vec::new();
         for placed in model.shapes() {
             let solid = drafting::welded(&placed);
-            let mut hatched = drafted(Material::matte(placed.material.base_color.truncate().lerp(Vec3::ONE, 0.25)));
-            hatched.properties.insert("hatch".into(), Property::Number(spacing));
+            let hatched = drafted(Material::matte(placed.material.base_color.truncate().lerp(Vec3::ONE, 0.25)));
+            let hatched = hatched.with_property("hatch", spacing);
             let (edges, hatched) = (scene.add_mesh(drafting::edges(&solid))?, scene.add_material(hatched));
             let section = [scene.add_mesh(Mesh::default())?, scene.add_mesh(Mesh::default())?];
             let lines = [edges, section[1]].map(|mesh| scene.add(Object::shape(mesh, ink)));
@@ -75,21 +73,21 @@ impl Drawing {
     /// Keeps lines and the outline the same on the screen, where a pixel is `pixel` metres wide.
     pub fn face(&mut self, toward_eye: Vec3, pixel: f32) {
         for (ink, lift) in self.inks.into_iter().zip(LIFT_PIXELS) {
-            set(&mut self.scene, ink, "lift", Property::Vector((toward_eye * pixel * lift).extend(0.0)));
+            self.scene.set_property(ink, "lift", toward_eye * pixel * lift);
         }
-        set(&mut self.scene, self.outline.2, "swell", Property::Number(pixel * OUTLINE_PIXELS));
+        self.scene.set_property(self.outline.2, "swell", pixel * OUTLINE_PIXELS);
     }
 
     /// Cuts away all that has a greater z.
     pub fn cut_at(&mut self, z: f32) -> Result<()> {
         self.section = z + self.margin;
-        self.cut.iter().for_each(|&id| set(&mut self.scene, id, "section", Property::Number(self.section)));
+        self.cut.iter().for_each(|&id| self.scene.set_property(id, "section", self.section));
         for part in &self.parts {
             for (id, mesh) in part.section.into_iter().zip(drafting::section(&part.solid, z)) {
                 self.scene.set_mesh(id, mesh)?;
             }
         }
-        self.picker = Picker::new(&self.scene);
+        self.picker.follow(&self.scene);
         Ok(())
     }
 
@@ -117,11 +115,5 @@ impl Drawing {
         let from = |origin| self.picker.cast_where(Ray { origin, ..ray }, f32::INFINITY, |id| id != self.outline.0);
         let mut hits = std::iter::successors(from(ray.origin), |hit| from(hit.position + ray.direction * self.margin));
         hits.find(|hit| hit.position.z <= self.section)
-    }
-}
-
-fn set(scene: &mut Scene, material: MaterialId, name: &str, value: Property) {
-    if scene.material(material).is_some_and(|material| material.properties.get(name) != Some(&value)) {
-        scene.edit_material(material, |material| _ = material.properties.insert(name.into(), value));
     }
 }

@@ -9,8 +9,8 @@ use anyhow::Result;
 use kit::{App, Frame, Orbit, turned};
 use moodroom_renderer::{
     Camera, Exposure, Gpu, Problem, Renderer, Scene, Settings, View,
-    assets::{CustomShader, Material, Mesh, Object, Property},
-    glam::{Vec3, vec3, vec4},
+    assets::{CustomShader, Material, Mesh, Object},
+    glam::{Vec3, vec3},
 };
 use winit::window::Window;
 
@@ -30,15 +30,12 @@ impl App for Flag {
         let cloth = scene.add_material(Material {
             name: "cloth".into(),
             shader: Some(CustomShader::File(std::env::args_os().nth(1).unwrap_or(SHADER.into()).into())),
-            properties: [
-                ("swing".into(), Property::Number(0.12)),
-                ("field".into(), Property::Vector(vec4(0.02, 0.1, 0.5, 1.0))),
-            ]
-            .into(),
             double_sided: true,
             roughness: 0.7,
             ..Material::default()
         });
+        scene.set_property(cloth, "swing", 0.12);
+        scene.set_property(cloth, "field", vec3(0.02, 0.1, 0.5));
         let sheet = scene.add_mesh(Mesh::grid([64, 40], |uv| (vec3(uv.x * 1.2, uv.y * -0.75, 0.0), Vec3::Z)))?;
         scene.add(Object::shape(sheet, cloth).at(vec3(0.015, 1.45, 0.0)));
 
@@ -48,7 +45,7 @@ impl App for Flag {
         }
         let (eye, target) = (vec3(0.9, 2.3, 3.7), vec3(0.85, 0.72, 0.0));
         let orbit = Orbit::new(Camera::looking_at(eye, target).with_fov(28.0), eye.distance(target));
-        let bright = Settings { exposure: Exposure::Automatic { compensation: 0.5 }, ..Settings::default() };
+        let bright = Settings { exposure: Exposure::Automatic { compensation: 0.25 }, ..Settings::default() };
         Ok(Self { scene, renderer, view: View::new(gpu, bright), orbit, reported: Vec::new() })
     }
 

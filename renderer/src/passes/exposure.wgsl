@@ -17,7 +17,7 @@ struct Metering {
 @group(0) @binding(1) var<storage, read_write> result: Exposure;
 
 // What a white matte surface in the picture's typical light is exposed to.
-const TYPICAL_WHITE: f32 = 0.72;
+const TYPICAL_WHITE: f32 = 0.85;
 const SKY_ALBEDO: f32 = 0.5;
 const SKY_WEIGHT: f32 = 0.02;
 const GRID: u32 = 64u;
