@@ -4,7 +4,11 @@ mod light;
 mod scene;
 mod view;
 
-pub use self::{light::LightOptions, scene::SceneOptions, view::ViewOptions};
+pub use self::{
+    light::LightOptions,
+    scene::SceneOptions,
+    view::{ViewOptions, size},
+};
 
 /// Parses `N` finite numbers with commas between them.
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {

@@ -1,24 +1,36 @@
 use crate::{
-    Report, extras,
-    report::{Sample, peak_rss_mb},
+    Condition, Error, Run, extras,
+    process::{Usage, peak_rss_mb},
+    rig::Rig,
 };
-use glam::{Affine3A, Mat3A, Quat, Vec3};
-use moodroom_assets::{Aabb, Camera, Scene, Sun};
-use moodroom_renderer::{Error, Gpu, Renderer, Settings, View, wgpu::TextureFormat};
-use std::time::Instant;
+use glam::Vec3;
+use moodroom_assets::{Aabb, Camera, Projection, Scene, Sky};
+use moodroom_renderer::{Exposure, Gpu, Settings};
+use std::time::{Duration, Instant};
 
-const WARM_UP_FRAMES: u32 = 2;
-const SUN_DEGREES_PER_FRAME: f32 = 0.5;
-/// Metres between the eyes.
-const EYE_SPACING: f32 = 0.064;
+/// After the first, which compiles the shaders.
+const FEWEST_WARM_UP_FRAMES: u32 = 2;
 
-/// What is drawn, and how it moves. Turns are about +y, anticlockwise from above.
+/// A scene, and where it is seen from.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// For reports.
+    pub name: String,
+    /// Without the workload's lights and spheres.
+    pub scene: Scene,
+    /// At frame 0.
+    pub camera: Camera,
+}
+
+/// How a subject is drawn, and how it moves. Turns are about +y, anticlockwise from above.
 #[derive(Clone, Debug)]
 pub struct Workload {
     /// Of the picture, or of each eye's.
     pub size: [u32; 2],
     /// How many frames are timed.
     pub frames: u32,
+    /// How long frames are drawn before those, for clocks to rise and caches to fill. At least two are.
+    pub warm_up: Duration,
     /// Degrees that the gaze has turned by the last frame.
     pub orbit: f32,
     /// Turns the sun half a degree each frame, so that no shadow can be kept.
@@ -29,72 +41,83 @@ pub struct Workload {
     pub instances: u32,
     /// Draws two eyes.
     pub stereo: bool,
+    /// Passes that are kept from the GPU after the first frame.
+    pub skip: Vec<String>,
+    /// Measures throughput afterwards, with this many frames in flight.
+    pub in_flight: Option<u32>,
     /// The view's settings.
     pub settings: Settings,
 }
 
 impl Default for Workload {
     fn default() -> Self {
-        let settings = Settings { ambient_occlusion: false, ..Settings::default() };
         Self {
             size: [1280, 720],
             frames: 30,
+            warm_up: Duration::from_millis(250),
             orbit: 0.0,
             moving_sun: false,
             point_lights: 0,
             instances: 0,
             stereo: false,
-            settings,
+            skip: Vec::new(),
+            in_flight: None,
+            settings: Settings { ambient_occlusion: false, ..Settings::default() },
         }
     }
 }
 
 impl Workload {
-    /// Draws the frames as a program would, waiting for the GPU after each. `started` is when the process did.
-    pub fn run(&self, gpu: &Gpu, camera: Camera, mut scene: Scene, started: Instant) -> Result<Report, Error> {
-        let sun = self.furnish(&mut scene);
-        let mut renderer = Renderer::new(gpu, &scene)?;
-        let mut view = View::new(gpu, Settings { time_passes: true, ..self.settings });
-        let size = gpu.check_size(self.size)?;
-        let targets: Vec<_> =
-            (0..=u8::from(self.stereo)).map(|_| gpu.target("bench", size, TextureFormat::Rgba8UnormSrgb)).collect();
+    /// Draws the frames, waiting for the GPU after each. `started` is when the process did, if this is its first run.
+    pub fn run(&self, gpu: &Gpu, subject: Subject, started: Option<Instant>) -> Result<Run, Error> {
+        let conditions = self.conditions(&subject);
+        let Subject { name, mut scene, camera } = subject;
+        self.furnish(&mut scene);
+        let mut rig = Rig::new(self, gpu, scene, camera)?;
+        rig.time(0, Instant::now())?;
+        let first_frame_s = started.map(|started| started.elapsed().as_secs_f64());
 
-        let mut draw = |frame: u32| {
-            let start = Instant::now();
-            if let Some(sun) = sun.filter(|_| self.moving_sun) {
-                let turn = Quat::from_rotation_y((SUN_DEGREES_PER_FRAME * frame as f32).to_radians());
-                scene.set_sun(Sun { toward: turn * sun.toward, ..sun });
-            }
-            let mut camera = camera;
-            let turn = Mat3A::from_rotation_y((self.orbit * frame as f32 / self.frames.max(1) as f32).to_radians());
-            camera.world_from_view.matrix3 = turn * camera.world_from_view.matrix3;
+        self.check_skip(rig.view.pass_times().iter().map(|pass| pass.name).collect())?;
+        rig.view.skip_passes(&self.skip);
+        let (warming, mut warm_up_frames) = (Instant::now(), 0);
+        while warm_up_frames < FEWEST_WARM_UP_FRAMES || warming.elapsed() < self.warm_up {
+            rig.time(0, warming)?;
+            warm_up_frames += 1;
+        }
 
-            renderer.update(&scene);
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            match targets.as_slice() {
-                [left, right] => renderer.draw_stereo(&mut encoder, &mut view, &eyes(camera), [left, right])?,
-                targets => renderer.draw(&mut encoder, &mut view, &camera, &targets[0])?,
-            }
-            gpu.queue.submit([encoder.finish()]);
-            gpu.wait()?;
-            Ok(Sample {
-                ms: start.elapsed().as_secs_f64() * 1e3,
-                passes: view.pass_times(),
-                statistics: view.statistics(),
-            })
-        };
-        draw(0)?;
-        let first_frame_s = started.elapsed().as_secs_f64();
-        (0..WARM_UP_FRAMES).try_for_each(|_| draw(0).map(drop))?;
-        let samples = (1..=self.frames.max(1)).map(draw).collect::<Result<Vec<_>, Error>>()?;
-        Ok(Report::new(gpu.device.adapter_info().name, &samples, first_frame_s, peak_rss_mb()))
+        let (usage, epoch) = (Usage::now(), Instant::now());
+        let frames = (1..=self.frames.max(1)).map(|number| rig.time(number, epoch)).collect::<Result<_, _>>()?;
+        let contention = usage.and_then(|earlier| Usage::now()?.contention_since(&earlier));
+        let peak_rss_mb = started.and_then(|_| peak_rss_mb());
+        let gpu_bytes = gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes);
+        let throughput = self.in_flight.map(|in_flight| rig.throughput(in_flight)).transpose()?;
+        Ok(Run {
+            scene: name,
+            adapter: gpu.device.adapter_info().into(),
+            conditions,
+            warm_up_frames,
+            first_frame_s,
+            peak_rss_mb,
+            gpu_memory_mb: gpu_bytes.map(|bytes| bytes as f64 / f64::from(1 << 20)),
+            contention,
+            throughput,
+            frames,
+        })
     }
 
-    /// Adds the lights and spheres, and returns the sun.
-    fn furnish(&self, scene: &mut Scene) -> Option<Sun> {
-        // Pinned, as added lamps would put out the daylight of a scene that has no lights of its own.
-        let lighting = scene.lighting();
+    /// Without timestamps no pass is known, and any name is taken on trust.
+    fn check_skip(&self, known: Vec<&'static str>) -> Result<(), Error> {
+        match self.skip.iter().find(|name| !known.is_empty() && !known.contains(&name.as_str())) {
+            Some(name) => Err(Error::NoSuchPass { name: name.clone(), known }),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds the lights and spheres.
+    fn furnish(&self, scene: &mut Scene) {
         if self.point_lights > 0 || self.instances > 0 {
+            // Pinned, as added lamps would put out the daylight of a scene that has no lights of its own.
+            let lighting = scene.lighting();
             lighting.sun.into_iter().for_each(|sun| scene.set_sun(sun));
             scene.set_sky(lighting.sky);
             let bounds = Some(scene.bounds())
@@ -103,13 +126,54 @@ impl Workload {
             extras::add_point_lights(scene, &bounds, self.point_lights);
             extras::add_spheres(scene, &bounds, self.instances);
         }
-        lighting.sun
     }
-}
 
-fn eyes(head: Camera) -> [Camera; 2] {
-    [-0.5, 0.5].map(|side| Camera {
-        world_from_view: head.world_from_view * Affine3A::from_translation(Vec3::X * side * EYE_SPACING),
-        ..head
-    })
+    fn conditions(&self, Subject { scene, camera, .. }: &Subject) -> Vec<Condition> {
+        let xyz = |Vec3 { x, y, z }: Vec3| format!("{:.3},{:.3},{:.3}", x + 0.0, y + 0.0, z + 0.0);
+        let on = |is_on: bool| if is_on { "on" } else { "off" }.to_string();
+        let meshes = scene.objects().filter_map(|(_, object)| scene.mesh(object.as_shape()?.mesh));
+        let (shapes, triangles) = meshes.fold((0, 0), |sums, mesh| (sums.0 + 1, sums.1 + mesh.triangles().len()));
+        let lens = match camera.projection {
+            Projection::Perspective { fov, .. } => format!("{fov:.1} degrees"),
+            other => format!("{other:?}"),
+        };
+        let mut motion = Vec::new();
+        motion.extend((self.orbit != 0.0).then(|| format!("orbit of {} degrees", self.orbit)));
+        motion.extend(self.moving_sun.then(|| "moving sun".to_string()));
+        let motion = if motion.is_empty() {
+            "none".into()
+        } else {
+            format!("{} over {} frames", motion.join(" and "), self.frames)
+        };
+        let (lighting, settings) = (scene.lighting(), &self.settings);
+        let sky = match &lighting.sky {
+            Sky::Uniform(_) => "uniform".into(),
+            Sky::Map(map, _) => format!("{}x{} panorama", map.size()[0], map.size()[1]),
+        };
+
+        let must_match = [
+            ("size", format!("{}x{}{}", self.size[0], self.size[1], if self.stereo { " an eye" } else { "" })),
+            ("content", format!("{shapes} shapes of {triangles} triangles")),
+            ("camera", format!("at {}, toward {}, {lens}", xyz(camera.eye()), xyz(camera.forward()))),
+            ("motion", motion),
+        ];
+        let may_differ = [
+            ("sun", lighting.sun.map_or("none".into(), |sun| format!("toward {}", xyz(sun.toward)))),
+            ("sky", sky),
+            ("lamps", lighting.lamps.len().to_string()),
+            ("baked light", on(scene.baked_light().is_some() && !scene.has_stale_baked_light())),
+            ("point lights", self.point_lights.to_string()),
+            ("instances", self.instances.to_string()),
+            ("anti-aliasing", format!("{:?}", settings.anti_aliasing).to_lowercase()),
+            ("ambient occlusion", on(settings.ambient_occlusion)),
+            ("fog", on(settings.fog.is_some())),
+            ("bloom", on(settings.bloom.intensity > 0.0)),
+            ("automatic exposure", on(matches!(settings.exposure, Exposure::Automatic { .. }))),
+            ("tone curve", format!("{:?}", settings.tone_mapping).to_lowercase()),
+            ("skipped", if self.skip.is_empty() { "nothing".into() } else { self.skip.join(", ") }),
+            ("version", env!("CARGO_PKG_VERSION").into()),
+        ];
+        let condition = |must_match| move |(name, value): (&str, _)| Condition { name: name.into(), value, must_match };
+        must_match.map(condition(true)).into_iter().chain(may_differ.map(condition(false))).collect()
+    }
 }

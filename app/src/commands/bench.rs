@@ -1,39 +1,49 @@
 //! `moodroom bench`
 
+mod outputs;
+mod work;
+
+use self::{outputs::Outputs, work::Work};
 use crate::options::{SceneOptions, ViewOptions, number};
-use anyhow::Result;
-use moodroom_benches::Workload;
-use moodroom_renderer::{AntiAliasing, Settings};
-use std::time::Instant;
+use anyhow::{Result, bail};
+use moodroom_benches::{Comparison, Outcome, Run, Subject, open_gpu};
+use std::{path::PathBuf, time::Instant};
+
+const EXAMPLES: &str = "Examples:
+  moodroom bench room.glb --size 1920x1080 --orbit 60 --save before.json
+  moodroom bench --compare before.json after.json --html change.html
+  moodroom bench room.glb --sweep-lights 0,16,256";
+
+/// What makes no sense with runs that were saved.
+const FOR_DRAWING: [&str; 6] = ["scene", "Work", "ViewOptions", "LightOptions", "adapter", "backend"];
 
 /// Time the renderer's frame and each of its passes.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  moodroom bench room.glb --size 1920x1080 --orbit 60 --json")]
+#[command(after_help = EXAMPLES)]
 pub struct Bench {
-    /// How many frames to time.
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    frames: u32,
-    /// Turn the gaze by this much over the run.
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
-    orbit: f32,
-    /// Turn the sun each frame, so that no shadow is kept.
-    #[arg(long)]
-    moving_sun: bool,
-    /// Scatter this many point lights through the scene.
-    #[arg(long, value_name = "K", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100_000))]
-    point_lights: u32,
-    /// Scatter this many small spheres through the scene.
-    #[arg(long, value_name = "M", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
-    instances: u32,
-    /// Draw two eyes, each of the given size.
-    #[arg(long)]
-    stereo: bool,
-    /// Add the ambient occlusion pass, if the scene is not baked.
-    #[arg(long)]
-    ambient_occlusion: bool,
-    /// Print one line of JSON.
-    #[arg(long)]
-    json: bool,
+    /// The GPU: its number, or a part of its name. One that is unknown lists them.
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// The graphics API: vulkan, metal or dx12.
+    #[arg(long, value_name = "API")]
+    backend: Option<String>,
+    /// Report on a saved run, and draw nothing.
+    #[arg(long, value_name = "RUN.json", help_heading = "Saved runs", conflicts_with_all = FOR_DRAWING)]
+    open: Option<PathBuf>,
+    /// Judge the second of two saved runs against the first.
+    #[arg(long, num_args = 2, value_names = ["BEFORE.json", "AFTER.json"], action = clap::ArgAction::Set)]
+    #[arg(help_heading = "Saved runs", conflicts_with_all = FOR_DRAWING, conflicts_with_all = ["open", "save"])]
+    compare: Vec<PathBuf>,
+    /// The smallest change that counts [default: 5].
+    #[arg(long, value_name = "PERCENT", help_heading = "Saved runs", value_parser = share, requires = "compare")]
+    threshold: Option<f64>,
+    /// Exit with 1 if something is slower, or the runs are not comparable.
+    #[arg(long, help_heading = "Saved runs", requires = "compare")]
+    fail_if_slower: bool,
+    #[command(flatten)]
+    work: Work,
+    #[command(flatten)]
+    outputs: Outputs,
     #[command(flatten)]
     scene: SceneOptions,
     #[command(flatten)]
@@ -42,13 +52,40 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, started: Instant) -> Result<()> {
-        let (gpu, scene) = self.scene.open()?;
-        let settings = Settings { ambient_occlusion: self.ambient_occlusion, ..self.view.settings(AntiAliasing::Fast) };
-        let Self { frames, orbit, moving_sun, point_lights, instances, stereo, .. } = self;
-        let workload =
-            Workload { size: self.view.size, frames, orbit, moving_sun, point_lights, instances, stereo, settings };
-        let report = workload.run(&gpu, self.view.camera(&scene)?, scene, started)?;
-        println!("{}", if self.json { serde_json::to_string(&report)? } else { report.to_string() });
+        let scene_file = PathBuf::from(self.scene.name());
+        self.outputs.check(self.compare.iter().chain(&self.open).chain([&scene_file]))?;
+        match (self.compare.as_slice(), &self.open) {
+            ([before, after], _) => self.compare([Run::load(before)?, Run::load(after)?]),
+            (_, Some(file)) => self.outputs.of_run(Run::load(file)?),
+            _ => self.draw(started),
+        }
+    }
+
+    fn draw(&self, started: Instant) -> Result<()> {
+        let (gpu, scene) = self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
+        // Reports get passed around, so they do not name the user's folders.
+        let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
+        let subject = Subject { name, camera: self.view.camera(&scene)?, scene };
+        let sweep = self.work.sweep(&self.view);
+        if sweep.is_empty() {
+            return self.outputs.of_run(self.work.workload(&self.view).run(&gpu, subject, Some(started))?);
+        }
+        sweep.iter().try_for_each(|step| gpu.check_size(step.size).map(drop))?;
+        let runs = sweep.iter().map(|step| step.run(&gpu, subject.clone(), None)).collect::<Result<Vec<_>, _>>()?;
+        self.outputs.of_sweep(&runs)
+    }
+
+    fn compare(&self, runs: [Run; 2]) -> Result<()> {
+        let comparison = Comparison::new(&runs[0], &runs[1], self.threshold.unwrap_or(Comparison::USUAL_THRESHOLD));
+        self.outputs.of_comparison(&comparison, &runs)?;
+        if self.fail_if_slower && matches!(comparison.outcome, Outcome::Slower | Outcome::NotComparable) {
+            bail!(comparison.conclusion());
+        }
         Ok(())
     }
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    let percent = Some(number(text.trim_end_matches('%'))?).filter(|percent| (0.1..=100.0).contains(percent));
+    percent.map(|percent| (f64::from(percent) * 1e3).round() / 1e5).ok_or("expected from 0.1 to 100".into())
 }

@@ -102,7 +102,8 @@ impl ViewOptions {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+/// Parses a picture's size.
+pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |word: &str| word.trim().parse().ok().filter(|&side| side > 0);
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a width and a height in pixels, as in 1280x720")

@@ -1,0 +1,80 @@
+use anyhow::{Context, Result, ensure};
+use moodroom_assets::write_atomically;
+use moodroom_benches::{Comparison, Page, Report, Run, Sweep, write_csv, write_trace};
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::{self, PathBuf},
+};
+
+/// Where the results go.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Outputs {
+    /// Print one line of JSON, or one for each step of a sweep.
+    #[arg(long)]
+    json: bool,
+    /// Save the run, for --compare and --open.
+    #[arg(long, value_name = "RUN.json")]
+    save: Option<PathBuf>,
+    /// Write every frame's times.
+    #[arg(long, value_name = "FILE.csv")]
+    csv: Option<PathBuf>,
+    /// Write a trace for Perfetto or chrome://tracing.
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
+    /// Write a report with charts.
+    #[arg(long, value_name = "FILE.html")]
+    html: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// Before the run, so that it is not made in vain and no input is lost.
+    pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+        let mut taken: Vec<_> = inputs.filter_map(|input| input.canonicalize().ok()).collect();
+        for file in [&self.save, &self.csv, &self.trace, &self.html].into_iter().flatten() {
+            let (whole, name) = (file.canonicalize().or_else(|_| path::absolute(file))?, file.display());
+            ensure!(!whole.is_dir(), "cannot write {name}: it is a folder");
+            ensure!(
+                whole.parent().is_some_and(|folder| folder.is_dir()),
+                "cannot write {name}: there is no such folder"
+            );
+            ensure!(!taken.contains(&whole), "cannot write {name}: it is also an input or another output");
+            taken.push(whole);
+        }
+        Ok(())
+    }
+
+    pub fn of_run(&self, run: Run) -> Result<()> {
+        let (runs, report) = (std::slice::from_ref(&run), Report::of(&run));
+        let saved = write(&self.save, |out| run.write(out));
+        saved.and(self.give(&report, &serde_json::to_string(&report)?, runs, || Page::of_report(&report)))
+    }
+
+    pub fn of_sweep(&self, runs: &[Run]) -> Result<()> {
+        let sweep = Sweep::of(runs);
+        let lines: Vec<_> = sweep.json().map(|json| json.to_string()).collect();
+        self.give(&sweep, &lines.join("\n"), runs, || Page::of_sweep(&sweep))
+    }
+
+    pub fn of_comparison(&self, comparison: &Comparison, runs: &[Run]) -> Result<()> {
+        self.give(comparison, &serde_json::to_string(comparison)?, runs, || Page::of_comparison(comparison))
+    }
+
+    /// One output that fails does not keep the others from being written.
+    fn give(&self, text: &dyn Display, json: &str, runs: &[Run], page: impl FnOnce() -> Page) -> Result<()> {
+        let outcomes = [
+            writeln!(io::stdout(), "{}", if self.json { &json } else { text }).context("cannot print the results"),
+            write(&self.csv, |out| write_csv(runs, out)),
+            write(&self.trace, |out| write_trace(runs, out)),
+            write(&self.html, |out| write!(out, "{}", page())),
+        ];
+        outcomes.into_iter().collect()
+    }
+}
+
+fn write(file: &Option<PathBuf>, contents: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    write_atomically(file, contents).with_context(|| format!("cannot write {}", file.display()))
+}
