@@ -194,10 +194,8 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
 
     /// Raw motion alone turns the view: it has no part in the jumps that a pointer makes when it is moved or grabbed.
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta } = event
-            && self.cursor.steers()
-        {
-            self.controls.look(delta);
+        if let DeviceEvent::MouseMotion { delta } = event {
+            self.controls.look(self.cursor.steer(delta));
         }
     }
 

@@ -66,8 +66,8 @@ impl Controls {
         (repeats || !event.repeat).then_some(command)
     }
 
-    pub fn look(&mut self, (right, down): (f64, f64)) {
-        self.turn += Vec2::new(right as f32, -down as f32) * MOUSE_TURN;
+    pub fn look(&mut self, counts: Vec2) {
+        self.turn += Vec2::new(counts.x, -counts.y) * MOUSE_TURN;
     }
 
     pub fn scroll(&mut self, delta: MouseScrollDelta) {

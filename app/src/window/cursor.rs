@@ -11,6 +11,7 @@ pub struct Cursor {
     /// In pixels, while it is over the window.
     position: Option<Vec2>,
     is_captured: bool,
+    grab: Option<CursorGrabMode>,
     /// Whether it has turned the view since it was captured, and so may have wandered anywhere.
     has_steered: bool,
     has_had_focus: bool,
@@ -34,10 +35,12 @@ impl Cursor {
         self.position = None;
     }
 
-    /// Whether a movement of the mouse turns the view.
-    pub fn steers(&mut self) -> bool {
+    /// How much of a raw movement of the mouse turns the view.
+    pub fn steer(&mut self, (right, down): (f64, f64)) -> Vec2 {
         self.has_steered = self.is_captured;
-        self.is_captured
+        // An X server sends each movement twice to a client that confines the pointer: to the grab, and to the root.
+        let share = if cfg!(target_os = "linux") && self.grab == Some(CursorGrabMode::Confined) { 0.5 } else { 1.0 };
+        Vec2::new(right as f32, down as f32) * share * f32::from(self.is_captured)
     }
 
     /// Only the window's first focus captures the mouse. A later one may be a click on its title bar.
@@ -55,7 +58,7 @@ impl Cursor {
         // macOS can only lock the pointer, and X11 only confine it. Where neither works, raw motion still does.
         let modes: &[_] =
             if captures { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
-        _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
+        self.grab = modes.iter().copied().find(|&mode| window.set_cursor_grab(mode).is_ok());
         window.set_cursor_visible(!captures);
         self.is_captured = captures;
     }

@@ -3,14 +3,17 @@
 use crate::{Event, Home, LightCache};
 use moodroom_assets::{BakedLight, Scene};
 use moodroom_baker::{Baker, Progress, Quality};
-use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
+use std::sync::{
+    Arc,
+    mpsc::{self, Receiver, SendError, Sender, TryRecvError},
+};
 use thread_priority::ThreadPriority;
 
 /// The progress is shown in steps of this many percent, as each costs a frame.
 const PERCENT_STEP: u8 = 2;
 
 enum News {
-    Light(BakedLight),
+    Light(Arc<BakedLight>),
     Event(Event),
 }
 
@@ -51,7 +54,7 @@ impl Baking {
     pub fn deliver(&self, scene: &mut Scene, events: &mut Vec<Event>) -> bool {
         loop {
             match self.news.try_recv() {
-                Ok(News::Light(light)) => scene.set_baked_light(Some(light.into())),
+                Ok(News::Light(light)) => scene.set_baked_light(Some(light)),
                 Ok(News::Event(event)) => events.push(event),
                 Err(reason) => return reason == TryRecvError::Empty,
             }
@@ -78,7 +81,7 @@ fn refine(mut baker: Baker, cache: &LightCache, reports: &Sender<News>) -> Resul
         if let Some(Err(problem)) = baker.is_finished().then(|| cache.write(&light)) {
             reports.send(News::Event(Event::notice(problem)))?;
         }
-        reports.send(News::Light(light))?;
+        reports.send(News::Light(light.into()))?;
     }
     reports.send(News::Event(Event::Baked))
 }

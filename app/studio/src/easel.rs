@@ -87,7 +87,9 @@ impl Easel {
             Action::Drag(ray) => {
                 events.extend(self.painter.extend(scene, self.point_under(ray)).err().map(Event::notice))
             }
-            Action::Widen(steps) => self.radius = (self.radius * SIZE_STEP.powf(steps)).max(RADII[0]).min(RADII[2]),
+            Action::Widen(steps) if steps.is_finite() => {
+                self.radius = (self.radius * SIZE_STEP.powf(steps)).clamp(RADII[0], RADII[2])
+            }
             Action::Undo if self.painter.undo(scene) => self.changed(Event::Undo, events),
             Action::Redo if self.painter.redo(scene) => self.changed(Event::Redo, events),
             Action::NewCanvas if self.confirms_new_canvas() => {

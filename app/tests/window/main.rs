@@ -77,7 +77,7 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
     visit.wait_for(json!({ "event": "mode", "mode": "painting" }));
     desktop.xdotool("key Escape");
     visit.wait_for(json!({ "event": "mode", "mode": "walking" }));
-    desktop.xdotool("mousemove_relative -- 0 -300");
+    desktop.xdotool("mousemove_relative -- 0 -400");
     visit.wait_for(json!({ "event": "prompt", "action": null }));
     visit.quit(&desktop);
 
@@ -110,6 +110,11 @@ fn what_this_build_lacks_is_said_and_an_unusable_home_is_survived() {
     desktop.drag(&[[250, 240], [350, 240]]);
     visit.wait_for(json!({ "event": "mood" }));
     visit.wait_for_notice("cannot save the painting");
+
+    // Losing the focus to the root window ends a stroke, though the button is still down.
+    desktop.xdotool("mousemove 250 180 mousedown 1 mousemove 350 180 search --maxdepth 0 --name .* windowfocus");
+    visit.wait_for(json!({ "event": "stroke" }));
+    desktop.xdotool("mouseup 1 search --name ^moodroom$ windowfocus");
     visit.quit(&desktop);
 }
 

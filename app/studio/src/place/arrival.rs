@@ -51,7 +51,7 @@ fn floors_under(body: &Body, top: Vec3) -> impl Iterator<Item = Vec3> {
 }
 
 /// How good a place is, and the way to face there. It is good with elbow room, things to see all round, a long view
-/// and no storey below.
+/// and no storey below, and near the middle, since the edges of a model are often backstage.
 fn rate(picker: &Picker, feet: Vec3, bounds: Aabb) -> (f32, Vec3) {
     let (mut nearest, mut seen, mut longest) = (ROOM_ENOUGH, 0.0, (0.0, (bounds.centre() - feet).with_y(0.0)));
     for turn in 0..DIRECTIONS {
@@ -67,5 +67,6 @@ fn rate(picker: &Picker, feet: Vec3, bounds: Aabb) -> (f32, Vec3) {
     }
     let view = longest.0 / bounds.size().xz().length();
     let height = (feet.y - bounds.min.y) / bounds.size().y.max(EYE_HEIGHT);
-    (nearest / ROOM_ENOUGH + 2.0 * seen + view - 2.0 * height, longest.1.normalize_or(Vec3::NEG_Z))
+    let outlying = ((feet - bounds.centre()) / bounds.size()).xz().abs().max_element();
+    (nearest / ROOM_ENOUGH + 2.0 * seen + view - 2.0 * (height + outlying), longest.1.normalize_or(Vec3::NEG_Z))
 }
