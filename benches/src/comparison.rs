@@ -126,17 +126,20 @@ impl<'a> Comparison<'a> {
             .map(|name| Evidence::new(name, runs, |frame| frame.total(name, |span| span.ms)))
             .collect();
 
-        let mut doubts = wording::doubts(runs, &frame);
+        let frame_ms = mean(&before.series(|frame| frame.ms));
+        let is_major = |row: &Evidence| row.mean_ms >= MINOR_SHARE * frame_ms;
+        // Interruptions that fall now in one pass and now in another can leave the frame as a whole steady.
+        let of_passes = passes.iter().filter(|pass| is_major(pass)).filter_map(|pass| pass.jitter);
+        let jitter = frame.jitter.map(|of_frame| of_passes.fold(of_frame, f64::max));
+        let mut doubts = wording::doubts(runs, jitter);
         let contended = |run: &Run| run.contention.is_some_and(|share| share > MOST_NOISE);
         let cpu_is_quiet = !runs.into_iter().any(contended);
-        let is_quiet =
-            frame.jitter.is_some_and(|jitter| jitter <= MOST_NOISE) && (cpu_is_quiet || !before.adapter.software);
+        let is_quiet = jitter.is_some_and(|jitter| jitter <= MOST_NOISE) && (cpu_is_quiet || !before.adapter.software);
         let drift = if comparable && is_quiet { drift(&passes, threshold) } else { 0.0 };
         if drift.abs() > USUAL_DRIFT {
             doubts.push(wording::all_moved(drift.exp_m1()));
         }
 
-        let frame_ms = mean(&before.series(|frame| frame.ms));
         let judge = |threshold| Judge { threshold, drift, negligible_ms: NEGLIGIBLE_SHARE * threshold * frame_ms };
         let row = |evidence: &Evidence<'a>, threshold: f64, is_quiet: bool| Change {
             name: evidence.name,
@@ -158,8 +161,8 @@ impl<'a> Comparison<'a> {
             doubts,
         };
         if comparable {
-            let is_major = passes.iter().chain([&cpu, &frame]).map(|row| row.mean_ms >= MINOR_SHARE * frame_ms);
-            comparison.outcome = outcome(&comparison.rows().map(|row| row.verdict).zip(is_major).collect::<Vec<_>>());
+            let majors = passes.iter().chain([&cpu, &frame]).map(is_major);
+            comparison.outcome = outcome(&comparison.rows().map(|row| row.verdict).zip(majors).collect::<Vec<_>>());
         }
         comparison
     }

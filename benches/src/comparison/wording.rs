@@ -1,6 +1,6 @@
 //! A comparison in words.
 
-use super::{Change, Comparison, Evidence, Outcome, Verdict, has_timestamps};
+use super::{Change, Comparison, Outcome, Verdict, has_timestamps};
 use crate::{
     Run,
     statistics::FEWEST_SAMPLES,
@@ -27,7 +27,7 @@ pub fn differences([before, after]: [&Run; 2]) -> (Vec<String>, bool) {
     (sentences, facts.iter().all(|&(.., must_match)| !must_match))
 }
 
-pub fn doubts(runs: [&Run; 2], frame: &Evidence) -> Vec<String> {
+pub fn doubts(runs: [&Run; 2], jitter: Option<f64>) -> Vec<String> {
     let mut doubts = Vec::new();
     for (run, which) in runs.into_iter().zip(ORDINALS) {
         if let Some(share) = run.contention.filter(|&share| share > MOST_NOISE) {
@@ -37,9 +37,11 @@ pub fn doubts(runs: [&Run; 2], frame: &Evidence) -> Vec<String> {
             doubts.push(format!("The {which} run has no working timestamps, so passes and drift are unknown."));
         }
     }
-    match frame.jitter {
+    match jitter {
         None => doubts.push(format!("Each run needs at least {FEWEST_SAMPLES} frames.")),
-        Some(jitter) if jitter > MOST_NOISE => doubts.push(format!("Like frames jitter by {}.", percent(jitter))),
+        Some(jitter) if jitter > MOST_NOISE => {
+            doubts.push(format!("Like frames or their passes jitter by {}.", percent(jitter)))
+        }
         Some(_) => {}
     }
     doubts

@@ -132,3 +132,14 @@ fn the_cpu_is_blamed_only_for_more_than_its_clock_may_drift() {
     };
     assert_eq!([1.1, 1.3].map(verdict), [Verdict::Same, Verdict::Slower]);
 }
+
+#[test]
+fn a_steady_frame_of_unsteady_passes_is_too_noisy() {
+    let (before, mut after) = (plain_run(), plain_run());
+    for (number, frame) in after.frames.iter_mut().enumerate() {
+        frame.spans[0].ms += 25.0;
+        frame.spans[[1, 4][number % 2]].ms += 20.0;
+        frame.ms += 45.0;
+    }
+    assert_eq!(compare(&before, &after).outcome, Outcome::TooNoisy);
+}
