@@ -11,7 +11,7 @@ use crate::{
 use glam::Vec3A;
 use rayon::prelude::*;
 
-const DENOISING_STEPS: u32 = 8;
+const DENOISING_STEPS: u32 = 16;
 
 impl Stage {
     /// Every sample's direct light, from about `rays` rays to each kind of source; nothing if there is no source.

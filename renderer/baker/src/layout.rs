@@ -23,8 +23,8 @@ pub const SPACING: Spacing = Spacing { gutter: 1, max_side: 8192, side_step: 1 }
 const PAGE_SIDE: u32 = 4096;
 const MAX_TEXELS: u64 = 1 << 27;
 const SURVEY_POINTS: f32 = 8192.0;
-/// No chart takes more than this share of the most texels, so that a vast ground leaves some for the rest.
-const LARGEST_SHARE: f32 = 0.05;
+/// The largest share of the most texels for one chart, in the open and indoors, so that a vast ground leaves some.
+const LARGEST_SHARES: [f32; 2] = [0.05, 0.2];
 
 pub struct Layout {
     pub blocks: Vec<Block>,
@@ -147,14 +147,14 @@ fn group(world: &World) -> (Vec<Vec<&Instance>>, Vec<usize>) {
 struct Density {
     /// Texels a metre.
     full: f32,
-    /// The most texels for one chart.
-    largest: f32,
+    /// The most texels for all charts.
+    most: f32,
 }
 
 impl Density {
     fn choose(families: &[Family], budget: &Budget) -> Self {
         let [fewest, most] = budget.texels;
-        let mut density = Self { full: budget.density * 1.0, largest: most * LARGEST_SHARE };
+        let mut density = Self { full: budget.density * 1.0, most };
         // Capped charts do not follow the density, so it takes a few steps to settle.
         for _ in 0..8 {
             let of_family = |family: &Family| {
@@ -162,7 +162,7 @@ impl Density {
                 texels.sum::<f32>() * family.instances.len() as f32
             };
             let texels: f32 = families.iter().map(of_family).sum();
-            let wanted = texels.clamp(fewest.min(density.largest), most * 1.0);
+            let wanted = texels.clamp(fewest.min(most * LARGEST_SHARES[0]), most * 1.0);
             if texels > 0.0 && wanted != texels {
                 density.full *= (wanted / texels).sqrt();
             }
@@ -171,7 +171,9 @@ impl Density {
     }
 
     fn of(self, chart: Chart, family: &Family) -> f32 {
-        family.verdicts[chart.index].density(self.full).min((self.largest / chart.area).sqrt())
+        let verdict = family.verdicts[chart.index];
+        let largest = self.most * LARGEST_SHARES[usize::from(verdict.detail > 0.9)];
+        verdict.density(self.full).min((largest / chart.area).sqrt())
     }
 }
 

@@ -30,7 +30,7 @@ const MOST: f32 = 2.0;
 #[derive(Clone, Copy)]
 pub struct Verdict {
     /// Its share of the full density, were it flat.
-    detail: f32,
+    pub detail: f32,
     /// How fast its normal turns, in radians a metre.
     curvature: f32,
     /// Its back is what is seen: its front looks into a solid, or it is a leaf whose back is the more open side.

@@ -8,7 +8,7 @@ use moodroom_assets::{Sky, SkyMap};
 use std::f32::consts::PI;
 
 /// The even part ends at this many times the sky's mean.
-const CEILING: f32 = 6.0;
+const CEILING: f32 = 40.0;
 /// A bright part that gives less than this share of the sky's light is not worth rays of its own.
 const NEGLIGIBLE: f32 = 0.02;
 

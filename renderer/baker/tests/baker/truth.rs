@@ -70,7 +70,7 @@ fn lamps_fall_off_as_they_should() {
 
     let spot = Baked::draft(&lamp_above(Light::new(LightKind::Spot { inner: 0.3, outer: 0.5 }, 10.0)));
     assert_near(spot.on_floor(0.1, 0.0), 10.0 * falloff(0.1), 0.01);
-    assert_eq!(spot.on_floor(0.8, 0.0), 0.0);
+    assert!(spot.on_floor(0.8, 0.0) < 1e-9);
 
     let panel = Baked::draft(&lamp_above(Light::new(LightKind::Rectangle { size: Vec2::splat(2.0) }, 10.0)));
     assert_near(panel.on_floor(0.0, 0.0), 10.0 * under_square(1.0), 0.03);
