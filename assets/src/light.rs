@@ -43,7 +43,7 @@ pub enum LightKind {
 /// How a light is shared between the baker and the renderer. Where there is no baked light, all are drawn live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LightMode {
-    /// Its direct light and its bounces are baked.
+    /// Its direct light and its bounces are baked; only its highlights are live.
     Baked,
     /// Its direct light is live and its bounces are baked.
     Mixed,
