@@ -69,7 +69,7 @@ pub enum Outcome {
 pub struct Change<'a> {
     /// The pass's name, `CPU` or `frame`.
     pub name: &'a str,
-    /// The median over the frames that ran it.
+    /// The median over the frames that ran it, each at its best lap.
     pub before_ms: Option<f64>,
     /// The same in the second run.
     pub after_ms: Option<f64>,

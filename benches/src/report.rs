@@ -173,7 +173,8 @@ impl<'a> Report<'a> {
         let (size, warm_up) = (self.run.condition("size").unwrap_or("unknown size"), self.run.warm_up_frames);
         let skipped = self.run.condition("skipped").filter(|&names| names != "nothing");
         let skipped = skipped.map(|names| format!(", skipping {names}")).unwrap_or_default();
-        format!("{size}, {} frames after {warm_up} to warm up{skipped}", self.frames)
+        let laps = if self.run.laps > 1 { format!(" in {} laps", self.run.laps) } else { String::new() };
+        format!("{size}, {} frames{laps} after {warm_up} to warm up{skipped}", self.frames)
     }
 }
 

@@ -39,7 +39,10 @@ pub struct Run {
     pub contention: Option<f64>,
     /// If it was asked for.
     pub throughput: Option<Throughput>,
-    /// The timed frames, in order.
+    /// How many times the same frames were drawn over. 0 counts as 1.
+    #[serde(default)]
+    pub laps: u32,
+    /// The timed frames of all laps, in order.
     pub frames: Vec<Frame>,
 }
 
@@ -162,6 +165,8 @@ impl Run {
         };
         if self.frames.is_empty() {
             Some("it has no frames".into())
+        } else if !self.frames.len().is_multiple_of(self.laps.max(1) as usize) {
+            Some("its frames do not make whole laps".into())
         } else if self.passes().len() > MOST_PASS_NAMES || self.conditions.len() > MOST_CONDITIONS {
             Some(format!("it has more than {MOST_PASS_NAMES} kinds of pass, or {MOST_CONDITIONS} conditions"))
         } else {
@@ -177,6 +182,16 @@ impl Run {
     /// One figure of each frame.
     pub(crate) fn series<T>(&self, figure: impl Fn(&Frame) -> T) -> Vec<T> {
         self.frames.iter().map(figure).collect()
+    }
+
+    /// For each frame of a lap, a figure's least value in the first `laps`, if all of those have it.
+    pub(crate) fn best_of(&self, laps: u32, figure: impl Fn(&Frame) -> Option<f64>) -> Vec<Option<f64>> {
+        let length = self.frames.len() / self.laps.max(1) as usize;
+        let best = |index| {
+            let mut repeats = self.frames[index..].iter().step_by(length).take(laps.max(1) as usize);
+            repeats.try_fold(f64::INFINITY, |best, frame| Some(best.min(figure(frame)?)))
+        };
+        (0..length).map(best).collect()
     }
 
     pub(crate) fn condition(&self, name: &str) -> Option<&str> {

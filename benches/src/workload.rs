@@ -29,6 +29,8 @@ pub struct Workload {
     pub size: [u32; 2],
     /// How many frames are timed.
     pub frames: u32,
+    /// How many times they are drawn over. A comparison takes each frame's best, which sheds bursts of noise.
+    pub laps: u32,
     /// How long frames are drawn before those, for clocks to rise and caches to fill. At least two are.
     pub warm_up: Duration,
     /// Degrees that the gaze has turned by the last frame.
@@ -54,6 +56,7 @@ impl Default for Workload {
         Self {
             size: [1280, 720],
             frames: 30,
+            laps: 1,
             warm_up: Duration::from_millis(250),
             orbit: 0.0,
             moving_sun: false,
@@ -86,7 +89,16 @@ impl Workload {
         }
 
         let (usage, epoch) = (Usage::now(), Instant::now());
-        let frames = (1..=self.frames.max(1)).map(|number| rig.time(number, epoch)).collect::<Result<_, _>>()?;
+        let (laps, mut frames) = (self.laps.max(1), Vec::new());
+        for lap in 0..laps {
+            if lap > 0 {
+                // The jump back to the start is not a frame of the run.
+                rig.time(0, epoch)?;
+            }
+            for number in 1..=self.frames.max(1) {
+                frames.push(rig.time(number, epoch)?);
+            }
+        }
         let contention = usage.and_then(|earlier| Usage::now()?.contention_since(&earlier));
         let peak_rss_mb = started.and_then(|_| peak_rss_mb());
         let gpu_bytes = gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes);
@@ -101,6 +113,7 @@ impl Workload {
             gpu_memory_mb: gpu_bytes.map(|bytes| bytes as f64 / f64::from(1 << 20)),
             contention,
             throughput,
+            laps,
             frames,
         })
     }

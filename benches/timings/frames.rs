@@ -25,8 +25,8 @@ pub fn time(cases: Vec<&Case>) -> Result<()> {
     }
     let (gpu, courtyard) = (Gpu::headless()?, scenes::courtyard()?);
     for (name, adjust) in cases {
-        let (size, frames) = if gpu.is_software() { ([640, 360], 30) } else { ([1920, 1080], 300) };
-        let mut workload = Workload { size, frames, orbit: 60.0, ..Workload::default() };
+        let (size, frames) = if gpu.is_software() { ([640, 360], 20) } else { ([1920, 1080], 300) };
+        let mut workload = Workload { size, frames, laps: 4, orbit: 60.0, ..Workload::default() };
         adjust(&mut workload);
         let run = workload.run(&gpu, courtyard.clone(), None)?;
         println!("{name}: {}\n", Report::of(&run));

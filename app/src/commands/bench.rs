@@ -68,7 +68,8 @@ impl Bench {
         let subject = Subject { name, camera: self.view.camera(&scene)?, scene };
         let sweep = self.work.sweep(&self.view);
         if sweep.is_empty() {
-            return self.outputs.of_run(self.work.workload(&self.view).run(&gpu, subject, Some(started))?);
+            let workload = self.work.workload(&self.view, self.outputs.save.is_some());
+            return self.outputs.of_run(workload.run(&gpu, subject, Some(started))?);
         }
         sweep.iter().try_for_each(|step| gpu.check_size(step.size).map(drop))?;
         let runs = sweep.iter().map(|step| step.run(&gpu, subject.clone(), None)).collect::<Result<Vec<_>, _>>()?;

@@ -23,7 +23,9 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     /// Each frame is set against the one at the same place in the other run, so what differs along an orbit cancels.
     pub fn new(name: &'a str, runs: [&Run; 2], figure: impl Fn(&Frame) -> Option<f64>) -> Self {
-        let [before, after] = runs.map(|run| run.series(&figure));
+        // Noise only adds time, so a frame's best lap is its truest. More laps would give one run an edge.
+        let laps = runs[0].laps.min(runs[1].laps);
+        let [before, after] = runs.map(|run| run.best_of(laps, &figure));
         let count = before.len().min(after.len());
         let pairs = (0..count).map(|index| [&before, &after].map(|times| times[index * times.len() / count]));
         let log_ratio = |[before, after]: [Option<f64>; 2]| Some(after?.ln() - before?.ln());

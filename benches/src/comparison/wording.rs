@@ -102,7 +102,7 @@ impl Comparison<'_> {
                 format!("Equal: drift aside, the frame and its passes are within {}.", percent(self.threshold))
             }
             Outcome::Slower | Outcome::Faster => format!("Changed: {}.", changed.collect::<Vec<_>>().join("; ")),
-            Outcome::TooNoisy => "Too noisy to tell. Use an idle machine, or more frames.".into(),
+            Outcome::TooNoisy => "Too noisy to tell. Use an idle machine, or more laps.".into(),
             Outcome::NotComparable => "Not comparable: the runs did not draw the same frames on the same GPU.".into(),
         }
     }

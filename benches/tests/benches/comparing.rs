@@ -143,3 +143,20 @@ fn a_steady_frame_of_unsteady_passes_is_too_noisy() {
     }
     assert_eq!(compare(&before, &after).outcome, Outcome::TooNoisy);
 }
+
+#[test]
+fn laps_shed_bursts_that_hide_a_change_in_one() {
+    let run = |laps: u32, first_burst: usize, factor: f64| {
+        let mut run = Run { laps, frames: Vec::new(), ..plain_run() };
+        for lap in 0..laps as usize {
+            let mut frames = plain_run().frames;
+            frames.iter_mut().for_each(|frame| frame.spans[1].ms *= factor);
+            frames[(first_burst + 10 * lap) % 30..][..10].iter_mut().for_each(|frame| frame.spans[1].ms *= 1.3);
+            run.frames.extend(frames);
+        }
+        run
+    };
+    assert_eq!(compare(&run(1, 0, 1.0), &run(3, 10, 1.1)).outcome, Outcome::TooNoisy);
+    assert_eq!(compare(&run(3, 0, 1.0), &run(3, 10, 1.0)).outcome, Outcome::Equal);
+    assert_eq!(blamed(&compare(&run(3, 0, 1.0), &run(3, 10, 1.1))), [("lighting", Verdict::Slower)]);
+}

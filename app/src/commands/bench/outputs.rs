@@ -17,7 +17,7 @@ pub struct Outputs {
     json: bool,
     /// Save the run, for --compare and --open.
     #[arg(long, value_name = "RUN.json")]
-    save: Option<PathBuf>,
+    pub save: Option<PathBuf>,
     /// Write every frame's times.
     #[arg(long, value_name = "FILE.csv")]
     csv: Option<PathBuf>,

@@ -4,13 +4,20 @@ use moodroom_benches::Workload;
 use moodroom_renderer::{AntiAliasing, Settings};
 use std::time::Duration;
 
+/// Over all laps.
+const MOST_FRAMES: u32 = 100_000;
+const LAPS_TO_SAVE: u32 = 5;
+
 /// What is drawn, and for how long.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Work")]
 pub struct Work {
     /// How many frames to time.
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
     frames: u32,
+    /// How many times to draw them over [default: 1, or 5 with --save].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100))]
+    laps: Option<u32>,
     /// How long to draw before that [default: 0.25].
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     warm_up: Option<Duration>,
@@ -53,11 +60,13 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn workload(&self, view: &ViewOptions) -> Workload {
+    /// A run that `is_saved` is for comparing, and takes more laps.
+    pub fn workload(&self, view: &ViewOptions, is_saved: bool) -> Workload {
         let Self { frames, orbit, moving_sun, point_lights, instances, stereo, in_flight, .. } = *self;
         Workload {
             size: view.size,
             frames,
+            laps: self.laps.unwrap_or(if is_saved { LAPS_TO_SAVE } else { 1 }).min(MOST_FRAMES / frames),
             warm_up: self.warm_up.unwrap_or(Workload::default().warm_up),
             orbit,
             moving_sun,
@@ -72,7 +81,7 @@ impl Work {
 
     /// Empty if none was asked for.
     pub fn sweep(&self, view: &ViewOptions) -> Vec<Workload> {
-        let usual = || self.workload(view);
+        let usual = || self.workload(view, false);
         let sizes = self.sweep_size.iter().map(|&size| Workload { size, ..usual() });
         let lights = self.sweep_lights.iter().map(|&point_lights| Workload { point_lights, ..usual() });
         let instances = self.sweep_instances.iter().map(|&instances| Workload { instances, ..usual() });
