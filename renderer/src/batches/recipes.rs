@@ -26,17 +26,15 @@ pub enum Phase {
     SeeThrough,
 }
 
-/// glTF asks that points and lines with no normals are not lit.
 fn is_unlit(item: &Item, look: &Look) -> bool {
-    look.defs.contains(Defs::UNLIT)
-        || (item.geometry.topology != Topology::Triangles && !item.geometry.attributes.contains(Defs::NORMALS))
+    look.defs.contains(Defs::UNLIT) || !item.can_be_lit()
 }
 
 const SHOW: Defs = Defs::SHOW_ALBEDO.union(Defs::SHOW_BAKED).union(Defs::SHOW_NORMAL).union(Defs::SHOW_DEPTH);
 
 pub fn phase(item: &Item, look: &Look, purpose: Defs) -> Option<Phase> {
     if purpose.contains(Defs::SHADOW) {
-        return (item.casts_shadow && item.geometry.topology == Topology::Triangles).then_some(Phase::Solid);
+        return item.casts_shadow.then_some(Phase::Solid);
     }
     Some(match look.defs {
         _ if purpose.intersects(SHOW) => Phase::Solid,

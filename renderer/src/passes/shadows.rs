@@ -49,9 +49,9 @@ impl Shadows {
         let Stage { items, materials, .. } = stage;
         for (material, look) in materials.custom().filter(|(_, look)| look.shapes_shadow()) {
             let users = items.users_of_material.get(&material).into_iter().flatten();
-            for item in users.filter_map(|&id| items.all.get(id)) {
+            for item in users.filter_map(|&id| items.all.get(id)).filter(|item| item.can_be_lit()) {
                 items.bounds = items.bounds.union(batches::reach(item, look));
-                items.disturbed.extend(time_moved.then_some(item.bounds));
+                items.disturbed.extend((time_moved && item.casts_shadow).then_some(item.bounds));
             }
         }
         for bounds in items.disturbed.drain(..).filter(|bounds| !bounds.is_empty()) {

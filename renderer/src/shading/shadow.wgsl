@@ -4,9 +4,31 @@
 
 // In texels, along the mesh's normal: enough to lift one bilinear tap clear of the surface itself.
 const LIFT: f32 = 1.5;
-const STEEPEST: f32 = 4.0;
+const STEEPEST: f32 = 24.0;
 // The share of a cascade's reach over which it fades into the next.
 const FADE: f32 = 0.1;
+// A caster within this many texels of a point, toward the light, counts as touching it.
+const CONTACT: f32 = 24.0;
+// The lit shares of the kernel between which such a caster's shadow goes from full to ordinary.
+const CONTACT_EDGE: vec2f = vec2(0.48, 0.75);
+
+// A soft edge would reach under a thin wall and light the foot of its far side. So the shadow of a touching
+// caster loses the inner half of its edge. `texel_depth` is a texel's width as a depth.
+fn visibility_in(
+    maps: texture_depth_2d_array, layer: i32, uv: vec2f, depth: f32, rise: vec2f, texel_depth: f32, resolution: f32,
+) -> f32 {
+    var lit = 0.0;
+    var lit_or_touched = 0.0;
+    // Runs twice only on a shadow's edge. As a loop, the kernel is compiled once.
+    for (var raised = 0.0; ; raised = CONTACT) {
+        lit_or_touched = soft_test(maps, layer, uv, depth + raised * texel_depth, rise * texel_depth, resolution);
+        lit = select(lit, lit_or_touched, raised == 0.0);
+        if raised > 0.0 || lit <= 0.0 || lit > CONTACT_EDGE.y {
+            break;
+        }
+    }
+    return lit * smoothstep(CONTACT_EDGE.x, CONTACT_EDGE.y, lit / max(lit_or_touched, 1e-6));
+}
 
 // A smooth kernel five texels wide, from nine bilinear taps. Along each axis the six texels it touches are taken
 // in pairs, weighted by a tent of radius 3. `slope` is the receiver's change of depth for each texel.
@@ -57,8 +79,8 @@ fn sun_visibility(relative: vec3f, mesh_normal: vec3f) -> f32 {
         let uv = lifted.xy * uv_scale + vec2(dot(lane, cascades.u_offsets), dot(lane, cascades.v_offsets));
         let depth = lifted.z * cascades.depth_scale + cascades.depth_offset;
         let share = unshared * saturate((1.0 - from_focus / dot(lane, cascades.reaches)) / FADE);
-        let slope = rise * (texel_size * cascades.depth_scale);
-        visibility += share * soft_test(sun_shadows, layer, uv, depth, slope, cascades.resolution);
+        let texel_depth = texel_size * cascades.depth_scale;
+        visibility += share * visibility_in(sun_shadows, layer, uv, depth, rise, texel_depth, cascades.resolution);
         unshared -= share;
         layer++;
         if unshared <= 0.0 || layer > 3 {
@@ -91,6 +113,6 @@ fn lamp_visibility(lamp: Lamp, relative: vec3f, mesh_normal: vec3f) -> f32 {
     let depth = lamp.shadow_near / max(p.z, lamp.shadow_near);
     let rise = clamp(n.xy * p.z / min(dot(n, p), -1e-9), vec2(-STEEPEST), vec2(STEEPEST));
     let layer = max(lamp.shadow_layer, 0) + face;
-    let seen = soft_test(lamp_shadows, layer, uv, depth, rise * texel_angle * depth, resolution);
+    let seen = visibility_in(lamp_shadows, layer, uv, depth, rise, texel_angle * depth, resolution);
     return select(seen, 1.0, lamp.shadow_layer < 0);
 }

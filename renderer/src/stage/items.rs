@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Gpu, defs::Defs};
 use glam::{Affine3A, Vec3, Vec4};
-use moodroom_assets::{Aabb, BakedLight, Change, MaterialId, Mesh, MeshId, ObjectId, Placed, Scene};
+use moodroom_assets::{Aabb, BakedLight, Change, MaterialId, Mesh, MeshId, ObjectId, Placed, Scene, Topology};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
@@ -50,6 +50,11 @@ impl Instance {
 }
 
 impl Item {
+    /// glTF asks that points and lines with no normals are not lit.
+    pub fn can_be_lit(&self) -> bool {
+        self.geometry.topology == Topology::Triangles || self.geometry.attributes.contains(Defs::NORMALS)
+    }
+
     pub fn instance(&self, eye: Vec3) -> Instance {
         let Affine3A { matrix3, translation } = self.world_from_object;
         let rows = [0, 1, 2].map(|row| matrix3.row(row).extend(translation[row] - eye[row]));
@@ -71,8 +76,10 @@ impl Shared {
 
 pub struct Items {
     pub all: SecondaryMap<ObjectId, Item>,
-    /// Around every item that there has been, in world space.
+    /// Around every item that can cast or catch a shadow, in world space, and often some that have left.
     pub bounds: Aabb,
+    /// How many items have moved or left since the bounds were measured.
+    departures: usize,
     /// Where shadows are out of date, in world space.
     pub disturbed: Vec<Aabb>,
     pub too_large: SecondaryMap<ObjectId, String>,
@@ -89,6 +96,7 @@ impl Default for Items {
         Self {
             all: SecondaryMap::new(),
             bounds: Aabb::EMPTY,
+            departures: 0,
             disturbed: Vec::new(),
             too_large: SecondaryMap::new(),
             geometries: FxHashMap::default(),
@@ -107,7 +115,8 @@ impl Items {
 
     pub fn disturb_users_of(&mut self, material: MaterialId) {
         let users = self.users_of_material.get(&material).into_iter().flatten();
-        self.disturbed.extend(users.filter_map(|&id| self.all.get(id)).map(|item| item.bounds));
+        let casters = users.filter_map(|&id| self.all.get(id)).filter(|item| item.casts_shadow);
+        self.disturbed.extend(casters.map(|item| item.bounds));
     }
 
     /// `changes` are sorted. If the scene was `relit`, every item is looked at again.
@@ -161,7 +170,7 @@ impl Items {
                 material: placed.shape.material,
                 world_from_object: placed.world_from_object,
                 is_mirrored: placed.world_from_object.matrix3.determinant() < 0.0,
-                casts_shadow: placed.shape.casts_shadow,
+                casts_shadow: placed.shape.casts_shadow && placed.mesh.topology == Topology::Triangles,
                 uses_probes: place.is_none() && baked.is_some_and(|baked| baked.probes.is_some()),
                 lightmap_place: place.map_or(Vec4::ZERO, |place| (place.scale, place.offset).into()),
                 lightmap_layer: place.map_or(0, |place| place.lightmap),
@@ -174,7 +183,23 @@ impl Items {
         for placed in stale.iter().filter(|&&id| !self.all.contains_key(id)).filter_map(|&id| scene.placed(id)) {
             self.awaiting_mesh.entry(placed.shape.mesh).or_default().insert(placed.id);
         }
+        self.tighten_bounds(old.len());
         self.compare(&stale, old);
+    }
+
+    /// Or one thing that once strayed would blur the shadows for good. Each departure pays for a look at only so many
+    /// items, and a small gain is not worth drawing the shadows again.
+    fn tighten_bounds(&mut self, departures: usize) {
+        const LOOKS_PER_DEPARTURE: usize = 1024;
+        self.departures += departures;
+        if self.departures * LOOKS_PER_DEPARTURE >= self.all.len() {
+            let lit = self.all.values().filter(|item| item.can_be_lit());
+            let tight = lit.fold(Aabb::EMPTY, |bounds, item| bounds.union(item.bounds));
+            if tight.is_empty() || tight.size().length() < self.bounds.size().length() / 2.0 {
+                self.bounds = tight;
+            }
+            self.departures = 0;
+        }
     }
 
     fn stale(&mut self, scene: &Scene, changes: &[Change], relit: bool) -> Vec<ObjectId> {
@@ -205,7 +230,9 @@ impl Items {
         self.users_of_mesh.entry(item.mesh).or_default().insert(placed.id);
         self.users_of_material.entry(item.material).or_default().insert(placed.id);
         self.skinned.extend(placed.shape.skin.as_ref().map(|_| placed.id));
-        self.bounds = self.bounds.union(item.bounds);
+        if item.can_be_lit() {
+            self.bounds = self.bounds.union(item.bounds);
+        }
         self.all.insert(placed.id, item);
     }
 

@@ -94,13 +94,15 @@ impl Materials {
         let uses = sources.iter().flatten().flat_map(|source| source.uses());
         self.textures.prepare(gpu, scene, uses.collect());
 
-        let (mut reshaded, mut dropped_images) = (Vec::new(), false);
+        let (mut reshaded, mut dropped_images, mut dimmed) = (Vec::new(), false, false);
         for (id, source) in stale.into_iter().zip(sources) {
             let old = self.looks.remove(id);
             let new = source.map(|source| self.look(gpu, source));
             if [&old, &new].iter().any(|look| look.as_ref().is_none_or(Look::shapes_shadow)) {
                 reshaded.push(id);
             }
+            let [was, is] = [&old, &new].map(|look| look.as_ref().map_or(0.0, |look| look.glow));
+            dimmed |= was == self.brightest_glow && is < was;
             dropped_images |= old.is_some_and(|old| new.as_ref().is_none_or(|new| new.uses != old.uses));
             self.custom.remove(&id);
             if let Some(new) = new {
@@ -109,6 +111,9 @@ impl Materials {
                 self.brightest_glow = self.brightest_glow.max(new.glow);
                 self.looks.insert(id, new);
             }
+        }
+        if dimmed {
+            self.brightest_glow = self.looks.values().map(|look| look.glow).fold(0.0, f32::max);
         }
         if dropped_images {
             self.textures.keep_only(&self.looks.values().flat_map(|look| look.uses.iter().copied()).collect());

@@ -1,7 +1,7 @@
 //! Shadows fall where they should, and are kept while they can be.
 
 use crate::*;
-use moodroom_renderer::assets::{Alpha, Image, Light, LightKind, Slot, Sun, Transform};
+use moodroom_renderer::assets::{Alpha, Image, Light, LightKind, Slot, Sun, Topology, Transform};
 use std::f32::consts::PI;
 
 /// A white floor returns 1 where this sun, from +x and 45° up, reaches it.
@@ -141,5 +141,73 @@ fn a_scene_far_from_the_origin_or_in_millimetres_looks_the_same() {
     {
         let differing = usual.pixels().iter().zip(other.pixels()).filter(|(a, b)| !a.abs_diff_eq(**b, 0.3)).count();
         assert!(differing < 15, "{differing} pixels differ");
+    }
+}
+
+#[test]
+fn no_light_comes_under_a_thin_wall() {
+    let mut scene = under_sky(0.0);
+    add_floor(&mut scene, lambertian());
+    add(&mut scene, Mesh::cuboid(Vec3::new(0.001, 2.0, 4.0)), lambertian(), Vec3::Y);
+    let foot = Camera::looking_at(Vec3::new(-0.1, 0.1, 0.0), Vec3::ZERO);
+    for light in [Light::new(LightKind::Directional, PI), Light::new(LightKind::Point, 20.0)] {
+        for from in [Vec3::new(1.5, 1.5, 0.3), Vec3::new(2.0, 0.6, 1.0), Vec3::new(0.7, 1.9, -0.4)] {
+            let mut scene = scene.clone();
+            scene.add(Object::light(light).at(Transform::looking_at(from, Vec3::ZERO)));
+            // What is left lies within a texel of the wall.
+            let mean = radiance(&scene, &foot).pixels().iter().sum::<Vec4>().x / (SIDE * SIDE) as f32;
+            assert!(mean < 0.005, "{mean} from a {:?} at {from}", light.kind);
+        }
+    }
+}
+
+#[test]
+fn lines_and_points_leave_shadows_alone() {
+    let mut scene = sunlit_floor();
+    add_roof(&mut scene, lambertian());
+    let without = radiance(&scene, &from_above());
+    let marks = [Topology::Lines, Topology::Points].map(|topology| {
+        let ends = vec![Vec3::new(-1e4, -0.01, 0.0), Vec3::new(1e4, -0.01, 0.0)];
+        add(&mut scene, Mesh { topology, ..Mesh::new(ends, vec![0, 1]) }, lambertian(), Vec3::ZERO)
+    });
+    assert_eq!(largest_difference(&radiance(&scene, &from_above()), &without), 0.0);
+
+    let (mut renderer, mut view) = (renderer(&scene), View::new(&GPU, plain()));
+    let maps_drawn = [0; 3].map(|_| {
+        marks.iter().for_each(|&id| scene.edit(id, |mark| mark.transform.translation.y += 0.2));
+        renderer.update(&scene);
+        frame(&mut renderer, &mut view, &from_above(), wgpu::TextureFormat::Rgba8Unorm);
+        view.statistics().shadow_maps
+    });
+    assert_eq!(maps_drawn[2], 0);
+}
+
+#[test]
+fn what_was_once_far_away_or_blinding_leaves_no_trace() {
+    let mut scene = sunlit_floor();
+    add_roof(&mut scene, lambertian());
+    let mut renderer = renderer(&scene);
+    let before = refreshed(&mut renderer, &scene);
+    let stray = add(&mut scene, Mesh::cuboid(Vec3::ONE), glowing(Vec3::splat(1e12)), Vec3::X * 1e5);
+    refreshed(&mut renderer, &scene);
+    let material = scene.placed(stray).unwrap().shape.material;
+    scene.remove(stray);
+    scene.remove_material(material);
+    assert!(largest_difference(&refreshed(&mut renderer, &scene), &before) < 0.01);
+}
+
+#[test]
+fn a_floor_does_not_shadow_itself_in_grazing_light() {
+    for (kind, height) in [(LightKind::Directional, 0.1), (LightKind::Directional, 0.25), (LightKind::Point, 0.2)] {
+        let [shadowed, open] = [true, false].map(|casts_shadow| {
+            let mut scene = under_sky(0.0);
+            add_floor(&mut scene, lambertian());
+            let place = Transform::looking_at(Vec3::new(2.0, height, 0.7), Vec3::ZERO);
+            scene.add(Object::light(Light { casts_shadow, ..Light::new(kind, 50.0) }).at(place));
+            radiance(&scene, &from_above())
+        });
+        for (shadowed, open) in shadowed.pixels().iter().zip(open.pixels()) {
+            assert_near(shadowed.truncate(), open.truncate(), 0.01);
+        }
     }
 }
