@@ -54,6 +54,8 @@ struct Batch {
     instances: Range<u32>,
     pipeline: Pipeline,
     needs_material: bool,
+    /// It is glass, which shows the picture behind it.
+    transmits: bool,
 }
 
 /// The draw calls of a frame's passes, and their instances. Its memory is used again each frame.
@@ -101,6 +103,7 @@ impl Batches {
                 indices: item.geometry.parts[*part as usize].indices.clone(),
                 instances: start..self.instances.len() as u32,
                 needs_material: recipe.layouts[1].is_some(),
+                transmits: look.defs.contains(Defs::TRANSMISSION),
                 pipeline: pipelines.request(recipe),
             });
         }
@@ -129,20 +132,20 @@ impl Batches {
                 if is_whole || is_seen(&bounds) {
                     let kind =
                         (Arc::as_ptr(&item.geometry).addr(), item.material, item.is_mirrored, item.uses_probes, index);
-                    self.entries.push(Entry {
-                        phase,
-                        kind,
-                        distance: bounds.centre().distance_squared(purpose.front),
-                        item: id,
-                    });
+                    // Measured to its near side, so that what is inside another comes before it.
+                    let radius = if phase == Phase::SeeThrough { inner_radius(item, &part.bounds) } else { 0.0 };
+                    let distance = bounds.centre().distance(purpose.front) - radius;
+                    self.entries.push(Entry { phase, kind, distance, item: id });
                 }
             }
         }
     }
 
-    fn in_phase(&self, list: &List, phase: Phase) -> &[Batch] {
+    fn in_phase(&self, list: &List, phase: Phase) -> List {
         let all = &self.batches[list.clone()];
-        &all[all.partition_point(|batch| batch.phase < phase)..all.partition_point(|batch| batch.phase <= phase)]
+        let [start, end] =
+            [all.partition_point(|batch| batch.phase < phase), all.partition_point(|batch| batch.phase <= phase)];
+        list.start + start..list.start + end
     }
 
     pub fn has(&self, list: &List, phase: Phase) -> bool {
@@ -150,12 +153,16 @@ impl Batches {
     }
 
     /// Whether anything in the list needs the picture behind it.
-    pub fn transmits(&self, list: &List, stage: &Stage) -> bool {
-        let look = |batch: &Batch| stage.materials.get(stage.items.all[batch.item].material);
-        self.in_phase(list, Phase::SeeThrough)
-            .iter()
-            .filter_map(look)
-            .any(|look| look.defs.contains(Defs::TRANSMISSION))
+    pub fn transmits(&self, list: &List) -> bool {
+        self.in_phase(list, Phase::SeeThrough).any(|index| self.batches[index].transmits)
+    }
+
+    /// Where the picture must be copied for glass to show: before the first glass, and before any that follows
+    /// something blended.
+    pub fn glass_starts(&self, list: &List) -> impl Iterator<Item = usize> {
+        let see_through = self.in_phase(list, Phase::SeeThrough);
+        let (first, transmits) = (see_through.start, |index: usize| self.batches[index].transmits);
+        see_through.filter(move |&index| transmits(index) && (index == first || !transmits(index - 1)))
     }
 
     /// The pass already has its first bind group and the instances.
@@ -168,7 +175,7 @@ impl Batches {
         statistics: &mut Statistics,
     ) {
         let mut bound = None;
-        for batch in self.in_phase(list, phase) {
+        for batch in &self.batches[self.in_phase(list, phase)] {
             let item = &stage.items.all[batch.item];
             let (Some(pipeline), Some(look)) = (batch.pipeline.render(), stage.materials.get(item.material)) else {
                 continue;
@@ -187,6 +194,12 @@ impl Batches {
                 * (batch.indices.len() / 3 * batch.instances.len()) as u64;
         }
     }
+}
+
+/// Half the shortest side, in the world, of a box in an item's own space. It is 0 for a sheet.
+fn inner_radius(item: &Item, bounds: &Aabb) -> f32 {
+    let scale = Vec3::from([0, 1, 2].map(|axis| item.world_from_object.matrix3.col(axis).length()));
+    (bounds.size() * scale).min_element() / 2.0
 }
 
 /// A custom vertex function may move an item by as much as its own size.

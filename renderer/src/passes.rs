@@ -36,6 +36,7 @@ pub struct Kit<'a> {
 }
 
 /// One layer of one view, ready to be drawn.
+#[derive(Clone)]
 pub struct Shot<'a> {
     pub stage: &'a Stage,
     pub settings: &'a Settings,
@@ -123,10 +124,7 @@ impl Plan {
             meter.run(frame, shot, metering);
         }
         forward::draw(frame, shot, Phase::Unlit);
-        if let Some(backdrop) = &self.backdrop {
-            backdrop.draw(frame, shot);
-        }
-        forward::draw(frame, shot, Phase::SeeThrough);
+        forward::draw_see_through(frame, shot, self.backdrop.as_ref());
         let light = self.temporal.as_ref().map_or(&shot.layer.targets.light, |temporal| temporal.draw(frame, shot));
         let bloom = self.bloom.as_ref().map(|bloom| bloom.draw(frame, shot, light));
         if let (Some(finish), Some(target)) = (&self.finish, target) {

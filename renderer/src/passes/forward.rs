@@ -15,6 +15,21 @@ pub fn draw(frame: &mut Frame, shot: &Shot, phase: Phase) {
     }
 }
 
+/// Draws from far to near, stopping to copy the picture where glass has something new to show.
+pub fn draw_see_through(frame: &mut Frame, shot: &Shot, backdrop: Option<&Backdrop>) {
+    /// Nearer glass shows the last of these copies.
+    const MOST_COPIES: usize = 4;
+    let mut rest = shot.list.clone();
+    if let Some(backdrop) = backdrop {
+        for glass in shot.batches.glass_starts(shot.list).take(MOST_COPIES) {
+            draw(frame, &Shot { list: &(rest.start..glass), ..shot.clone() }, Phase::SeeThrough);
+            backdrop.draw(frame, shot);
+            rest.start = glass;
+        }
+    }
+    draw(frame, &Shot { list: &rest, ..shot.clone() }, Phase::SeeThrough);
+}
+
 /// A copy of the picture so far, with ever more blurred mips, for glass to show.
 pub struct Backdrop(Pipeline);
 
@@ -23,7 +38,7 @@ impl Backdrop {
         Self(kit.pipelines.request(bloom::recipe(kit.layouts, "shrink")))
     }
 
-    pub fn draw(&self, frame: &mut Frame, shot: &Shot) {
+    fn draw(&self, frame: &mut Frame, shot: &Shot) {
         let (light, (whole, mips)) = (shot.layer.targets.light.texture(), shot.layer.targets.backdrop(frame.gpu));
         frame.encoder.copy_texture_to_texture(light.as_image_copy(), whole.texture().as_image_copy(), light.size());
         for pair in mips.windows(2) {

@@ -82,7 +82,7 @@ impl Renderer {
             _ => lights::defs(&self.stage, &view.settings) | Defs::MIP_BIAS.when(jitter.is_some()),
         };
         let list = self.cull(view, defs);
-        let transmits = view.batches.transmits(&list, &self.stage);
+        let transmits = view.batches.transmits(&list);
         let is_lit = !matches!(output, Output::Inspected(..));
         let passes = is_lit.then(|| self.plan(view, cameras, defs, transmits, format));
         view.is_current = view.settings.wait_for_shaders || self.pipelines.are_ready();
@@ -113,8 +113,11 @@ impl Renderer {
     fn cull(&mut self, view: &mut View, defs: Defs) -> List {
         let (origin, count) = (view.layers[0].outlook().origin, view.layers.len());
         let frusta = [0, count - 1].map(|layer| Frustum::new(view.layers[layer].outlook().clip_from_relative, origin));
-        let purpose =
-            Purpose { frusta: &frusta[..count], hole: None, depth_format: DEPTH, origin, front: origin, defs };
+        // Parallel rays come from endlessly far behind the camera.
+        let EyeUniform { viewer, forward, .. } = view.layers[0].eyes[0];
+        let is_parallel = viewer.w.abs() < 1e-6 && !self.stage.items.bounds.is_empty();
+        let front = origin - forward * if is_parallel { 100.0 * self.stage.items.bounds.size().length() } else { 0.0 };
+        let purpose = Purpose { frusta: &frusta[..count], hole: None, depth_format: DEPTH, origin, front, defs };
         view.batches.clear();
         view.batches.list(&self.stage, &self.layouts, &mut self.pipelines, &purpose)
     }

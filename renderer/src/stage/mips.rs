@@ -1,12 +1,32 @@
 //! Mip chains, averaged in linear light.
 
-use glam::Vec4;
+use glam::{FloatExt, Vec2, Vec4};
 use moodroom_assets::{Image, srgb8_from_linear};
+use std::convert::identity;
 
 /// The next smaller mip. Where a side is odd its last texel is shared out, so that nothing shifts or is lost.
-pub fn halve(image: &Image, srgb: bool) -> Image {
+/// In a `mask`, the colour of what is cut away does not count, or leaves would darken with distance.
+pub fn halve(image: &Image, srgb: bool, mask: bool) -> Image {
+    // Keeps some colour where all is cut away.
+    const LEAST_WEIGHT: f32 = 1e-4;
+    if mask {
+        let weigh = |texel: Vec4| (texel * (texel.w + LEAST_WEIGHT)).with_w(texel.w);
+        halve_with(image, srgb, weigh, |mean| (mean / (mean.w + LEAST_WEIGHT)).with_w(mean.w))
+    } else {
+        halve_with(image, srgb, identity, identity)
+    }
+}
+
+fn halve_with(
+    image: &Image,
+    srgb: bool,
+    weigh: impl Fn(Vec4) -> Vec4 + Sync,
+    unweigh: impl Fn(Vec4) -> Vec4 + Sync,
+) -> Image {
     let [width, height] = image.size();
+    let texel = |x, y| weigh(image.linear(x, y, srgb));
     let encode = |mean: Vec4| {
+        let mean = unweigh(mean);
         let raw = (mean * 255.0 + 0.5).to_array().map(|channel| channel as u8);
         if srgb {
             [srgb8_from_linear(mean.x), srgb8_from_linear(mean.y), srgb8_from_linear(mean.z), raw[3]]
@@ -15,11 +35,11 @@ pub fn halve(image: &Image, srgb: bool) -> Image {
         }
     };
     if width.is_multiple_of(2) && height.is_multiple_of(2) {
-        let pair = |x, y| image.linear(2 * x, y, srgb) + image.linear(2 * x + 1, y, srgb);
+        let pair = |x, y| texel(2 * x, y) + texel(2 * x + 1, y);
         return Image::from_fn([width / 2, height / 2], |x, y| encode((pair(x, 2 * y) + pair(x, 2 * y + 1)) / 4.0));
     }
     Image::from_fn([width / 2, height / 2], |x, y| {
-        let row = |y| footprint(x, width).map(|(x, share)| image.linear(x, y, srgb) * share).sum::<Vec4>();
+        let row = |y| footprint(x, width).map(|(x, share)| texel(x, y) * share).sum::<Vec4>();
         encode(footprint(y, height).map(|(y, share)| row(y) * share).sum())
     })
 }
@@ -37,19 +57,34 @@ pub fn coverage(image: &Image, cutoff: u8) -> f32 {
     image.texels().iter().filter(|texel| texel[3] >= cutoff).count() as f32 / image.texels().len() as f32
 }
 
+/// How many points of a mip are filtered to judge its coverage.
+const SAMPLES: usize = 4096;
+
+/// Alpha as a sampler gives it, at points spread evenly over an image and its texels (Roberts' R2 sequence).
+fn filtered_alphas(texels: &[[u8; 4]], [width, height]: [u32; 2]) -> impl Iterator<Item = f32> {
+    (0..SAMPLES as u32).map(move |index| {
+        let unit = Vec2::from([0xC13F_A9A9, 0x91E1_0DA5].map(|step| index.wrapping_mul(step) as f32)) / u32::MAX as f32;
+        let at = unit * Vec2::new(width as f32, height as f32);
+        let (first, between) = (at.as_uvec2(), at.fract());
+        let alpha = |x: u32, y: u32| f32::from(texels[(y % height * width + x % width) as usize][3]);
+        let row = |y| alpha(first.x, y).lerp(alpha(first.x + 1, y), between.x);
+        row(first.y).lerp(row(first.y + 1), between.y)
+    })
+}
+
 /// Scales alpha so that as much passes `cutoff` as did at full size; otherwise leaves thin out with distance
-/// (Castaño, *Computing Alpha Mipmaps*, 2010).
-pub fn with_coverage(mip: &Image, cutoff: u8, coverage: f32) -> Vec<[u8; 4]> {
-    let mut counts = [0_usize; 256];
-    mip.texels().iter().for_each(|texel| counts[usize::from(texel[3])] += 1);
-    let mut passing = 0;
-    let misses = (1..=255_u8).rev().map(|alpha| {
-        passing += counts[usize::from(alpha)];
-        (passing.abs_diff((coverage * mip.texels().len() as f32).round() as usize), alpha.abs_diff(cutoff), alpha)
-    });
-    let least_passing = misses.min().map_or(cutoff, |(.., alpha)| alpha);
-    let scaled = |alpha: u8| (u32::from(alpha) * u32::from(cutoff) / u32::from(least_passing)).min(255) as u8;
-    mip.texels().iter().map(|&[r, g, b, alpha]| [r, g, b, scaled(alpha)]).collect()
+/// (Castaño, *Computing Alpha Mipmaps*, 2010). `None` if no scale comes near, as when a fence has blurred to one grey.
+pub fn with_coverage(mip: &Image, cutoff: u8, coverage: f32) -> Option<Vec<[u8; 4]>> {
+    let (wanted, cutoff) = ((coverage * SAMPLES as f32) as usize, f32::from(cutoff));
+    let mut alphas: Vec<_> = filtered_alphas(mip.texels(), mip.size()).collect();
+    let (_, least_passing, _) = alphas.select_nth_unstable_by(wanted.saturating_sub(1), |a, b| b.total_cmp(a));
+    // A mask that is all there, or all gone, needs no help.
+    let scale = if wanted % SAMPLES == 0 { 1.0 } else { cutoff / least_passing.max(1.0) };
+    let scaled = |&[r, g, b, alpha]: &[u8; 4]| [r, g, b, (f32::from(alpha) * scale + 0.5) as u8];
+    let texels: Vec<_> = mip.texels().iter().map(scaled).collect();
+    let passing = filtered_alphas(&texels, mip.size()).filter(|&alpha| alpha >= cutoff).count();
+    // Within a fifth, and what so few samples can miss.
+    (passing.abs_diff(wanted) <= wanted / 5 + 4).then_some(texels)
 }
 
 #[cfg(test)]
@@ -59,18 +94,18 @@ mod tests {
     #[test]
     fn black_and_white_average_in_linear_light_at_any_size() {
         let stripes = |size| Image::from_fn(size, |x, _| [if x == 0 { 255 } else { 0 }; 4]);
-        assert_eq!(halve(&stripes([2, 2]), true).texels(), [[188, 188, 188, 128]]);
-        assert_eq!(halve(&stripes([3, 1]), false).texels(), [[85; 4]]);
+        assert_eq!(halve(&stripes([2, 2]), true, false).texels(), [[188, 188, 188, 128]]);
+        assert_eq!(halve(&stripes([3, 1]), false, false).texels(), [[85; 4]]);
     }
 
     #[test]
     fn sparse_leaves_keep_their_cover() {
         let mut random = fastrand::Rng::with_seed(1);
         let leaves = Image::from_fn([128, 128], |_, _| [0, 0, 0, if random.f32() < 0.25 { 255 } else { 0 }]);
-        let far = halve(&halve(&halve(&leaves, true), true), true);
+        let far = (0..3).fold(leaves.clone(), |mip, _| halve(&mip, true, true));
         assert!(coverage(&far, 128) < 0.01);
-        let kept = with_coverage(&far, 128, coverage(&leaves, 128));
-        let share = kept.iter().filter(|texel| texel[3] >= 128).count() as f32 / kept.len() as f32;
+        let kept = with_coverage(&far, 128, coverage(&leaves, 128)).unwrap();
+        let share = filtered_alphas(&kept, far.size()).filter(|&alpha| alpha >= 128.0).count() as f32 / SAMPLES as f32;
         assert!((share - 0.25).abs() < 0.05, "{share}");
     }
 }

@@ -85,13 +85,14 @@ impl Textures {
 fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureView {
     let mut mip = image.for_one_use();
     let cover = cutoff.map(|cutoff| (cutoff, mips::coverage(&mip, cutoff)));
+    let halve = |mip: &Image| Cow::Owned(mips::halve(mip, srgb, cutoff.is_some()));
     while mip.size().iter().any(|&side| side > gpu.device.limits().max_texture_dimension_2d) {
-        mip = Cow::Owned(mips::halve(&mip, srgb));
+        mip = halve(&mip);
     }
     let [width, height] = mip.size();
     let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let levels = width.max(height).ilog2() + 1;
-    let view = gpu.texture(
+    let mut view = gpu.texture(
         "image",
         [width, height, 1],
         levels,
@@ -101,16 +102,20 @@ fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureVi
     );
     for level in 0..levels {
         if level > 0 {
-            mip = Cow::Owned(mips::halve(&mip, srgb));
+            mip = halve(&mip);
         }
         let kept = cover.filter(|_| level > 0).map(|(cutoff, coverage)| mips::with_coverage(&mip, cutoff, coverage));
-        gpu.write_texels(
-            &view,
-            level,
-            [0; 3],
-            [mip.size()[0], mip.size()[1], 1],
-            kept.as_deref().unwrap_or(mip.texels()),
-        );
+        let texels = match &kept {
+            None => mip.texels(),
+            Some(Some(texels)) => texels,
+            // From here on a mask would vanish or turn solid. Sampling the last good mip keeps its cover.
+            Some(None) => {
+                let good = wgpu::TextureViewDescriptor { mip_level_count: Some(level), ..Default::default() };
+                view = view.texture().create_view(&good);
+                break;
+            }
+        };
+        gpu.write_texels(&view, level, [0; 3], [mip.size()[0], mip.size()[1], 1], texels);
     }
     gpu.flush_uploads();
     view

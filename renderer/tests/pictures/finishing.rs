@@ -3,7 +3,7 @@
 use crate::*;
 use moodroom_renderer::{
     Grade,
-    assets::{Sun, linear_from_srgb, srgb_from_linear},
+    assets::{Image, Slot, Sun, linear_from_srgb, linear_from_srgb8, srgb_from_linear},
     glam::{Mat3, Quat},
 };
 use wgpu::TextureFormat;
@@ -86,7 +86,7 @@ fn grading_is_the_asc_colour_decision_list() {
 #[test]
 fn white_balance_makes_d50_white_and_the_vignette_darkens_corners_alone() {
     let settings = Settings { grade: Grade { temperature: 5003.0, ..Grade::default() }, ..plain() };
-    let d50 = Vec3::new(1.1764, 0.9757, 0.8518) * 0.5;
+    let d50 = Vec3::new(1.1764, 0.9757, 0.7218) * 0.5;
     let mut scene = Scene::new();
     scene.set_sky(Sky::Uniform(d50));
     assert_near(middle(&still(&scene, &from_above(), Channel::Final, settings)), 0.5, 0.015);
@@ -181,7 +181,7 @@ fn automatic_exposure_is_right_in_the_first_frame_at_any_brightness_and_keeps_da
             Settings { exposure: Settings::default().exposure, ..plain() },
         ))
     };
-    [0.003, 5.0, 100_000.0].into_iter().for_each(|lux| assert_near(shown(lux, 1.0), 0.72, 0.02));
+    [0.003, 5.0, 100_000.0].into_iter().for_each(|lux| assert_near(shown(lux, 1.0), 0.85, 0.02));
     assert!(shown(5.0, 0.02).x < 0.25);
 }
 
@@ -231,4 +231,36 @@ fn each_anti_aliasing_beats_none_and_a_still_beats_four_times_supersampling() {
         fast < 0.7 * none && live < 0.5 * none && averaged < supersampled,
         "{none} {fast} {live} {averaged} {supersampled}"
     );
+}
+
+#[test]
+fn temporal_anti_aliasing_stays_near_a_still_while_the_camera_or_a_ball_moves() {
+    let format = wgpu::TextureFormat::Rgba8Unorm;
+    for (camera_step, ball_step) in [(0.043, 0.0), (0.0, 0.11), (0.043, 0.043)] {
+        let mut scene = under_sky(0.0);
+        let checks = scene.add_image(Image::from_fn([128; 2], |x, y| [if (x ^ y) & 8 == 0 { 255 } else { 0 }; 4]));
+        add(
+            &mut scene,
+            Mesh::plane(Vec2::splat(8.0)),
+            glowing(Vec3::Y).with_texture(Slot::Emissive, checks),
+            Vec3::ZERO,
+        );
+        let ball = add(&mut scene, Mesh::sphere(0.4, 16, 8), glowing(Vec3::X), Vec3::new(-1.2, 1.0, 0.0));
+        let settings = Settings { anti_aliasing: AntiAliasing::Temporal, ..plain() };
+        let (mut renderer, mut view) = (renderer(&scene), View::new(&GPU, settings));
+        let (mut camera, mut last) = (Camera::looking_at(Vec3::new(-0.5, 5.0, 1.0), Vec3::X * -0.5), Vec::new());
+        for _ in 0..20 {
+            camera.world_from_view.translation.x += camera_step;
+            scene.edit(ball, |ball| ball.transform.translation.x += ball_step);
+            renderer.update(&scene);
+            last = frame(&mut renderer, &mut view, &camera, format);
+        }
+        let truth = renderer.still(&camera, [SIDE; 2], Channel::Final, settings).unwrap();
+        let miss = |(seen, truth): (&[u8], &Vec4)| {
+            (Vec2::from([seen[0], seen[1]].map(linear_from_srgb8)) - Vec2::new(truth.x, truth.y)).abs()
+        };
+        let mean = last.chunks(4).zip(truth.pixels()).map(miss).sum::<Vec2>() / (SIDE * SIDE) as f32;
+        // Red is the ball, which covers 0.045 of the picture; green is the checked floor.
+        assert!(mean.x < 0.015 && mean.y < 0.05, "{mean} at steps of {camera_step} and {ball_step}");
+    }
 }

@@ -190,3 +190,42 @@ fn a_hosts_texture_stands_in_for_an_image() {
         assert_near(middle(&refreshed(&mut renderer, &scene)), expected, 0.02);
     }
 }
+
+fn veil(color: Vec3) -> Material {
+    Material { alpha: Alpha::Blend, base_color: Vec4::W * 0.5, ..glowing(color) }
+}
+
+#[test]
+fn a_blended_thing_shows_inside_another_and_inside_glass() {
+    let glass = Material { transmission: 1.0, roughness: 0.0, ..lambertian() };
+    for (outer, expected) in [(veil(Vec3::X), Vec3::new(0.5, 0.25, 0.0)), (glass, Vec3::Y * 0.5)] {
+        let mut scene = under_sky(0.0);
+        add(&mut scene, Mesh::sphere(1.0, 16, 8), outer, Vec3::ZERO);
+        add(&mut scene, Mesh::sphere(0.4, 16, 8), veil(Vec3::Y), Vec3::Y * 0.2);
+        assert_near(middle(&radiance(&scene, &from_above())), expected, 0.01);
+    }
+}
+
+#[test]
+fn parallel_rays_sort_blended_sheets_by_depth_alone() {
+    let mut scene = under_sky(0.0);
+    add(&mut scene, Mesh::plane(Vec2::splat(9.0)), veil(Vec3::X), Vec3::new(3.0, 0.1, 0.0));
+    add_floor(&mut scene, veil(Vec3::Y));
+    assert_near(middle(&radiance(&scene, &from_above())), Vec3::new(0.5, 0.25, 0.0), 0.01);
+}
+
+#[test]
+fn a_regular_mask_keeps_its_cover_and_colour_at_any_distance() {
+    for repeats in [0.7, 1.3, 3.3, 7.3, 91.7] {
+        let mut scene = under_sky(1.0);
+        let is_dot = |x: u32, y: u32| (x % 16).abs_diff(8) < 4 && (y % 16).abs_diff(8) < 5;
+        let dots =
+            scene.add_image(Image::from_fn([256; 2], |x, y| if is_dot(x, y) { [255, 0, 0, 255] } else { [0; 4] }));
+        let mut fence = Mesh::plane(Vec2::splat(4.0));
+        fence.uvs[0].iter_mut().for_each(|uv| *uv *= repeats);
+        let material = Material { alpha: Alpha::Mask(0.5), ..lambertian() }.with_texture(Slot::BaseColor, dots);
+        add(&mut scene, fence, material, Vec3::ZERO);
+        let mean = radiance(&scene, &from_above()).pixels().iter().sum::<Vec4>() / (SIDE * SIDE) as f32;
+        assert!((mean.y - 0.75).abs() < 0.08 && mean.x > 0.9, "{mean} with {repeats} repeats");
+    }
+}
