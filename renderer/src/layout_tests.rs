@@ -91,13 +91,13 @@ fn rust_structs_have_their_wgsl_layouts() {
         clearcoat_roughness clearcoat_normal_scale transmission thickness placements);
     assert_twins!(mesh, "Lights", LightsUniform, size_of::<LightsUniform>(), toward_sun lightmap_scale sun_illuminance
         panorama_scale uniform_sky roughest_mip fog_color fog_density grid_scale fog_falloff grid_offset environment_count
-        slicing lamp_words cascades environments);
+        slicing lamp_words sun_diffuse_share cascades environments);
     assert_twins!(mesh, "Cascades", CascadesUniform, size_of::<CascadesUniform>(), axis_u depth_scale axis_v depth_offset
         uv_scales u_offsets v_offsets reaches focus resolution);
     assert_twins!(mesh, "Environment", EnvironmentUniform, size_of::<EnvironmentUniform>(), box_min scale box_max
-        sharpest_mip centre);
+        sharpest_mip centre fade);
     assert_twins!(mesh, "Lamp", LampUniform, size_of::<LampUniform>(), position inverse_range_squared intensity kind
-        direction shadow_layer axis_u shadow_slope shape shadow_near);
+        direction shadow_layer axis_u shadow_slope shape shadow_near diffuse_share);
     assert_twins!(finish, "Post", PostUniform, size_of::<PostUniform>(), previous_clip_from_clip white_balance slope
         saturation offset vignette power dither bloom_threshold bloom_intensity freshness);
 }

@@ -15,6 +15,9 @@ use moodroom_assets::{Lamp, LightKind, Sky, luminance};
 use std::f32::consts::PI;
 use wgpu::BufferUsages;
 
+/// A reflection probe fades out over this share of its box's shortest side.
+const PROBE_FADE: f32 = 0.1;
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct EnvironmentUniform {
@@ -23,7 +26,7 @@ pub struct EnvironmentUniform {
     pub box_max: Vec3,
     pub sharpest_mip: f32,
     pub centre: Vec3,
-    pub padding: f32,
+    pub fade: f32,
 }
 
 #[repr(C)]
@@ -43,7 +46,7 @@ pub struct LightsUniform {
     pub environment_count: u32,
     pub slicing: Vec2,
     pub lamp_words: u32,
-    pub padding: u32,
+    pub sun_diffuse_share: f32,
     pub cascades: CascadesUniform,
     pub environments: [EnvironmentUniform; 9],
 }
@@ -61,7 +64,7 @@ pub struct LampUniform {
     pub shadow_slope: f32,
     pub shape: Vec2,
     pub shadow_near: f32,
-    pub padding: f32,
+    pub diffuse_share: f32,
 }
 
 /// Where a layer looks from, and how its light is scaled.
@@ -95,7 +98,7 @@ impl Lights {
     pub fn write(&mut self, gpu: &Gpu, stage: &Stage, shadows: &Shadows, settings: &Settings, outlook: &Outlook) {
         let Outlook { origin, pre_exposure, .. } = *outlook;
         self.clusters.sort(&stage.lighting.lamps, outlook);
-        let lamp = |&index: &usize| lamp_uniform(&stage.lighting.lamps[index], shadows.lamps.of(index), outlook);
+        let lamp = |&index: &usize| lamp_uniform(stage, &stage.lighting.lamps[index], shadows.lamps.of(index), outlook);
         self.visible.clear();
         self.visible.extend(self.clusters.visible.iter().map(lamp));
         gpu.refill(&mut self.lamps, &self.visible);
@@ -118,6 +121,7 @@ impl Lights {
             ..Zeroable::zeroed()
         };
         if let Some(sun) = stage.lighting.sun {
+            lights.sun_diffuse_share = stage.diffuse_share(sun.mode);
             (lights.toward_sun, lights.sun_illuminance) =
                 (sun.toward.normalize_or(Vec3::Y), sun.illuminance * pre_exposure);
         }
@@ -138,12 +142,13 @@ impl Lights {
             let bounds = probe.bounds.grown(probe.bounds.size().length() * 0.002);
             (slot.box_min, slot.box_max, slot.centre) =
                 (bounds.min - origin, bounds.max - origin, probe.position - origin);
+            slot.fade = PROBE_FADE * bounds.size().min_element();
         }
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&lights));
     }
 }
 
-fn lamp_uniform(lamp: &Lamp, shadow: Option<lamp_shadows::Slot>, outlook: &Outlook) -> LampUniform {
+fn lamp_uniform(stage: &Stage, lamp: &Lamp, shadow: Option<lamp_shadows::Slot>, outlook: &Outlook) -> LampUniform {
     let all_round = Vec2::new(0.0, 1.0);
     let (kind, shape) = match lamp.light.kind {
         LightKind::Point => (0, all_round),
@@ -162,7 +167,7 @@ fn lamp_uniform(lamp: &Lamp, shadow: Option<lamp_shadows::Slot>, outlook: &Outlo
         shadow_slope: shadow.map_or(1.0, |slot| if slot.is_cube { -slot.slope } else { slot.slope }),
         shape,
         shadow_near: shadow.map_or(1.0, |slot| slot.near),
-        padding: 0.0,
+        diffuse_share: stage.diffuse_share(lamp.light.mode),
     }
 }
 
@@ -188,7 +193,7 @@ pub fn defs(stage: &Stage, settings: &Settings) -> Defs {
 /// A power of two that brings a white surface in the scene's main light to about a quarter. That leaves half floats
 /// 18 stops for highlights, and 12 for shade before they lose precision.
 pub fn pre_exposure(stage: &Stage) -> f32 {
-    let lighting = &stage.all_lighting;
+    let lighting = &stage.lighting;
     let sky = match lighting.sky {
         Sky::Uniform(radiance) => luminance(radiance),
         Sky::Map(_, scale) => stage.environment.mean * scale,

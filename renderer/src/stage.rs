@@ -30,10 +30,7 @@ pub struct Stage {
     pub paint: paint::Paint,
     pub baked: baked::Baked,
     pub environment: environment::Environment,
-    /// The lights that are drawn live.
     pub lighting: Lighting,
-    /// All of them, baked ones too.
-    pub all_lighting: Lighting,
 }
 
 impl Stage {
@@ -46,8 +43,7 @@ impl Stage {
             paint: paint::Paint::new(gpu),
             baked: baked::Baked::new(gpu),
             environment: environment::Environment::new(gpu),
-            lighting: dark.clone(),
-            all_lighting: dark,
+            lighting: dark,
         }
     }
 
@@ -85,13 +81,14 @@ impl Stage {
         if relit {
             self.baked.replace(gpu, baked);
         }
-        self.all_lighting = scene.lighting();
-        self.lighting.clone_from(&self.all_lighting);
-        let is_live = |mode| self.baked.light.is_none() || mode != LightMode::Baked;
-        self.lighting.sun = self.lighting.sun.filter(|sun| is_live(sun.mode));
-        self.lighting.lamps.retain(|lamp| is_live(lamp.light.mode));
+        self.lighting = scene.lighting();
         self.environment.follow(gpu, &self.lighting.sky, scene.reflection_probes());
         relit
+    }
+
+    /// 0 for a light whose diffuse part is baked, and 1 for any other. Highlights depend on the eye, so are always live.
+    pub fn diffuse_share(&self, mode: LightMode) -> f32 {
+        f32::from(self.baked.light.is_none() || mode != LightMode::Baked)
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Problem> {

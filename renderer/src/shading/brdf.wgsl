@@ -105,9 +105,10 @@ fn highlights(lobes: Lobes, toward_light: vec3f) -> vec3f {
 }
 
 // The radiance that all layers return for one lux, measured facing the light.
-fn reflected(lobes: Lobes, toward_light: vec3f) -> vec3f {
+fn reflected(lobes: Lobes, toward_light: vec3f, diffuse_share: f32) -> vec3f {
     let s = lobes.surface;
-    var light = lobes.diffuse * (saturate(dot(s.normal, toward_light)) / PI) + highlights(lobes, toward_light);
+    var light = highlights(lobes, toward_light);
+    light += lobes.diffuse * (saturate(dot(s.normal, toward_light)) * diffuse_share / PI);
 #ifdef TRANSMISSION
     // A light behind a thin sheet shows through it as its mirror image would reflect in it.
     let mirrored = reflect(toward_light, s.normal);

@@ -53,7 +53,7 @@ fn one_lamp(lamp: Lamp, lobes: Lobes, relative: vec3f) -> vec3f {
     lux = select(lux * cone * cone, 1.0, lamp.kind == DIRECTIONAL);
     toward = select(toward, -lamp.direction, lamp.kind == DIRECTIONAL);
 #endif
-    return lamp.intensity * lux * reflected(lobes, toward);
+    return lamp.intensity * lux * reflected(lobes, toward, lamp.diffuse_share);
 }
 
 // Lambert's formula for one edge of a polygon, between unit directions.
@@ -92,5 +92,6 @@ fn rectangle(lamp: Lamp, lobes: Lobes, to_lamp: vec3f) -> vec3f {
     let as_point = highlights(lobes, aim) * (PI * size);
     let most = lobes.glossy + lobes.sheen + lobes.varnish;
     let glossy = as_point * most * inverseSqrt(as_point * as_point + most * most + 1e-12);
-    return select(vec3(0.0), lobes.diffuse * form_factor + glossy, dot(to_lamp, lamp.direction) < 0.0);
+    let diffuse = lobes.diffuse * (form_factor * lamp.diffuse_share);
+    return select(vec3(0.0), diffuse + glossy, dot(to_lamp, lamp.direction) < 0.0);
 }

@@ -25,7 +25,8 @@ struct Environment {
     box_max: vec3f,
     sharpest_mip: f32,
     centre: vec3f,
-    padding: f32,
+    // How far outside its box a probe still counts.
+    fade: f32,
 }
 
 struct Lights {
@@ -46,7 +47,7 @@ struct Lights {
     // A depth d is in slice sqrt(d·x + y), from 0 to 1.
     slicing: vec2f,
     lamp_words: u32,
-    padding: u32,
+    sun_diffuse_share: f32,
     cascades: Cascades,
     // The sky, then the reflection probes.
     environments: array<Environment, 9>,
@@ -66,7 +67,8 @@ struct Lamp {
     // A spot's scale and offset for its cosine, or a rectangle's half size.
     shape: vec2f,
     shadow_near: f32,
-    padding: f32,
+    // 0 if its diffuse light is baked.
+    diffuse_share: f32,
 }
 
 @group(0) @binding(3) var<uniform> lights: Lights;

@@ -50,6 +50,20 @@ fn each_light_counts_once_and_stale_light_not_at_all() {
 }
 
 #[test]
+fn metal_keeps_the_highlights_of_a_baked_lamp() {
+    let mut scene = under_sky(0.0);
+    add_floor(&mut scene, Material { metallic: 1.0, ..Material::default() });
+    scene.add(Object::light(Light::new(LightKind::Point, 1.0)).at(Vec3::Y));
+    let live = radiance(&scene, &from_above());
+    scene.set_baked_light(Some(Arc::new(BakedLight {
+        lighting: scene.lighting().fingerprint(),
+        ..BakedLight::default()
+    })));
+    assert!(middle(&live).x > 1.0);
+    assert_near(middle(&radiance(&scene, &from_above())), middle(&live), 0.001);
+}
+
+#[test]
 fn paint_shows_where_it_was_put_with_no_line_between_tiles_near_or_far() {
     const TILES: u16 = 24;
     let mut scene = under_sky(1.0);

@@ -152,7 +152,7 @@ fn clusters_lose_no_light_from_any_camera() {
 fn a_panorama_is_the_same_way_round_behind_things_and_in_them() {
     let colors = |toward: Vec3| toward * 0.4 + 0.5;
     let mut scene = Scene::new();
-    scene.set_sky(SkyMap::from_fn([128, 64], colors).into());
+    scene.set_sky(SkyMap::from_fn([256, 128], colors).into());
     add(
         &mut scene,
         Mesh::sphere(0.2, 48, 24),
@@ -226,4 +226,28 @@ fn ambient_occlusion_darkens_a_crease_and_leaves_open_ground_and_a_ball_alone() 
     let corner = still(&scene, &Camera::looking_at(Vec3::new(0.0, 1.0, 1.0), Vec3::ZERO), Channel::Radiance, settings);
     assert!(middle(&corner).x < 0.93, "{}", middle(&corner));
     assert_near(corner.pixel(MIDDLE, SIDE - 8).unwrap().truncate(), 1.0, 0.01);
+}
+
+#[test]
+fn a_probe_fades_into_the_next_and_into_the_sky_but_not_through_its_wall() {
+    let probe = |color: Vec3, from: f32, to: f32| {
+        let mut lit = Scene::new();
+        lit.set_sky(Sky::Uniform(color));
+        let bounds = Aabb::around([Vec3::new(from, 0.0, -9.0), Vec3::new(to, 9.0, 9.0)]);
+        renderer(&lit).capture_probe(bounds.centre(), bounds).unwrap()
+    };
+    let mut scene = under_sky(0.0);
+    scene.set_sky(Sky::Uniform(Vec3::Z));
+    add_floor(&mut scene, lambertian());
+    scene.set_reflection_probes(vec![probe(Vec3::X, -9.0, -1.5), probe(Vec3::Y, -8.0, 0.5)]);
+    let picture = radiance(&scene, &from_above());
+    for (x, color) in [(-1.6, Vec3::X), (-0.5, Vec3::Y), (0.4, Vec3::Y), (1.6, Vec3::Z)] {
+        assert_near(at(&picture, x, 0.0), color, 0.01);
+    }
+    let row: Vec<_> = (0..SIDE).map(|x| picture.pixel(x, MIDDLE).unwrap().truncate()).collect();
+    assert!(row.iter().all(|pixel| (pixel.element_sum() - 1.0).abs() < 0.01), "{row:?}");
+    assert!(row.windows(2).all(|pair| pair[0].abs_diff_eq(pair[1], 0.15)), "{row:?}");
+
+    add(&mut scene, Mesh::cuboid(Vec3::new(0.2, 4.0, 4.0)), lambertian(), Vec3::X * 0.6);
+    assert_near(middle(&radiance(&scene, &Camera::looking_at(Vec3::new(3.0, 1.0, 0.0), Vec3::Y))), Vec3::Z, 0.01);
 }
