@@ -6,19 +6,17 @@ use moodroom_assets::Scene;
 use moodroom_baker::Quality;
 use moodroom_studio::{CacheError, Home, LightCache};
 
-/// Gives a scene its light: what the window has cached if there is that, or else light of this quality, from the
-/// cache or baked now.
-pub fn bake_once(scene: &mut Scene, quality: Quality) -> Result<()> {
+/// Gives a scene the light that the window has cached for it, or else a draft, which is baked once and cached too.
+pub fn light_quickly(scene: &mut Scene) -> Result<()> {
     let warn = |problem: CacheError| eprintln!("moodroom: {problem}");
     let entry = |quality| LightCache::new(&Home::find(), scene, quality);
     let read = |quality| entry(quality).read().map_err(warn).ok().flatten();
-    let of_window = if quality == Quality::Good { None } else { read(Quality::Good) };
-    let light = match of_window.or_else(|| read(quality)) {
+    let light = match read(Quality::Good).or_else(|| read(Quality::Draft)) {
         Some(light) => light,
         None => {
-            let cache = entry(quality);
-            let light = with_progress_bar(&mut cache.baker()).context("cannot bake the light")?;
-            cache.write(&light).unwrap_or_else(warn);
+            let draft = entry(Quality::Draft);
+            let light = with_progress_bar(&mut draft.baker()).context("cannot bake the light")?;
+            draft.write(&light).unwrap_or_else(warn);
             light
         }
     };

@@ -28,7 +28,6 @@ enum Command {
     Mood(commands::mood::Mood),
     #[command(subcommand)]
     Music(commands::music::Music),
-    /// Paint a file of strokes on a scene.
     Paint(commands::paint::Paint),
     Doctor(commands::doctor::Doctor),
 }

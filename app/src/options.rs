@@ -1,11 +1,13 @@
 //! Arguments that several commands share.
 
 mod light;
+mod output;
 mod scene;
 mod view;
 
 pub use self::{
     light::LightOptions,
+    output::{check_output, named},
     scene::SceneOptions,
     view::{ViewOptions, size},
 };

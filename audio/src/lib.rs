@@ -30,7 +30,7 @@
 //!     match event {
 //!         Event::Track(track) => println!("{track}"),
 //!         Event::Problem(problem) => eprintln!("{problem}"),
-//!         Event::Finished => {}
+//!         Event::DeviceFound | Event::Finished => {}
 //!     }
 //! }
 //! ```

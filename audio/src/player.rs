@@ -18,6 +18,8 @@ pub enum Event {
     Track(Track),
     /// Something went wrong, and the player carried on as well as it could.
     Problem(Error),
+    /// There is a sound device again, after [`Error::NoDevice`] or [`Error::DeviceLost`].
+    DeviceFound,
     /// The list ran out, and the player has stopped.
     Finished,
 }
@@ -128,7 +130,7 @@ impl Player {
                     match &event {
                         Event::Track(track) => self.track = Some(track.clone()),
                         Event::Finished => (self.state, self.track) = (State::Stopped, None),
-                        Event::Problem(_) => {}
+                        Event::Problem(_) | Event::DeviceFound => {}
                     }
                     return Some(event);
                 }
@@ -185,7 +187,7 @@ fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, 
         }
     };
     loop {
-        mixer.events.extend(speaker.tend().err().map(Event::Problem));
+        mixer.events.extend(speaker.tend());
         top_up(&mut speaker, &mut mixer);
         mixer.events.drain(..).for_each(|event| drop(events.send((event, obeyed))));
         match commands.recv_timeout(TICK) {

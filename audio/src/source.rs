@@ -1,7 +1,7 @@
 //! Where music comes from, and what to play of it.
 
 use crate::{Error, Mood};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// Where music comes from.
@@ -18,6 +18,11 @@ pub enum Source {
 }
 
 impl Source {
+    /// As [`str::parse`], for an argument that need not be UTF-8.
+    pub fn from_argument(argument: &Path) -> Result<Self, Error> {
+        argument.to_str().map_or_else(|| Self::at(argument), str::parse)
+    }
+
     /// The file or folder at `path`.
     pub fn at(path: impl Into<PathBuf>) -> Result<Self, Error> {
         let path = path.into();

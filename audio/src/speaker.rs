@@ -2,9 +2,10 @@
 
 use crate::gain::Bridge;
 use crate::resampler::Resampler;
-use crate::{Error, Frame, RATE};
+use crate::{Error, Event, Frame, RATE};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
+use std::mem::{replace, take};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -34,21 +35,23 @@ impl Speaker {
         Self { device: None, retry_at: Instant::now(), has_complained: false, silent_until: Instant::now() }
     }
 
-    /// Drops a lost device and looks for one. Each spell without a device is reported once.
-    pub fn tend(&mut self) -> Result<(), Error> {
+    /// Drops a lost device and looks for one. Each spell without a device is reported as it begins and ends.
+    pub fn tend(&mut self) -> Option<Event> {
         if self.device.take_if(|device| device.is_lost()).is_some() {
             self.has_complained = true;
-            return Err(Error::DeviceLost);
+            return Some(Event::Problem(Error::DeviceLost));
         }
         if self.device.is_none() && Instant::now() >= self.retry_at {
             self.retry_at = Instant::now() + RETRY_EVERY;
             match Device::open() {
-                Ok(device) => self.device = Some(device),
-                Err(problem) if !std::mem::replace(&mut self.has_complained, true) => return Err(problem),
-                Err(_) => {}
+                Ok(device) => {
+                    self.device = Some(device);
+                    return take(&mut self.has_complained).then_some(Event::DeviceFound);
+                }
+                Err(problem) => return (!replace(&mut self.has_complained, true)).then_some(Event::Problem(problem)),
             }
         }
-        Ok(())
+        None
     }
 
     pub fn is_audible(&self) -> bool {

@@ -1,5 +1,6 @@
 //! `moodroom music`: the player and the composer, without the room.
 
+use crate::options::{check_output, named};
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use moodroom_assets::write_atomically;
@@ -27,7 +28,7 @@ pub struct Play {
     #[arg(long, default_value = "composer")]
     source: PathBuf,
     /// Write a WAV file instead, as fast as possible. With no --seconds, the composer writes one piece.
-    #[arg(short, long, value_name = "OUT.wav")]
+    #[arg(short, long, value_name = "OUT.wav", value_parser = named(&["wav"]))]
     output: Option<PathBuf>,
     /// Stop after this long.
     #[arg(long, value_name = "N", value_parser = seconds, allow_negative_numbers = true)]
@@ -40,7 +41,10 @@ pub struct Play {
 impl Music {
     pub fn run(self) -> Result<()> {
         let Self::Play(options) = self;
-        let source = options.source.to_str().map_or_else(|| Source::at(&options.source), str::parse)?;
+        let source = Source::from_argument(&options.source)?;
+        if let Some(output) = &options.output {
+            check_output(output, (source != Source::Composer).then_some(options.source.as_path()))?;
+        }
         if !options.words.is_empty() && !matches!(source, Source::Folder(_)) {
             eprintln!("moodroom: words only choose among the files of a folder; the composer takes --mood");
         }
@@ -90,6 +94,7 @@ fn report(event: Event) {
         // A closed pipe is no reason to stop the music.
         Event::Track(track) => drop(writeln!(io::stdout(), "{track}")),
         Event::Problem(problem) => eprintln!("moodroom: {problem}"),
+        Event::DeviceFound => eprintln!("moodroom: found a sound device"),
         Event::Finished => {}
     }
 }

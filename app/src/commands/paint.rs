@@ -1,17 +1,19 @@
 //! `moodroom paint`: lays a file of strokes on a scene.
 
+use crate::options::{check_output, named};
 use anyhow::{Context, Result};
 use clap::Args;
 use moodroom_assets::{LoadOptions, Scene};
 use moodroom_painting::{StrokesFile, paint_all};
 use std::path::PathBuf;
 
+/// Paint a file of strokes on a scene.
 #[derive(Args)]
 pub struct Paint {
     /// A .gltf or .glb file. Paint that it already has stays under the new strokes.
     scene: PathBuf,
-    /// Where to write the painted scene.
-    #[arg(short, long, value_name = "OUT.glb", value_parser = glb)]
+    /// Where to write the painted scene. It may be the scene itself.
+    #[arg(short, long, value_name = "OUT.glb", value_parser = named(&["glb"]))]
     output: PathBuf,
     /// The strokes, in world space: {"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[0, 1, 0], ...]}]}.
     #[arg(long, value_name = "FILE.json")]
@@ -20,6 +22,7 @@ pub struct Paint {
 
 impl Paint {
     pub fn run(self) -> Result<()> {
+        check_output(&self.output, [self.strokes.as_path()])?;
         let (StrokesFile { strokes, unknown_keys }, file) = (StrokesFile::load(&self.strokes)?, self.strokes.display());
         for key in unknown_keys {
             eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
@@ -32,9 +35,4 @@ impl Paint {
         }
         Ok(scene.save_painted(&self.scene, &options, &self.output)?)
     }
-}
-
-fn glb(text: &str) -> Result<PathBuf, &'static str> {
-    let is_glb = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"));
-    Some(text.into()).filter(is_glb).ok_or("its name must end in .glb")
 }

@@ -1,6 +1,6 @@
 //! `moodroom render`
 
-use crate::options::{SceneOptions, ViewOptions, number};
+use crate::options::{SceneOptions, ViewOptions, check_output, named, number};
 use anyhow::{Result, bail, ensure};
 use moodroom_assets::Scene;
 use moodroom_renderer::{AntiAliasing, Channel, Renderer, Settings};
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 #[command(after_help = "Example:\n  moodroom render room.glb -o room.png --eye 4,1.6,2 --target 0,1,0 --sky day.hdr")]
 pub struct Render {
     /// The picture to write: PNG, or EXR for linear values before exposure, bloom and grading.
-    #[arg(short, long, value_name = "OUT.png|OUT.exr", value_parser = picture_name)]
+    #[arg(short, long, value_name = "OUT.png|OUT.exr", value_parser = named(&["png", "exr"]))]
     output: PathBuf,
     /// What to show.
     #[arg(long = "view", value_enum, default_value_t = Shown::Final, ignore_case = true)]
@@ -48,13 +48,9 @@ enum Shown {
     Depth,
 }
 
-fn picture_name(text: &str) -> Result<PathBuf, &'static str> {
-    let is_picture = [".png", ".exr"].iter().any(|ending| text.to_lowercase().ends_with(ending));
-    is_picture.then(|| text.into()).ok_or("the name must end in .png or .exr")
-}
-
 impl Render {
     pub fn run(self) -> Result<()> {
+        check_output(&self.output, self.scene.files())?;
         let (gpu, mut scene) = self.scene.open()?;
         self.pose(&mut scene)?;
         let channel = match self.shown {

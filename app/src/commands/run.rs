@@ -1,10 +1,9 @@
 //! `moodroom run`
 
-use crate::{lighting::bake_once, options::SceneOptions, window::Display};
+use crate::{lighting::light_quickly, options::SceneOptions, window::Display};
 use anyhow::Result;
 use moodroom_assets::Camera;
 use moodroom_audio::{Error::UnsupportedSource, Source};
-use moodroom_baker::Quality;
 use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::{Event, Home, Options, Studio};
 use std::{
@@ -15,7 +14,7 @@ use std::{
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const PICTURE_NAME: &str = "moodroom.png";
 
-/// Walk into the studio, or into a scene of your own. This is what no command does.
+/// Walk into the studio, or into a scene of your own. It is the default command.
 #[derive(clap::Args, Default)]
 #[command(after_help = "Example:\n  moodroom run --source ~/Music")]
 pub struct Run {
@@ -70,7 +69,7 @@ impl Run {
     fn source(&self, notices: &mut Vec<String>) -> Result<Source> {
         let mut usable = Vec::new();
         for source in &self.sources {
-            match source.to_str().map_or_else(|| Source::at(source), str::parse) {
+            match Source::from_argument(source) {
                 Err(lack @ UnsupportedSource(_)) => notices.push(lack.to_string()),
                 source => usable.push(source?),
             }
@@ -92,7 +91,7 @@ impl Run {
         eprintln!("moodroom: there is no display to open a window on, so {} goes to a picture", self.scene.name());
         let (mut scene, gpu) = (self.scene.place()?.scene, Gpu::headless()?);
         if scene.baked_light().is_none() {
-            bake_once(&mut scene, Quality::Draft).unwrap_or_else(|problem| eprintln!("moodroom: {problem:#}"));
+            light_quickly(&mut scene).unwrap_or_else(|problem| eprintln!("moodroom: {problem:#}"));
         }
         let picture = Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), PICTURE_SIZE)?;
         let folder = Home::find().data;

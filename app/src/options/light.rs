@@ -3,7 +3,7 @@ use anyhow::Result;
 use clap::Args;
 use glam::Vec3;
 use moodroom_assets::{Content, LightKind, Scene, Sky, Sun};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Changes to a scene's light.
 #[derive(Args, Clone, Debug, Default)]
@@ -27,6 +27,10 @@ enum SkyOption {
 }
 
 impl LightOptions {
+    pub fn sky_file(&self) -> Option<&Path> {
+        if let Some(SkyOption::File(path)) = &self.sky { Some(path) } else { None }
+    }
+
     pub fn apply(&self, scene: &mut Scene) -> Result<()> {
         let own_sun = scene.lighting().sun;
         if self.no_lamps {

@@ -1,10 +1,9 @@
 use super::LightOptions;
 use anyhow::Result;
 use moodroom_assets::{LoadOptions, Scene};
-use moodroom_baker::Quality;
 use moodroom_renderer::Gpu;
 use moodroom_studio::{Place, Room};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A scene to draw, and its light.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -25,6 +24,11 @@ impl SceneOptions {
         self.scene.as_ref().map_or("the studio".into(), |path| path.display().to_string())
     }
 
+    /// The files that were named.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.scene.as_deref().into_iter().chain(self.light.sky_file())
+    }
+
     /// Loads the scene while the GPU's driver starts.
     pub fn open(&self) -> Result<(Gpu, Scene)> {
         self.open_on(|| Ok(Gpu::headless()?))
@@ -40,7 +44,7 @@ impl SceneOptions {
     fn load(&self) -> Result<Scene> {
         let mut scene = self.place()?.scene;
         if self.scene.is_none() {
-            crate::lighting::bake_once(&mut scene, Quality::Good)?;
+            crate::lighting::light_quickly(&mut scene)?;
         }
         Ok(scene)
     }

@@ -15,9 +15,10 @@ const MOUSE_TURN: f32 = 0.0022;
 const ARROW_TURN: f32 = 1.8;
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
 const NOTCH: f32 = 50.0;
-const DIGITS: [KeyCode; 10] = {
+/// The top row takes the brushes, from left to right.
+const BRUSH_KEYS: [KeyCode; 12] = {
     use KeyCode::*;
-    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0, Minus, Equal]
 };
 
 pub enum Command {
@@ -109,7 +110,7 @@ fn action_of(code: KeyCode) -> Option<Action> {
         KeyX | MediaStop => Action::Music(Transport::Stop),
         KeyN | MediaTrackNext => Action::Music(Transport::Next),
         KeyB | MediaTrackPrevious => Action::Music(Transport::Previous),
-        _ => Action::TakeBrush(DIGITS.iter().position(|&digit| digit == code)?),
+        _ => Action::TakeBrush(BRUSH_KEYS.iter().position(|&key| key == code)?),
     })
 }
 

@@ -142,11 +142,11 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
         return guidance::curtain(page, layout);
     }
     let player = player::card(page, layout.column(), music);
-    if let Some(reading) = mood {
+    if let Some(mood) = mood {
         mood::card(
             page,
             player.left_bottom() + egui::vec2(0.0, layout::GAP),
-            reading,
+            mood,
             *mode == Mode::Painting || shown.pointer.is_some(),
         );
     }

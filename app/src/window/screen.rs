@@ -128,6 +128,9 @@ impl Screen {
             && (self.owes_frame || self.needs_scene(studio) || self.overlay.differs_from(&self.shown(studio, pointer)));
         if is_due && Instant::now() >= self.retry_at {
             self.window.request_redraw();
+        } else {
+            // wgpu frees finished uploads and replaced textures only when it is polled or given another frame.
+            _ = self.gpu.device.poll(wgpu::PollType::Poll);
         }
         is_due
     }

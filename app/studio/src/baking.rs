@@ -24,13 +24,21 @@ pub(crate) struct Baking {
 }
 
 impl Baking {
-    /// Starts a bake, unless the scene has its light or the cache does.
-    pub fn start(scene: &mut Scene, home: &Home, events: &mut Vec<Event>) -> Option<Self> {
+    /// Starts a bake, unless the scene has its light or the cache does. `rough_light` stands in until the first preview.
+    pub fn start(
+        scene: &mut Scene,
+        rough_light: Option<BakedLight>,
+        home: &Home,
+        events: &mut Vec<Event>,
+    ) -> Option<Self> {
         if scene.baked_light().is_none() {
             let cache = LightCache::new(home, scene, Quality::Good);
             match cache.read().map_err(|problem| events.push(Event::notice(problem))) {
                 Ok(Some(light)) => scene.set_baked_light(Some(light.into())),
-                _ => return Self::spawn(cache).map_err(|cause| events.push(not_baked(cause))).ok(),
+                _ => {
+                    scene.set_baked_light(rough_light.map(Arc::new));
+                    return Self::spawn(cache).map_err(|cause| events.push(not_baked(cause))).ok();
+                }
             }
         }
         events.push(Event::Baked);
@@ -87,5 +95,5 @@ fn refine(mut baker: Baker, cache: &LightCache, reports: &Sender<News>) -> Resul
 }
 
 fn not_baked(cause: impl std::fmt::Display) -> Event {
-    Event::notice(format!("the light cannot be baked, so none of it bounces: {cause}"))
+    Event::notice(format!("the light cannot be baked, so it stays rough: {cause}"))
 }

@@ -1,8 +1,9 @@
 //! What the studio tells a shell: what to show, and what happened.
 
+use crate::Mood;
 use glam::Vec3;
 use moodroom_audio::{State, Track};
-use moodroom_ml::{Emotion, Reading};
+use moodroom_ml::Emotion;
 use serde::Serialize;
 
 /// All that the interface shows. While it compares equal, there is nothing new to draw.
@@ -15,7 +16,7 @@ pub struct Interface {
     /// The painter's tools, if the place has a canvas.
     pub palette: Option<Palette>,
     /// What the model last made of the painting.
-    pub mood: Option<Reading>,
+    pub mood: Option<Mood>,
     /// The music player.
     pub music: NowPlaying,
     /// How much of the bake is done, in percent, while there is one.
@@ -54,8 +55,8 @@ pub struct NowPlaying {
     pub state: State,
     /// What it plays.
     pub track: Option<Track>,
-    /// Whether it has reported that it has no sound device.
-    pub is_mute: bool,
+    /// Whether it has no sound device at present.
+    pub lacks_device: bool,
 }
 
 /// Something that happened. As JSON it is one line of `moodroom run --events`.
@@ -94,7 +95,7 @@ pub enum Event {
     Saved,
     /// The model has read the painting as it is now.
     Mood {
-        /// The emotion with the highest score.
+        /// See [`Mood::emotion`].
         emotion: Emotion,
     },
     /// A track began.

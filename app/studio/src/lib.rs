@@ -30,6 +30,7 @@ mod home;
 mod input;
 mod interface;
 mod light_cache;
+mod mood;
 mod music;
 mod notices;
 mod place;
@@ -37,13 +38,14 @@ mod room;
 mod studio;
 mod walker;
 
-pub use room::{Brush, Room};
 pub use self::{
     atmosphere::emotion_color,
     home::Home,
     input::{Action, Clearing, Input, Transport},
     interface::{Event, Interface, Mode, NowPlaying, Palette},
     light_cache::{CacheError, LightCache},
+    mood::Mood,
     place::Place,
+    room::{Brush, Room},
     studio::{Options, Studio},
 };

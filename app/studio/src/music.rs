@@ -8,7 +8,7 @@ pub(crate) struct Music {
     player: Player,
     /// Once the visitor has worked the player, a new mood no longer starts it.
     was_touched: bool,
-    is_mute: bool,
+    lacks_device: bool,
 }
 
 impl Music {
@@ -16,7 +16,7 @@ impl Music {
         let seed = fastrand::u64(..1_000_000);
         let mut player = Player::new(Programme { source, seed, repeat: true, ..Programme::default() });
         player.set_volume(volume);
-        Self { player, was_touched: false, is_mute: false }
+        Self { player, was_touched: false, lacks_device: false }
     }
 
     pub fn answer(&mut self, emotion: Emotion) {
@@ -39,14 +39,22 @@ impl Music {
 
     pub fn update(&mut self, events: &mut Vec<Event>) {
         while let Some(event) = self.player.poll() {
-            match event {
-                audio::Event::Track(track) => events.push(Event::Track { title: track.title }),
-                audio::Event::Problem(problem) => {
-                    self.is_mute |= matches!(problem, audio::Error::NoDevice(_));
-                    events.push(Event::notice(problem));
-                }
-                audio::Event::Finished => {}
+            events.extend(self.hear(event));
+        }
+    }
+
+    fn hear(&mut self, event: audio::Event) -> Option<Event> {
+        match event {
+            audio::Event::Track(track) => Some(Event::Track { title: track.title }),
+            audio::Event::Problem(problem) => {
+                self.lacks_device |= matches!(problem, audio::Error::NoDevice(_) | audio::Error::DeviceLost);
+                Some(Event::notice(problem))
             }
+            audio::Event::DeviceFound => {
+                self.lacks_device = false;
+                Some(Event::notice("found a sound device"))
+            }
+            audio::Event::Finished => None,
         }
     }
 
@@ -55,6 +63,17 @@ impl Music {
     }
 
     pub fn now_playing(&self) -> NowPlaying {
-        NowPlaying { state: self.player.state(), track: self.player.track().cloned(), is_mute: self.is_mute }
+        NowPlaying { state: self.player.state(), track: self.player.track().cloned(), lacks_device: self.lacks_device }
+    }
+}
+
+#[test]
+fn the_player_lacks_a_device_only_until_one_is_found() {
+    let mut music = Music::new(Source::Composer, 0.0);
+    for problem in [audio::Error::NoDevice(String::new()), audio::Error::DeviceLost] {
+        music.hear(audio::Event::Problem(problem));
+        assert!(music.now_playing().lacks_device);
+        music.hear(audio::Event::DeviceFound);
+        assert!(!music.now_playing().lacks_device);
     }
 }

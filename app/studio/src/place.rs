@@ -4,7 +4,7 @@ mod arrival;
 
 use crate::{Brush, Room};
 pub(crate) use arrival::find_start;
-use moodroom_assets::{Camera, ObjectId, Scene};
+use moodroom_assets::{BakedLight, Camera, ObjectId, Scene};
 
 /// A scene, and what in it can be used.
 pub struct Place {
@@ -18,17 +18,26 @@ pub struct Place {
     pub brushes: Vec<Brush>,
     /// The parent of the music player's parts.
     pub player: Option<ObjectId>,
+    /// Shown until a bake has given its first light.
+    pub rough_light: Option<BakedLight>,
 }
 
 impl From<Room> for Place {
-    fn from(Room { scene, start, canvas, brushes, player }: Room) -> Self {
-        Self { scene, start: Some(start), canvas: Some(canvas), brushes, player: Some(player) }
+    fn from(Room { scene, start, canvas, brushes, player, rough_light }: Room) -> Self {
+        Self {
+            scene,
+            start: Some(start),
+            canvas: Some(canvas),
+            brushes,
+            player: Some(player),
+            rough_light: Some(rough_light),
+        }
     }
 }
 
 impl From<Scene> for Place {
     fn from(scene: Scene) -> Self {
-        Self { scene, start: None, canvas: None, brushes: Vec::new(), player: None }
+        Self { scene, start: None, canvas: None, brushes: Vec::new(), player: None, rough_light: None }
     }
 }
 

@@ -12,7 +12,7 @@ mod sky;
 mod tests;
 
 use glam::Vec3;
-use moodroom_assets::{Camera, Content, Object, ObjectId, Scene};
+use moodroom_assets::{BakedLight, Camera, Content, Object, ObjectId, ProbeGrid, Scene};
 use plan::{Layout, Library, PlanError};
 
 const LAYOUT: &str = include_str!("../room/studio.toml");
@@ -38,6 +38,8 @@ pub struct Room {
     pub brushes: Vec<Brush>,
     /// The parent of the music player's parts.
     pub player: ObjectId,
+    /// One light probe for the whole room. Without it the sky shines through the walls until there is a bake.
+    pub rough_light: BakedLight,
 }
 
 /// A brush that is loaded with one colour.
@@ -72,7 +74,9 @@ impl Room {
         let brush = |name: &String| {
             Ok(Brush { object: find(&format!("{name} brush"))?, name: name.clone(), color: library.color(name)? })
         };
+        let probes = Some(ProbeGrid { bounds: scene.bounds(), size: [1; 3], probes: vec![layout.rough_light] });
         Ok(Self {
+            rough_light: BakedLight { lighting: scene.lighting().fingerprint(), probes, ..BakedLight::default() },
             start: layout.start.camera(),
             canvas: find("canvas")?,
             brushes: layout.brushes.iter().map(brush).collect::<Result<_, PlanError>>()?,

@@ -1,7 +1,7 @@
 //! The loop: input in; a scene, a camera, an interface and events out.
 
 use crate::{
-    Action, Clearing, Event, Home, Input, Interface, Mode, Palette, Place, Transport,
+    Action, Clearing, Event, Home, Input, Interface, Mode, Mood, Palette, Place, Transport,
     atmosphere::Atmosphere,
     baking::Baking,
     easel::Easel,
@@ -14,7 +14,6 @@ use crate::{
 use glam::{Affine3A, Vec3};
 use moodroom_assets::{Camera, ObjectId, Picker, Projection, Ray, Scene};
 use moodroom_audio::Source;
-use moodroom_ml::Reading;
 use moodroom_renderer::{Exposure, Settings};
 
 /// How far the crosshair reaches, in metres.
@@ -23,8 +22,8 @@ const REACH: f32 = 2.0;
 const JAR_DEPTH: f32 = 0.1;
 /// Seconds to the easel, or back.
 const GLIDE: f32 = 0.7;
-/// Stops added there, so that a bare canvas looks white.
-const EASEL_EXPOSURE: f32 = 0.5;
+/// Stops added there, so that a bare canvas looks white and paint has its own lightness.
+const EASEL_EXPOSURE: f32 = 0.25;
 /// A longer gap between updates is a stall, and counts as this many seconds.
 const LONGEST_UPDATE: f32 = 1.0;
 /// Metres, and degrees for a start whose lens has no field of view.
@@ -75,7 +74,7 @@ pub struct Studio {
     easel: Option<Easel>,
     player_parts: Vec<ObjectId>,
     music: Music,
-    mood: Option<Reading>,
+    mood: Option<Mood>,
     atmosphere: Atmosphere,
     baking: Option<Baking>,
     notices: Notices,
@@ -85,12 +84,12 @@ pub struct Studio {
 impl Studio {
     /// Reads the cached light and the saved painting. It cannot fail: what goes wrong becomes a notice.
     pub fn open(place: impl Into<Place>, options: Options) -> Self {
-        let Place { mut scene, start, canvas, brushes, player } = place.into();
+        let Place { mut scene, start, canvas, brushes, player, rough_light } = place.into();
         let (picker, mut events) = (Picker::new(&scene), Vec::new());
         picker.build_all();
         let start = start.unwrap_or_else(|| find_start(&scene, &picker));
         // Before the paint goes on, so that one bake serves every painting.
-        let baking = options.bake.then(|| Baking::start(&mut scene, &options.home, &mut events)).flatten();
+        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, &options.home, &mut events)).flatten();
         Self {
             walker: Walker::new(&start, &picker),
             fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
@@ -149,7 +148,7 @@ impl Studio {
     /// How to draw it, without ever waiting for a shader.
     pub fn settings(&self) -> Settings {
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * self.glide };
-        Settings { exposure, grade: self.atmosphere.grade(), wait_for_shaders: false, ..Settings::default() }
+        Settings { exposure, grade: self.atmosphere.grade(self.glide), wait_for_shaders: false, ..Settings::default() }
     }
 
     /// What the visitor is doing.
@@ -258,7 +257,8 @@ impl Studio {
     /// Takes in what the disk, the model, the player and the baker have done meanwhile.
     fn listen(&mut self, dt: f32) {
         if let Some(reading) = self.easel.as_mut().and_then(|easel| easel.update(&self.scene, dt, &mut self.events)) {
-            let emotion = self.mood.insert(reading).emotion();
+            let mood = Mood::after(self.mood.as_ref(), reading);
+            let emotion = self.mood.insert(mood).emotion;
             self.events.push(Event::Mood { emotion });
             self.music.answer(emotion);
             self.atmosphere.drift_to(emotion);

@@ -2,6 +2,7 @@
 
 use crate::pulse::{Pulse, RATE, Running, command, wait_until};
 use std::f64::consts::TAU;
+use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -90,11 +91,13 @@ fn a_lost_device_is_reopened() {
     let home = tempfile::tempdir().unwrap();
     write_tone(&home.path().join("long.wav"), 0..60 * FILE_RATE);
     let first = Pulse::start(home.path());
-    let _player = Running::start(play(home.path()).stdout(Stdio::null()).stderr(Stdio::null()));
+    let log = home.path().join(".log");
+    let _player = Running::start(play(home.path()).stdout(Stdio::null()).stderr(File::create(&log).unwrap()));
     wait_until("the tone is heard", || !sounding(&first.heard()).is_empty());
     drop(first);
 
     let second = Pulse::start(home.path());
     wait_until("the tone is heard again", || sounding(&second.heard()).len() > RATE);
     assert!((pitch(&sounding(&second.heard())[RATE / 2..RATE]) - HERTZ).abs() < 0.5);
+    assert!(std::fs::read_to_string(log).unwrap().ends_with("found a sound device\n"));
 }

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod outputs;
 mod visit;
 
 use desktop::{Desktop, Screenshot};
@@ -86,7 +87,11 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
         .map(|(event, key)| visit.wait_for(json!({ "event": event }))[key].take());
     assert_eq!(restored[0], first[0]);
     walk_to_the_easel(&mut visit, &desktop);
-    assert!(is_painted(&desktop.screenshot(), STROKE[1]), "the painting is back after a restart");
+    let screenshot = desktop.screenshot();
+    assert!(is_painted(&screenshot, STROKE[1]), "the painting is back after a restart");
+    let paper = screenshot.pixel(CLEAR);
+    let (darkest, lightest) = (paper.iter().min().unwrap(), paper.iter().max().unwrap());
+    assert!(*darkest > 190 && lightest - darkest < 20, "a bare canvas is white in any mood, and not {paper:?}");
 
     let dark = flood(&mut visit, &desktop, [0.0, 0.0, 0.0], &restored);
     let sunny = flood(&mut visit, &desktop, [1.0, 0.7, 0.0], &dark);
@@ -128,7 +133,12 @@ fn with_no_display_the_studio_goes_to_a_picture() {
     let picture = image::open(path.trim()).unwrap().into_luma8();
     let (darkest, lightest) = (picture.iter().min().unwrap(), picture.iter().max().unwrap());
     assert!(lightest - darkest > 100, "the picture is blank");
-    assert_eq!(home.path().join("cache/light").read_dir().unwrap().count(), 1);
+
+    let mut render = moodroom(home.path());
+    assert!(
+        render.args(["render", "--size", "32x18", "-o"]).arg(home.path().join("a.png")).status().unwrap().success()
+    );
+    assert_eq!(home.path().join("cache/light").read_dir().unwrap().count(), 1, "one draft serves both");
 }
 
 #[test]

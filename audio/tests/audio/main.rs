@@ -19,7 +19,7 @@ fn listen(programme: Programme, seconds: Option<f64>) -> Result<Heard, Error> {
     record(programme, seconds.map(Duration::from_secs_f64), &mut wav, |event| match event {
         Event::Track(track) => heard.titles.push(track.title),
         Event::Problem(problem) => heard.problems.push(problem.to_string()),
-        Event::Finished => {}
+        Event::DeviceFound | Event::Finished => {}
     })?;
     let samples = hound::WavReader::new(&wav.get_ref()[..]).unwrap().into_samples::<i16>();
     let samples: Vec<f32> = samples.map(|sample| f32::from(sample.unwrap()) / 32768.0).collect();

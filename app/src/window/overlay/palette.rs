@@ -10,8 +10,8 @@ use winit::window::CursorIcon;
 
 /// A swatch's width, if there is room.
 const SWATCH: f32 = 36.0;
-/// Brushes past these have no number key.
-const KEYS: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0"];
+/// Brushes past these have no key.
+const KEYS: [&str; 12] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0", "-", "="];
 /// Each tool's label, key, width and action.
 const TOOLS: [(&str, &str, f32, Action); 6] = [
     ("Finer", "[", 46.0, Action::Widen(-1.0)),

@@ -15,7 +15,7 @@ pub fn card(page: &mut Page, corner: Pos2, music: &NowPlaying) -> Rect {
     let width = COLUMN - 2.0 * PADDING;
     let artist = music.track.as_ref().and_then(|track| track.artist.as_deref());
     let (status, status_color) = match music.state {
-        _ if music.is_mute => ("No sound device", ACCENT),
+        _ if music.lacks_device => ("No sound device", ACCENT),
         State::Playing => (artist.unwrap_or("Now playing"), FAINT_INK),
         State::Paused => ("Paused", FAINT_INK),
         State::Stopped => ("Music", FAINT_INK),

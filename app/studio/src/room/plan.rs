@@ -26,6 +26,8 @@ pub struct Layout {
     /// Names of colours. Each has an object named "COLOUR brush".
     pub brushes: Vec<String>,
     pub daylight: Daylight,
+    /// One probe of a [`ProbeGrid`](moodroom_assets::ProbeGrid).
+    pub rough_light: [Vec3; 4],
     pub objects: Vec<Placement>,
 }
 

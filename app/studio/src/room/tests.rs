@@ -139,7 +139,7 @@ fn all_of_the_canvas_is_in_sight_and_out_of_the_sun() {
 
 #[test]
 fn each_brush_shows_its_own_colour_and_can_be_aimed_at() {
-    assert_eq!(ROOM.brushes.iter().map(|brush| &brush.name).collect::<BTreeSet<_>>().len(), 10);
+    assert_eq!(ROOM.brushes.iter().map(|brush| &brush.name).collect::<BTreeSet<_>>().len(), 12);
     for brush in &ROOM.brushes {
         let tip = ROOM.scene.world_from_object(brush.object).unwrap().transform_point3(Vec3::Y * 0.33);
         for eye in [0.0, 2.0].map(|walked| ROOM.start.eye() + ROOM.start.forward() * walked) {

@@ -28,3 +28,11 @@ fn a_cache_that_cannot_be_written_is_reported() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert!(has_notice(&bake_in(file.path()).0, "cannot keep the baked light"));
 }
+
+#[test]
+fn the_room_is_lit_warmly_from_its_first_frame() {
+    let home = tempfile::tempdir().unwrap();
+    let studio = Studio::open(moodroom_studio::Room::studio(), Options { bake: true, ..options(home.path()) });
+    let [mean, ..] = studio.scene().baked_light().unwrap().probes.as_ref().unwrap().probes[0];
+    assert!(mean.x > mean.z && studio.interface().bake.is_some());
+}

@@ -85,7 +85,7 @@ fn only_the_painting_as_it_is_now_is_answered_and_a_stopped_player_stays_so() {
     let flood = stroke(&[[-0.4, 0.2], [0.4, 0.2], [-0.4, 0.0], [0.4, 0.0], [-0.4, -0.2], [0.4, -0.2]]);
     act(&mut studio, [vec![Action::Widen(20.0)], flood].concat());
     wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
-    let (flooded, grade) = (studio.interface().mood.unwrap().emotion(), studio.settings().grade);
+    let (flooded, grade) = (studio.interface().mood.unwrap().emotion, studio.settings().grade);
     assert_ne!(flooded, Emotion::Other);
 
     // The first of these updates sends the flooded canvas to the model, and the second takes the flood back.
