@@ -23,7 +23,6 @@ mod meshopt;
 mod nodes;
 mod paint;
 mod parts;
-#[allow(dead_code, reason = "a toolkit, of which each extension uses a part")]
 mod patch;
 mod schema;
 mod specular_glossiness;

@@ -32,12 +32,6 @@ impl Patch {
         File::open(path, options).and_then(Self::new).map_err(|fault| fault.in_file(path))
     }
 
-    /// A file with nothing in it.
-    pub fn empty() -> Result<Self> {
-        const NOTHING: &[u8] = br#"{"asset": {"version": "2.0", "generator": "moodroom"}}"#;
-        Self::new(File::parse(NOTHING.into(), None, &LoadOptions::default())?)
-    }
-
     fn new(source: File<'static>) -> Result<Self> {
         let json: Value = serde_json::from_slice(container::split(&source.bytes)?.0).map_err(invalid)?;
         // serde reads a struct from an array too, and writing a key into one of those would panic.
@@ -93,11 +87,6 @@ impl Patch {
         let mime_type = mime_type(&encoded).ok_or_else(|| invalid("an image is in no known format"))?;
         let view = self.add_view(encoded);
         Ok(self.push("images", json!({"bufferView": view, "mimeType": mime_type})))
-    }
-
-    /// Appends a texture that shows a PNG or JPEG image, filtered and repeating.
-    pub fn add_texture(&mut self, image: usize) -> usize {
-        self.push("textures", json!({"source": image}))
     }
 
     /// Appends a node, under another or at the top of the default scene.

@@ -15,7 +15,8 @@ fn only_mesh(path: &Path) -> Mesh {
 }
 
 fn save_mesh(mesh: &Mesh, path: &Path) {
-    let mut patch = Patch::empty().unwrap();
+    fs::write(path, r#"{"asset": {"version": "2.0"}}"#).unwrap();
+    let mut patch = open(path);
     let primitive = patch.add_primitive(mesh);
     let mesh = patch.push("meshes", json!({"primitives": [primitive]}));
     patch.add_node(json!({"mesh": mesh}), None).unwrap();
@@ -90,7 +91,7 @@ fn outside_files_are_embedded_and_unknown_json_survives() {
     let mut patch = open(&source);
     let accessor = patch.add_accessor(Component::F32, &[Vec2::X, Vec2::Y]);
     let image = patch.add_image(png([1, 2, 3, 4])).unwrap();
-    let texture = patch.add_texture(image);
+    let texture = patch.push("textures", json!({"source": image}));
     patch.set_extension("ACME_more", json!({"texture": texture}));
     patch.discard_view(1);
     patch.save(&output).unwrap();
