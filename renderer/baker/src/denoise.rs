@@ -27,6 +27,12 @@ pub fn brightness(color: Vec3A) -> f32 {
     color.element_sum() / 3.0
 }
 
+/// `None` if there are no lights.
+pub fn mean(lights: impl Iterator<Item = Light>) -> Option<Light> {
+    let (sum, count) = lights.fold((Light::default(), 0.0), |(sum, count), light| (sum + light, count + 1.0));
+    (count > 0.0).then(|| sum * (1.0 / count))
+}
+
 impl Add for Light {
     type Output = Self;
     fn add(self, other: Self) -> Self {

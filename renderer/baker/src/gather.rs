@@ -5,6 +5,7 @@ use crate::{
     bounce::Bounce,
     denoise::{Light, Noisy, brightness},
     guide::Guide,
+    rooms::NARROWEST,
     samples::Sample,
     sequence::{Hemisphere, points},
     sight::{Glance, Sight},
@@ -34,6 +35,17 @@ struct Tally {
     squares: f32,
     /// The rays that met a back face or a cover.
     blocked: f32,
+    /// The rays that crossed a room.
+    far: f32,
+}
+
+/// What a sample's rays tell of the space before it, as shares of its view.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    /// What back faces and covers take.
+    pub blocked: f32,
+    /// What is at least a narrow room away.
+    pub far: f32,
 }
 
 struct Aimed {
@@ -130,9 +142,11 @@ impl Gathering {
         noisy
     }
 
-    /// For each sample, the share of its view that back faces and covers take.
-    pub fn blocked(&self) -> Vec<f32> {
-        self.cells.iter().flat_map(|cell| &cell.tallies).map(|tally| tally.blocked / self.rays as f32).collect()
+    /// For each sample.
+    pub fn outlooks(&self) -> Vec<Outlook> {
+        let rays = self.rays as f32;
+        let outlook = |tally: &Tally| Outlook { blocked: tally.blocked / rays, far: tally.far / rays };
+        self.cells.iter().flat_map(|cell| &cell.tallies).map(outlook).collect()
     }
 }
 
@@ -146,6 +160,7 @@ impl Tally {
         self.squares += brightness(color).powi(2) * worth;
         let is_blocked = glance.is_back | (glance.distance < COVERING * sample.size);
         self.blocked += weight * worth * f32::from(is_blocked);
+        self.far += weight * worth * f32::from(!glance.is_back & (glance.distance > NARROWEST));
     }
 
     /// Of one ray.

@@ -1,5 +1,6 @@
 //! Where every object lies in the lightmaps, and at what density.
 
+mod density;
 mod kept;
 mod survey;
 
@@ -9,10 +10,11 @@ use crate::{
     rooms::Room,
     world::{Instance, World},
 };
+use density::Density;
 use glam::{UVec2, Vec2};
 use moodroom_assets::{
     CornerUvs,
-    atlas::{Chart, Charts, Pages, Spacing, TexelTriangle},
+    atlas::{Charts, Pages, Spacing, TexelTriangle},
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -23,8 +25,6 @@ pub const SPACING: Spacing = Spacing { gutter: 1, max_side: 8192, side_step: 1 }
 const PAGE_SIDE: u32 = 4096;
 const MAX_TEXELS: u64 = 1 << 27;
 const SURVEY_POINTS: f32 = 8192.0;
-/// The largest share of the most texels for one chart, in the open and indoors, so that a vast ground leaves some.
-const LARGEST_SHARES: [f32; 2] = [0.05, 0.2];
 
 pub struct Layout {
     pub blocks: Vec<Block>,
@@ -47,17 +47,28 @@ pub struct Block {
     pub texel_sizes: Vec<f32>,
     /// For each triangle, whether its back is the side to bake.
     pub inside_out: Vec<bool>,
+    /// For each triangle, whether it is in a speck: a chart so small that its two by two texels share one sample.
+    pub in_speck: Vec<bool>,
+    /// One triangle of each speck.
+    pub specks: Vec<u32>,
 }
 
 impl Block {
     /// How far from a triangle, in texels, bilinear filtering gives a texel any weight that shows.
     pub const FILTER_REACH: f32 = 0.99;
 
-    /// For each texel, row by row, how far away the nearest of an instance's triangles within `reach` is, and which.
-    pub fn nearest_triangles(&self, instance: &Instance, reach: f32) -> Vec<(f32, u32)> {
+    /// For each texel, row by row, how far away the nearest triangle within `reach` that `counts` is, and which.
+    pub fn nearest_triangles(
+        &self,
+        instance: &Instance,
+        reach: f32,
+        counts: impl Fn(usize) -> bool,
+    ) -> Vec<(f32, u32)> {
         let [width, height] = self.size;
         let mut nearest = vec![(f32::INFINITY, 0); (width * height) as usize];
-        for triangle in (0..instance.triangle_count()).filter(|&triangle| self.texel_sizes[triangle] > 0.0) {
+        for triangle in
+            (0..instance.triangle_count()).filter(|&triangle| self.texel_sizes[triangle] > 0.0 && counts(triangle))
+        {
             self.triangle(instance, triangle).texels(reach).for_each(|texel| {
                 let nearest = &mut nearest[(texel.at[1] * width + texel.at[0]) as usize];
                 if texel.distance < nearest.0 {
@@ -143,40 +154,6 @@ fn group(world: &World) -> (Vec<Vec<&Instance>>, Vec<usize>) {
     (members, groups)
 }
 
-#[derive(Clone, Copy)]
-struct Density {
-    /// Texels a metre.
-    full: f32,
-    /// The most texels for all charts.
-    most: f32,
-}
-
-impl Density {
-    fn choose(families: &[Family], budget: &Budget) -> Self {
-        let [fewest, most] = budget.texels;
-        let mut density = Self { full: budget.density * 1.0, most };
-        // Capped charts do not follow the density, so it takes a few steps to settle.
-        for _ in 0..8 {
-            let of_family = |family: &Family| {
-                let texels = family.charts.iter().map(|chart| chart.area * density.of(chart, family).powi(2));
-                texels.sum::<f32>() * family.instances.len() as f32
-            };
-            let texels: f32 = families.iter().map(of_family).sum();
-            let wanted = texels.clamp(fewest.min(most * LARGEST_SHARES[0]), most * 1.0);
-            if texels > 0.0 && wanted != texels {
-                density.full *= (wanted / texels).sqrt();
-            }
-        }
-        density
-    }
-
-    fn of(self, chart: Chart, family: &Family) -> f32 {
-        let verdict = family.verdicts[chart.index];
-        let largest = self.most * LARGEST_SHARES[usize::from(verdict.detail > 0.9)];
-        verdict.density(self.full).min((largest / chart.area).sqrt())
-    }
-}
-
 impl<'a> Family<'a> {
     fn new(instances: Vec<&'a Instance>) -> Self {
         let charts = Charts::new(&instances[0].mesh, &instances[0].world_from_object);
@@ -192,20 +169,34 @@ impl<'a> Family<'a> {
     fn lay_out(&self, density: Density) -> Result<Block, BakeError> {
         let count = self.instances[0].triangle_count();
         let (mut texel_sizes, mut inside_out, mut texels) = (vec![0.0; count], vec![false; count], 0.0);
+        let (mut in_speck, mut specks) = (vec![false; count], Vec::new());
         for chart in self.charts.iter() {
-            let density = density.of(chart, self);
+            let (is_speck, density) = (density.is_speck(chart, self), density.of(chart, self));
+            specks.extend(chart.triangles.first().filter(|_| is_speck));
             texels += chart.area * density * density;
             for &triangle in chart.triangles {
                 texel_sizes[triangle as usize] = 1.0 / density;
                 inside_out[triangle as usize] = self.verdicts[chart.index].is_inside_out;
+                in_speck[triangle as usize] = is_speck;
             }
         }
         if let Some(block) = kept::second_uvs(self.instances[0], texels) {
             return Ok(Block { inside_out, ..block });
         }
-        let layout = self.charts.lay_out(|chart| density.of(chart, self), SPACING)?;
+        let layout = self
+            .charts
+            .lay_out(|chart| if density.is_speck(chart, self) { 0.0 } else { density.of(chart, self) }, SPACING)?;
         texel_sizes.iter_mut().for_each(|size| *size /= layout.density_kept);
         let scale = UVec2::from(layout.size).as_vec2();
-        Ok(Block { uvs: layout.uvs, size: layout.size, scale, offset: Vec2::ZERO, texel_sizes, inside_out })
+        Ok(Block {
+            uvs: layout.uvs,
+            size: layout.size,
+            scale,
+            offset: Vec2::ZERO,
+            texel_sizes,
+            inside_out,
+            in_speck,
+            specks,
+        })
     }
 }

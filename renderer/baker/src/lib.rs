@@ -28,6 +28,7 @@ mod key;
 mod layout;
 mod lightmaps;
 mod links;
+mod mending;
 mod probes;
 mod progress;
 mod quality;

@@ -1,7 +1,7 @@
 //! Writes the samples' light into atlases.
 
 use crate::{
-    denoise::{Light, brightness},
+    denoise::{Light, brightness, mean},
     stage::{Plan, Stage},
 };
 use glam::{UVec2, Vec3, Vec3A};
@@ -9,20 +9,7 @@ use moodroom_assets::{BakedLight, Lightmap, LightmapPlace, ObjectId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// A sample with more of its view blocked than this is hidden, yet filtering would spread its darkness.
-const HIDDEN: f32 = 0.9;
-
 impl Stage {
-    /// Gives hidden samples the light of the open ones beside them.
-    pub fn fill_hidden(&self, light: &[Light], blocked: &[f32]) -> Vec<Light> {
-        let fill = |sample: usize| {
-            let open = || self.samples.around(self.samples.all[sample].texel).filter(|&other| blocked[other] <= HIDDEN);
-            let filled = (blocked[sample] > HIDDEN).then(|| mean(open().map(|other| light[other]))).flatten();
-            filled.unwrap_or(light[sample])
-        };
-        (0..light.len()).into_par_iter().map(fill).collect()
-    }
-
     pub fn lightmaps(&self, light: &[Light]) -> Vec<Lightmap> {
         let size @ [width, height] = self.layout.pages.size;
         let page = |page: u32| {
@@ -62,11 +49,6 @@ impl Plan {
         });
         places.collect()
     }
-}
-
-fn mean(lights: impl Iterator<Item = Light>) -> Option<Light> {
-    let (sum, count) = lights.fold((Light::default(), 0.0), |(sum, count), light| (sum + light, count + 1.0));
-    (count > 0.0).then(|| sum * (1.0 / count))
 }
 
 fn encode(light: Light) -> (Vec3, [i8; 4]) {

@@ -26,7 +26,7 @@ pub fn link(world: &World, samples: &Samples) -> Vec<Links> {
     let of_sample = |tracer: &mut Tracer, (index, own): (usize, &Sample)| {
         let mut links = Links { to: [index as u32; 4], strengths: Vec4::ZERO };
         for (way, offset) in [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y].into_iter().enumerate() {
-            let in_chart = samples.at_texel(own.texel.as_ivec2() + offset);
+            let in_chart = samples.at_texel(own.texel.as_ivec2() + offset).filter(|&other| other != index);
             let Some(other) = in_chart.or_else(|| over_the_border(tracer, samples, own, offset)) else { continue };
             let strength = (-own.normal.distance_squared(samples.all[other].normal) / BEND).exp();
             if other != index && strength > WEAKEST && in_sight(tracer, own, &samples.all[other]) {

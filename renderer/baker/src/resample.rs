@@ -51,7 +51,7 @@ impl Plan {
                     || Point { instance, triangle, weights: block.triangle(instance, triangle).texel(at).weights };
                 if distance.is_finite() { reader.at(&point()) } else { Default::default() }
             };
-            block.nearest_triangles(instance, Block::FILTER_REACH).iter().zip(0..).map(texel).collect()
+            block.nearest_triangles(instance, Block::FILTER_REACH, |_| true).iter().zip(0..).map(texel).collect()
         };
         let blocks: Vec<Vec<_>> = self.world.instances.par_iter().enumerate().map(of_instance).collect();
 

@@ -4,17 +4,19 @@ use crate::{
     sequence::{any_direction, chance, hash, points},
     world::{Tracer, World},
 };
-use glam::Vec3A;
+use glam::{Vec2, Vec3A};
 use moodroom_assets::Aabb;
 use rayon::prelude::*;
 
 const LOOKOUTS: u32 = 128;
 const RAYS: u32 = 256;
+/// The parallel rays that are sent across a room toward each of its walls.
+const RAYS_ACROSS: u32 = 128;
 const MAX_ROOMS: usize = 8;
 /// The share of a lookout's rays that must meet the front of a surface.
 const ENCLOSED: f32 = 0.75;
 /// In metres. A narrower space is furniture, unless the whole scene is that small.
-const NARROWEST: f32 = 1.5;
+pub const NARROWEST: f32 = 1.5;
 /// A room's box reaches this share of its shortest side into its walls, so that they lie inside.
 const MARGIN: f32 = 0.02;
 
@@ -47,16 +49,43 @@ pub fn find_rooms(world: &World) -> Vec<Room> {
     let narrowest = NARROWEST.min(world.bounds.size().max_element() / 5.0);
     let mut rooms: Vec<Room> = Vec::new();
     for room in seen.into_iter().filter(|room| room.bounds.size().min_element() > narrowest) {
-        let is_known =
-            |known: &Room| known.bounds.contains(room.lookout.into()) || room.bounds.contains(known.lookout.into());
-        if rooms.len() < MAX_ROOMS && !rooms.iter().any(is_known) {
-            rooms.push(room);
+        let is_new = |room: &Room| !rooms.iter().any(|known| known.holds(room) || room.holds(known));
+        if rooms.len() < MAX_ROOMS && is_new(&room) {
+            rooms.extend(Some(room.past_screens(&mut world.tracer())).filter(is_new));
         }
     }
     rooms
 }
 
 impl Room {
+    fn holds(&self, other: &Room) -> bool {
+        self.bounds.contains(other.lookout.into())
+    }
+
+    /// From close by, a screen or a cupboard passes for a wall. Parallel rays tell them apart: a wall stops most.
+    fn past_screens(self, tracer: &mut Tracer) -> Self {
+        let (mut bounds, size) = (self.bounds, self.bounds.size());
+        let margin = MARGIN * size.min_element();
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let toward = Vec3A::AXES[axis] * sign;
+            let distance = |point: Vec2| {
+                let mut origin = self.lookout;
+                for (across, share) in [((axis + 1) % 3, point.x), ((axis + 2) % 3, point.y)] {
+                    origin[across] = self.bounds.min[across] + size[across] * share;
+                }
+                tracer.nearest(origin, toward, f32::MAX).filter(|hit| !hit.is_back).map(|hit| hit.distance)
+            };
+            let mut distances: Vec<f32> = points(0, RAYS_ACROSS, 0).filter_map(distance).collect();
+            distances.sort_unstable_by(f32::total_cmp);
+            // Where most rays leave, as under an open roof, the rest say nothing of a wall.
+            if distances.len() > RAYS_ACROSS as usize / 2 {
+                let wall = self.lookout + toward * (distances[distances.len() / 2] + margin);
+                bounds = bounds.union(Aabb::around([wall.into()]));
+            }
+        }
+        Self { bounds, ..self }
+    }
+
     fn seen_from(tracer: &mut Tracer, lookout: Vec3A) -> Option<Self> {
         // For each side of the box, how far away the surfaces that face the lookout from there are.
         let mut walls: [Vec<f32>; 6] = Default::default();

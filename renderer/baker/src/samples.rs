@@ -104,7 +104,13 @@ impl Samples {
             samples.cells.push(first..first + cell.len());
         }
         for (sample, index) in samples.all.iter().zip(0..) {
-            samples.owners[(sample.texel.y * width + sample.texel.x) as usize] = index;
+            let instance = world.instance_of(sample.triangle);
+            let triangle = (sample.triangle - world.instances[instance].first_triangle) as usize;
+            let texels: &[u32] =
+                if layout.block(instance).in_speck[triangle] { &[0, 1, width, width + 1] } else { &[0] };
+            for step in texels {
+                samples.owners[(sample.texel.y * width + sample.texel.x + step) as usize] = index;
+            }
         }
         progress.check().map(|()| samples)
     }

@@ -98,8 +98,11 @@ impl Work {
             self.bounce.update(stage, &self.direct, &light);
             self.baked = stage.direct_light(Direct::Baked, self.budget.shadow_rays, &light, progress)?;
         }
+        let outlooks = self.gathering.outlooks();
+        let leaks = stage.leaks(&light, &outlooks);
         light.par_iter_mut().zip(&self.baked).for_each(|(light, &baked)| *light += baked);
-        light = stage.fill_hidden(&light, &self.gathering.blocked());
+        light = stage.fill_hidden(&light, &outlooks);
+        leaks.into_iter().for_each(|(sample, other)| light[sample] = light[other]);
         if let Some(earlier) = self.earlier.as_ref().filter(|_| !is_done) {
             light = stage.with_detail_of(earlier, &light, progress)?;
         }

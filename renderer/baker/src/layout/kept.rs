@@ -33,6 +33,8 @@ pub fn second_uvs(instance: &Instance, texels: f32) -> Option<Block> {
     if !(FULL..=1.001).contains(&filled) || starved > STARVED * area {
         return None;
     }
+    // Bevy needs the whole unit square to land inside the lightmap. That is too dear only for a sparse set.
+    let (low, high) = if uv_area >= FULL { (Vec2::ZERO, Vec2::ONE) } else { (low, high) };
     DENSITIES_TRIED.into_iter().find_map(|factor| {
         let scale = (texels.max(16.0) / uv_area).sqrt() * factor;
         let border = SPACING.gutter as f32 + 0.5;
@@ -45,6 +47,8 @@ pub fn second_uvs(instance: &Instance, texels: f32) -> Option<Block> {
             offset: border - low * scale,
             texel_sizes: areas.iter().map(|own| if own.x > 0.0 { texel } else { 0.0 }).collect(),
             inside_out: Vec::new(),
+            in_speck: vec![false; areas.len()],
+            specks: Vec::new(),
         };
         (size.max_element() <= PAGE_SIDE && is_unique(instance, &block)).then_some(block)
     })

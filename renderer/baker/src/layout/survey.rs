@@ -5,11 +5,13 @@ use crate::{
     sequence::{Hemisphere, Lottery, hash, on_triangle, points},
     world::{Instance, Point, Tracer},
 };
-use glam::{Vec3, Vec3A};
+use glam::Vec3A;
 use moodroom_assets::atlas::Chart;
 
 const RAYS_PER_POINT: u32 = 8;
 const MAX_POINTS: u32 = 128;
+/// One point is enough for a chart with less than this share of the area that a point stands for.
+const TINY: f32 = 0.003;
 /// A surface that sees no more sky than this leaves gets the full density; under open sky, light hardly varies.
 const SHELTERED: f32 = 0.7;
 /// The least share of the density, for open ground.
@@ -32,7 +34,7 @@ pub struct Verdict {
     /// Its share of the full density, were it flat.
     pub detail: f32,
     /// How fast its normal turns, in radians a metre.
-    curvature: f32,
+    pub curvature: f32,
     /// Its back is what is seen: its front looks into a solid, or it is a leaf whose back is the more open side.
     pub is_inside_out: bool,
 }
@@ -58,7 +60,8 @@ pub fn survey(
     let Some(triangles) = Lottery::new(areas) else {
         return Verdict { detail: LEAST, curvature: 0.0, is_inside_out: false };
     };
-    let count = ((chart.area / area_per_point) as u32).clamp(instances.len().clamp(2, 4) as u32, MAX_POINTS);
+    let fewest = if chart.area < TINY * area_per_point { 1 } else { 2 };
+    let count = ((chart.area / area_per_point) as u32).clamp(instances.len().clamp(fewest, 4) as u32, MAX_POINTS);
     let seed = hash(chart.triangles[0]);
     let spot = |(point, i): (_, usize)| {
         let (triangle, point) = triangles.draw(point);
@@ -76,7 +79,7 @@ pub fn survey(
         if is_buried && !is_inside_out { BURIED } else { ((front.fronts + front.backs) / SHELTERED).min(1.0) };
     let nearness = spots.iter().map(|spot| nearness(spot.position(), rooms)).fold(REMOTE, f32::max);
     let detail = if is_foliage { FOLIAGE * nearness * nearness } else { shelter * nearness };
-    let curvature = spots.iter().map(curvature).sum::<f32>() / spots.len() as f32;
+    let curvature = spots.iter().map(|spot| spot.instance.curvature(spot.triangle)).sum::<f32>() / spots.len() as f32;
     Verdict { detail: detail.max(LEAST), curvature, is_inside_out }
 }
 
@@ -86,15 +89,6 @@ impl Verdict {
         let for_curves = (1.0 + self.curvature / (full * TURN_PER_TEXEL)).min(MOST);
         full * ((2.0 * (self.detail * for_curves).log2()).round() / 2.0).exp2()
     }
-}
-
-/// The fastest that the normal turns along an edge of the point's triangle, but no more than any density follows.
-fn curvature(point: &Point) -> f32 {
-    let corners =
-        Vec3::AXES.map(|weights| Point { weights, ..*point }).map(|corner| (corner.position(), corner.normal()));
-    let along =
-        |i: usize| corners[i].1.distance(corners[(i + 1) % 3].1) / corners[i].0.distance(corners[(i + 1) % 3].0);
-    (0..3).map(along).fold(0.0, f32::max).min(1e6)
 }
 
 fn view(tracer: &mut Tracer, spots: &[Point], side: f32, seed: u32) -> View {

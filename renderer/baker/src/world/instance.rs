@@ -86,6 +86,15 @@ impl Instance {
         self.for_normals * (b - a).cross(c - a) / 2.0
     }
 
+    /// The fastest that the normal turns along an edge of a triangle, in radians a metre. It is always finite.
+    pub fn curvature(&self, triangle: usize) -> f32 {
+        let (positions, normals) =
+            (self.positions(triangle), Vec3::AXES.map(|weights| Point { instance: self, triangle, weights }.normal()));
+        let along =
+            |i: usize| normals[i].distance(normals[(i + 1) % 3]) / positions[i].distance(positions[(i + 1) % 3]);
+        (0..3).map(along).fold(0.0, f32::max).min(1e6)
+    }
+
     pub fn is_masked(&self) -> bool {
         matches!(self.material.alpha, Alpha::Mask(_))
     }

@@ -2,7 +2,7 @@
 
 use crate::*;
 use moodroom_assets::{Light, LightKind};
-use moodroom_baker::BakeError;
+use moodroom_baker::{BakeError, Baker};
 
 #[test]
 fn a_sunk_crate_casts_no_buried_shadow() {
@@ -103,7 +103,8 @@ fn a_second_uv_set_is_kept_only_if_it_is_sound() {
         (*uv * 0.8 + 0.1 + Vec2::new((vertex / 4 % 3) as f32, (vertex / 12) as f32)) / 3.0
     };
     let apart: Vec<Vec2> = tiled.uvs[0].iter().enumerate().map(slot).collect();
-    for (second, is_kept) in [(apart, true), (tiled.uvs[0].clone(), false)] {
+    let in_a_corner = apart.iter().map(|uv| *uv * 0.6 + 0.4).collect();
+    for (second, is_kept) in [(apart, true), (in_a_corner, true), (tiled.uvs[0].clone(), false)] {
         let (mut scene, mut mesh) = (under(1.0), tiled.clone());
         let own: Vec<_> = mesh.indices.iter().map(|&index| second[index as usize]).collect();
         mesh.uvs[1] = second;
@@ -111,7 +112,86 @@ fn a_second_uv_set_is_kept_only_if_it_is_sound() {
         add(&mut scene, square(20.0), grey(0.0), Vec3::Y * -0.6);
         let baked = Baked::draft(&scene);
         assert_eq!(*baked.light.places[&block].uvs == *own, is_kept);
+        let place = &baked.light.places[&block];
+        assert!(place.offset.min_element() >= 0.0 && (place.offset + place.scale).max_element() <= 1.0);
         assert_near(baked.seen(Vec3::new(0.499, 1.0, 0.499), Vec3::NEG_Y).y, 1.0, 0.01);
         assert_near(baked.seen(Vec3::X, Vec3::NEG_X).y, 0.52, 0.06);
     }
+}
+
+#[test]
+fn a_loose_speck_takes_one_sample_and_gets_its_light() {
+    let texels = |specks: u32| {
+        let mut scene = under(1.0);
+        add(&mut scene, square(20.0), grey(0.0), Vec3::NEG_Y);
+        let corners =
+            |speck| [Vec3::ZERO, Vec3::Z, Vec3::X].map(|corner| corner * 2e-3 + Vec3::X * speck as f32 * 1e-2);
+        let loose = Mesh::new((0..specks).flat_map(corners).collect(), (0..3 * specks).collect());
+        add(&mut scene, loose, grey(0.5), Vec3::ZERO);
+        let mut baker = Baker::new(&scene, Quality::Draft);
+        let baked = Baked::new(&scene, baker.finish().unwrap());
+        for [x, z] in [[1e-5, 1e-5], [1.9e-3, 1e-5], [1e-5, 1.9e-3]] {
+            assert_near(baked.on_floor(x, z), 1.0, 0.005);
+        }
+        baker.statistics().texels
+    };
+    assert_eq!(texels(501) - texels(1), 500);
+}
+
+#[test]
+fn a_bevel_does_not_round_the_face_beside_it() {
+    // A lath's top, 4 cm wide, whose normal turns to the side over a bevel of 3 mm along each edge.
+    let profile =
+        [(-0.023, -0.003, Vec3::NEG_X), (-0.02, 0.0, Vec3::Y), (0.02, 0.0, Vec3::Y), (0.023, -0.003, Vec3::X)];
+    let positions = profile.iter().flat_map(|&(x, y, _)| [-0.5, 0.5].map(|z| Vec3::new(x, y, z))).collect();
+    let mut lath = Mesh::new(positions, (0..3).flat_map(|strip| [0, 1, 2, 2, 1, 3].map(|i| 2 * strip + i)).collect());
+    lath.normals = profile.iter().flat_map(|&(.., normal)| [normal; 2]).collect();
+    let mut scene = under(1.0);
+    add(&mut scene, square(40.0), grey(0.0), Vec3::NEG_Y);
+    add(&mut scene, lath, grey(0.0), Vec3::ZERO);
+    let baked = Baked::draft(&scene);
+    for x in [-0.019, 0.0, 0.019] {
+        assert_near(baked.on_floor(x, 0.1), 1.0, 0.02);
+    }
+}
+
+#[test]
+fn daylight_does_not_creep_under_walls_thinner_than_a_texel() {
+    for (thickness, turn) in [(0.03, 0.0), (0.01, 0.3)] {
+        let (mut scene, size, rotation) = (under(1.0), Vec3::new(3.0, 4.0, 2.5), Quat::from_rotation_y(turn));
+        add(&mut scene, square(6.0), grey(0.5), Vec3::ZERO);
+        add(&mut scene, room(size), grey(0.5), turned(rotation, Vec3::ZERO));
+        add(&mut scene, Mesh::cuboid(size + 2.0 * thickness), grey(0.5), turned(rotation, Vec3::ZERO));
+        let baked = Baked::draft(&scene);
+        for along in (-49..=49).map(|step| step as f32 / 100.0) {
+            for [x, z] in [[along, 0.499], [along, -0.499], [0.499, along], [-0.499, along]] {
+                let at = rotation * (Vec3::new(x, 0.0, z) * size);
+                assert!(baked.on_floor(at.x, at.z) < 0.02, "{} at {at}", baked.on_floor(at.x, at.z));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_room_with_a_screen_in_it_gets_one_box_that_fits_its_walls() {
+    let size = Vec3::new(5.0, 3.0, 8.0);
+    for z in [-2.0, -1.3, -0.7, -0.3, 0.4, 1.0] {
+        let mut scene = under(0.0);
+        add(&mut scene, room(size), Material { emissive: Vec3::ONE, ..grey(0.5) }, Vec3::ZERO);
+        add(&mut scene, Mesh::cuboid(Vec3::new(3.0, 2.2, 0.05)), grey(0.5), Vec3::new(0.0, -0.3, z));
+        let reflections = bake(&scene, Quality::Draft).unwrap().reflections;
+        let sizes: Vec<_> = reflections.iter().map(|probe| probe.bounds.size()).collect();
+        assert!(sizes.len() == 1 && sizes[0].abs_diff_eq(size, 0.2), "{sizes:?} with the screen at {z}");
+    }
+}
+
+#[test]
+fn reflections_leave_a_rectangle_lamp_to_its_live_highlight() {
+    let mut scene = under(0.0);
+    add(&mut scene, room(Vec3::splat(4.0)), grey(0.0), Vec3::ZERO);
+    scene.add(Object::light(Light::new(LightKind::Rectangle { size: Vec2::splat(3.0) }, 100.0)).at(Vec3::Z * 1.9));
+    let baked = Baked::draft(&scene);
+    assert!(baked.seen(Vec3::ZERO, Vec3::NEG_Z).y > 10.0);
+    let [probe] = &baked.light.reflections[..] else { panic!("one room has one probe") };
+    assert!(probe.reflections.surroundings().texels().iter().all(|&texel| texel == Vec3::ZERO));
 }
