@@ -10,9 +10,13 @@ pub(crate) struct Notices(Vec<(String, f32)>);
 
 impl Notices {
     pub fn add(&mut self, text: &str) {
-        self.0.retain(|(shown, _)| shown != text);
+        self.remove(text);
         self.0.push((text.into(), 0.0));
         self.0.drain(..self.0.len().saturating_sub(MOST));
+    }
+
+    pub fn remove(&mut self, text: &str) {
+        self.0.retain(|(shown, _)| shown != text);
     }
 
     pub fn update(&mut self, dt: f32) {

@@ -263,7 +263,7 @@ impl Studio {
             self.music.answer(emotion);
             self.atmosphere.drift_to(emotion);
         }
-        self.music.update(&mut self.events);
+        self.music.update(&mut self.notices, &mut self.events);
         self.baking.take_if(|baking| !baking.deliver(&mut self.scene, &mut self.events));
         self.atmosphere.update(dt);
         self.notices.update(dt);

@@ -10,7 +10,9 @@ const FOV: f32 = 60.0;
 /// Places tried along each side of the scene, the surfaces tried at each, and the directions looked in.
 const GRID: u32 = 17;
 const LAYERS: usize = 12;
-const DIRECTIONS: u32 = 16;
+const DIRECTIONS: usize = 32;
+/// How many of those directions are in view at once.
+const IN_VIEW: usize = 7;
 /// A scene narrower than this many metres is a thing to look at, and not a place to be in.
 const SMALLEST_PLACE: f32 = 2.0;
 /// More elbow room than this many metres is no better.
@@ -53,18 +55,23 @@ fn floors_under(body: &Body, top: Vec3) -> impl Iterator<Item = Vec3> {
 /// How good a place is, and the way to face there. It is good with elbow room, things to see all round, a long view
 /// and no storey below, and near the middle, since the edges of a model are often backstage.
 fn rate(picker: &Picker, feet: Vec3, bounds: Aabb) -> (f32, Vec3) {
-    let (mut nearest, mut seen, mut longest) = (ROOM_ENOUGH, 0.0, (0.0, (bounds.centre() - feet).with_y(0.0)));
-    for turn in 0..DIRECTIONS {
-        let direction = Quat::from_rotation_y(TAU * turn as f32 / DIRECTIONS as f32) * Vec3::NEG_Z;
-        let sight = |height: f32| picker.cast(Ray { origin: feet + Vec3::Y * height, direction }, f32::INFINITY);
-        let Some(hit) = sight(EYE_HEIGHT).or_else(|| sight(2.0 * STEP_UP)) else { continue };
-        nearest = nearest.min(hit.distance);
-        // The backs of faces are the inside of something solid.
-        seen += if hit.front { 1.0 } else { -1.0 } / DIRECTIONS as f32;
-        if hit.distance > longest.0 {
-            longest = (hit.distance, direction);
-        }
-    }
+    let direction = |turn: usize| Quat::from_rotation_y(TAU * turn as f32 / DIRECTIONS as f32) * Vec3::NEG_Z;
+    let hits: [_; DIRECTIONS] = std::array::from_fn(|turn| {
+        let ray = |height: f32| Ray { origin: feet + Vec3::Y * height, direction: direction(turn) };
+        [EYE_HEIGHT, 2.0 * STEP_UP].into_iter().find_map(|height| picker.cast(ray(height), f32::INFINITY))
+    });
+    let nearest = hits.iter().flatten().map(|hit| hit.distance).fold(ROOM_ENOUGH, f32::min);
+    // The backs of faces are the inside of something solid.
+    let seen = hits.iter().flatten().map(|hit| if hit.front { 1.0 } else { -1.0 }).sum::<f32>() / DIRECTIONS as f32;
+    // A mean of square roots across the view, so that one ray through a window does not turn the visitor to a wall.
+    let depth_toward = |turn: usize| {
+        let in_view = (0..IN_VIEW).filter_map(|step| hits[(turn + DIRECTIONS + step - IN_VIEW / 2) % DIRECTIONS]);
+        (in_view.map(|hit| hit.distance.sqrt()).sum::<f32>() / IN_VIEW as f32).powi(2)
+    };
+    let views = (0..DIRECTIONS).map(|turn| (depth_toward(turn), direction(turn)));
+    let to_middle = (0.0, (bounds.centre() - feet).with_y(0.0));
+    let longest = views.fold(to_middle, |best, view| if view.0 > best.0 { view } else { best });
+
     let view = longest.0 / bounds.size().xz().length();
     let height = (feet.y - bounds.min.y) / bounds.size().y.max(EYE_HEIGHT);
     let outlying = ((feet - bounds.centre()) / bounds.size()).xz().abs().max_element();

@@ -111,3 +111,18 @@ fn a_scene_is_entered_on_its_ground_floor_and_a_small_thing_is_looked_at() {
 
     assert!(open(Scene::new()).camera().eye().is_finite());
 }
+
+#[test]
+fn a_visitor_arrives_facing_down_a_hall_and_not_at_a_slit_in_its_wall() {
+    let mut hall = Scene::new();
+    block(&mut hall, [3.0, 0.2, 12.0], [0.0, -0.1, 0.0]);
+    for side in [-1.0, 1.0] {
+        block(&mut hall, [3.0, 3.0, 0.01], [0.0, 1.5, 6.0 * side]);
+        for half in [-1.0, 1.0] {
+            block(&mut hall, [0.01, 3.0, 5.95], [1.5 * side, 1.5, 3.025 * half]);
+        }
+        block(&mut hall, [0.01, 3.0, 1.0], [12.0 * side, 1.5, 0.0]);
+    }
+    let forward = open(hall).camera().forward();
+    assert!(forward.z.abs() > 0.9, "{forward}");
+}
