@@ -43,7 +43,7 @@ impl Music {
         let Self::Play(options) = self;
         let source = Source::from_argument(&options.source)?;
         if let Some(output) = &options.output {
-            check_output(output, (source != Source::Composer).then_some(options.source.as_path()))?;
+            check_output(output, (source != Source::Composer).then_some(&options.source))?;
         }
         if !options.words.is_empty() && !matches!(source, Source::Folder(_)) {
             eprintln!("moodroom: words only choose among the files of a folder; the composer takes --mood");

@@ -18,16 +18,19 @@ pub struct Paint {
     /// The strokes, in world space: {"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[0, 1, 0], ...]}]}.
     #[arg(long, value_name = "FILE.json")]
     strokes: PathBuf,
+    /// Let the scene read files outside its own folder.
+    #[arg(long)]
+    allow_outside_files: bool,
 }
 
 impl Paint {
     pub fn run(self) -> Result<()> {
-        check_output(&self.output, [self.strokes.as_path()])?;
+        check_output(&self.output, [&self.strokes])?;
         let (StrokesFile { strokes, unknown_keys }, file) = (StrokesFile::load(&self.strokes)?, self.strokes.display());
         for key in unknown_keys {
             eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
         }
-        let options = LoadOptions::default();
+        let options = LoadOptions { allow_outside_folder: self.allow_outside_files, ..LoadOptions::default() };
         let mut scene = Scene::load_with(&self.scene, &options)?;
         let marks = paint_all(&mut scene, &strokes).with_context(|| format!("cannot paint {file}"))?;
         for (number, _) in (1..).zip(marks).filter(|(_, marked)| !marked) {

@@ -14,12 +14,12 @@ pub fn named(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, St
 
 /// Call it before the work, so that none is done in vain and no input is lost. An input that is a folder stands for
 /// every file in it.
-pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let (folder, name) = (std::path::absolute(output)?.with_file_name(""), output.display());
     ensure!(folder.is_dir(), "cannot write {name}: there is no such folder");
     ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
     if let Ok(existing) = output.canonicalize() {
-        let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
+        let mut inputs = inputs.into_iter().filter_map(|input| input.as_ref().canonicalize().ok());
         ensure!(!inputs.any(|input| existing.starts_with(input)), "cannot write {name}: it is also an input");
     }
     Ok(())

@@ -3,6 +3,8 @@ use anyhow::Result;
 use moodroom_assets::{LoadOptions, Scene};
 use moodroom_renderer::Gpu;
 use moodroom_studio::{Place, Room};
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// A scene to draw, and its light.
@@ -24,9 +26,10 @@ impl SceneOptions {
         self.scene.as_ref().map_or("the studio".into(), |path| path.display().to_string())
     }
 
-    /// The files that were named.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.scene.as_deref().into_iter().chain(self.light.sky_file())
+    /// The files that it is made from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let named = self.scene.as_deref().into_iter().chain(self.light.sky_file()).map(PathBuf::from);
+        named.chain(self.scene.as_deref().and_then(texture_files).unwrap_or_default()).collect()
     }
 
     /// Loads the scene while the GPU's driver starts.
@@ -65,4 +68,13 @@ impl SceneOptions {
         }
         Ok(place)
     }
+}
+
+/// The pictures beside a `.gltf` file, which are often named like the picture that one would make of it.
+fn texture_files(scene: &Path) -> Option<Vec<PathBuf>> {
+    scene.extension().filter(|extension| extension.eq_ignore_ascii_case("gltf") && scene.is_file())?;
+    let json: Value = serde_json::from_str(std::fs::read_to_string(scene).ok()?.trim_start_matches('\u{feff}')).ok()?;
+    let uris = json["images"].as_array()?.iter().filter_map(|image| image["uri"].as_str());
+    let names = uris.filter(|uri| !uri.starts_with("data:")).map(|uri| percent_decode_str(uri).decode_utf8_lossy());
+    Some(names.map(|name| scene.with_file_name(name.replace('\\', "/"))).collect())
 }
