@@ -44,8 +44,9 @@ impl Sweep {
 
     #[inline]
     pub fn touches(&self, bounds: &obvhs::aabb::Aabb) -> bool {
-        let low = (bounds.min - self.half_size - self.start) * self.per_length;
-        let high = (bounds.max + self.half_size - self.start) * self.per_length;
+        let [min, max] = [bounds.min, bounds.max].map(|corner| Vec3A::from_array(corner.to_array()));
+        let low = (min - self.half_size - self.start) * self.per_length;
+        let high = (max + self.half_size - self.start) * self.per_length;
         low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0)
     }
 }

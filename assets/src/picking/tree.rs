@@ -60,7 +60,8 @@ pub(super) fn margin(bounds: &Aabb) -> f32 {
 pub(super) fn padded(bounds: Aabb, margin: f32) -> obvhs::aabb::Aabb {
     const FARTHEST: Vec3 = Vec3::splat(1e15);
     let Aabb { min, max } = bounds.grown(margin);
-    obvhs::aabb::Aabb::new(min.max(-FARTHEST).min(FARTHEST).into(), max.min(FARTHEST).max(-FARTHEST).into())
+    let [min, max] = [min, max].map(|corner| corner.max(-FARTHEST).min(FARTHEST).to_array().into());
+    obvhs::aabb::Aabb::new(min, max)
 }
 
 /// One over each component, finite even for zero.
@@ -85,8 +86,9 @@ pub(super) fn walk_ray(
     if !(ray.origin.is_finite() && ray.direction.is_finite() && limit > 0.0) {
         return;
     }
-    let (origin, direction) = (ray.origin.into(), ray.direction.into());
-    let ray = obvhs::ray::Ray { origin, direction, inv_direction: reciprocal(direction), tmin: 0.0, tmax: limit };
+    let vectors = [ray.origin.into(), ray.direction.into(), reciprocal(ray.direction.into())];
+    let [origin, direction, inv_direction] = vectors.map(|vector: Vec3A| vector.to_array().into());
+    let ray = obvhs::ray::Ray { origin, direction, inv_direction, tmin: 0.0, tmax: limit };
     let mut in_leaf = |leaf: &Bvh2Node, ray: &mut obvhs::ray::Ray, _: &mut RayHit| {
         primitives(tree, leaf).iter().all(|&primitive| {
             meet(primitive, ray.tmax).is_none_or(|distance| {

@@ -45,6 +45,7 @@ impl World {
         let centre = median_position(scene);
         let (mut instances, mut owners) = (Vec::new(), Vec::with_capacity(count));
         let (mut triangles, mut tags) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut bounds = Aabb::EMPTY;
         let mut seen = FxHashSet::with_capacity_and_hasher(count, Default::default());
         for placed in scene.still_shapes() {
             let instance = Instance::new(scene, &placed, centre, owners.len() as u32);
@@ -66,6 +67,8 @@ impl World {
                 let key = [v0, v1, v2].map(|corner| corner.to_array().map(f32::to_bits));
                 let key = xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&key), flags.into());
                 if (v1 - v0).cross(v2 - v0).length().is_normal() && seen.insert(key) {
+                    bounds = bounds.union(Aabb::around([v0, v1, v2].map(Vec3::from)));
+                    let [v0, v1, v2] = [v0, v1, v2].map(|corner| corner.to_array().into());
                     triangles.push(Triangle { v0, v1, v2 });
                     tags.push(flags | owners.len() as u32);
                 }
@@ -74,7 +77,6 @@ impl World {
             instances.push(instance);
         }
         drop(seen);
-        let bounds = Aabb::around(triangles.iter().flat_map(|t| [t.v0, t.v1, t.v2]).map(Vec3::from));
         Ok(Self { centre, bounds, instances, owners, bvh: Bvh::new(&triangles, &tags) })
     }
 
