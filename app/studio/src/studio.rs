@@ -88,8 +88,8 @@ impl Studio {
         let (picker, mut events) = (Picker::new(&scene), Vec::new());
         picker.build_all();
         let start = start.unwrap_or_else(|| find_start(&scene, &picker));
-        // Before the paint goes on, so that one bake serves every painting.
-        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, &options.home, &mut events)).flatten();
+        // Before the paint goes on, so that one cached bake is the start for every painting.
+        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, &options.home, &mut events));
         Self {
             walker: Walker::new(&start, &picker),
             fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
@@ -175,7 +175,7 @@ impl Studio {
             palette,
             mood: self.mood.clone(),
             music: self.music.now_playing(),
-            bake: self.baking.as_ref().map(Baking::percent),
+            bake: self.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
         }
     }
@@ -264,7 +264,9 @@ impl Studio {
             self.atmosphere.drift_to(emotion);
         }
         self.music.update(&mut self.notices, &mut self.events);
-        self.baking.take_if(|baking| !baking.deliver(&mut self.scene, &mut self.events));
+        if let Some(baking) = &mut self.baking {
+            baking.update(&mut self.scene, self.mode == Mode::Painting, &mut self.events);
+        }
         self.atmosphere.update(dt);
         self.notices.update(dt);
         for event in &self.events {

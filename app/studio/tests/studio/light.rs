@@ -36,3 +36,40 @@ fn the_room_is_lit_warmly_from_its_first_frame() {
     let [mean, ..] = studio.scene().baked_light().unwrap().probes.as_ref().unwrap().probes[0];
     assert!(mean.x > mean.z && studio.interface().bake.is_some());
 }
+
+#[test]
+fn red_paint_makes_the_shelf_below_it_blush_once_the_painter_steps_back() {
+    let open = |home: &Path| {
+        let mut scene = Scene::new();
+        block(&mut scene, [1.0, 0.2, 4.0], [0.0, -0.1, -0.5]);
+        let canvas = block(&mut scene, [0.8, 0.6, 0.02], CANVAS);
+        let shelf = block(&mut scene, [0.8, 0.02, 0.2], CANVAS + Vec3::new(0.0, -0.31, 0.1));
+        let brush = block(&mut scene, [0.01; 3], BRUSHES[0]);
+        scene.edit(brush, |brush| brush.movable = true);
+        let brushes = vec![Brush { object: brush, name: "red".into(), color: Vec3::X }];
+        let place = Place { scene, canvas: Some(canvas), brushes, player: None, ..place() };
+        (Studio::open(place, Options { bake: true, ..options(home) }), shelf)
+    };
+    let redness_when_baked = |studio: &mut Studio, shelf| {
+        wait_for(studio, |event| *event == Event::Baked);
+        let light = studio.scene().baked_light().unwrap();
+        let place = &light.places[&shelf];
+        let map = &light.lightmaps[place.lightmap as usize];
+        let texel = |uv: &Vec2| ((uv * place.scale + place.offset) * glam::UVec2::from(map.size).as_vec2()).as_uvec2();
+        let top_face = &place.uvs[12..18];
+        let sum: Vec3 = top_face.iter().map(texel).map(|at| map.light[(at.y * map.size[0] + at.x) as usize]).sum();
+        sum.x / sum.y
+    };
+    let home = tempfile::tempdir().unwrap();
+    let (mut studio, shelf) = open(home.path());
+    let bare = redness_when_baked(&mut studio, shelf);
+    walk(&mut studio, Vec2::Y, 3);
+    act(&mut studio, [Action::Use]);
+    for row in -10..=10 {
+        act(&mut studio, painting::stroke(&[-0.38, 0.38].map(|x| [x, 0.028 * row as f32])));
+    }
+    assert_eq!(studio.interface().bake, None);
+    act(&mut studio, [Action::Leave]);
+    let painted = redness_when_baked(&mut studio, shelf);
+    assert!(painted > 1.1 * bare, "{bare} before and {painted} after");
+}

@@ -13,7 +13,7 @@ fn at_the_easel(home: &Path) -> Studio {
 }
 
 /// Through points that are measured from the middle of the canvas.
-fn stroke(points: &[[f32; 2]]) -> Vec<Action> {
+pub fn stroke(points: &[[f32; 2]]) -> Vec<Action> {
     let ray = |&[x, y]: &[f32; 2]| Ray { origin: CANVAS + Vec3::new(x, y, 1.0), direction: Vec3::NEG_Z };
     let drags = points[1..].iter().map(ray).map(Action::Drag);
     [Action::Press(ray(&points[0]))].into_iter().chain(drags).chain([Action::Lift]).collect()
