@@ -1,7 +1,7 @@
 //! `moodroom bake`
 
-use crate::options::LightOptions;
-use anyhow::{Context, Result, ensure};
+use crate::options::{LightOptions, check_output, named};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use moodroom_assets::{BakedLight, LoadOptions, Scene};
@@ -22,7 +22,7 @@ pub struct Bake {
     /// A .gltf or .glb file.
     scene: PathBuf,
     /// The .glb file to write. It may be the scene itself.
-    #[arg(short, long, value_name = "OUT.glb", value_parser = glb)]
+    #[arg(short, long, value_name = "OUT.glb", value_parser = named(&["glb"]))]
     output: PathBuf,
     /// How much time to spend.
     #[arg(long, value_enum, default_value = "good")]
@@ -33,6 +33,9 @@ pub struct Bake {
     /// Print the figures as one line of JSON.
     #[arg(long)]
     json: bool,
+    /// Let the scene read files outside its own folder.
+    #[arg(long)]
+    allow_outside_files: bool,
     #[command(flatten)]
     light: LightOptions,
 }
@@ -44,24 +47,11 @@ enum QualityOption {
     Best,
 }
 
-fn glb(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
-        Ok(path)
-    } else {
-        Err("it must end in .glb")
-    }
-}
-
 impl Bake {
     pub fn run(self) -> Result<()> {
-        let folder = self.output.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(|folder| folder.is_dir()),
-            "cannot write {}: its folder does not exist",
-            self.output.display()
-        );
-        let mut scene = Scene::load(&self.scene)?;
+        check_output(&self.output, self.light.sky_file())?;
+        let options = LoadOptions { allow_outside_folder: self.allow_outside_files, ..LoadOptions::default() };
+        let mut scene = Scene::load_with(&self.scene, &options)?;
         self.light.apply(&mut scene)?;
         let quality = match self.quality {
             QualityOption::Draft => Quality::Draft,
@@ -72,7 +62,7 @@ impl Bake {
         let light = with_progress_bar(&mut baker).with_context(|| format!("cannot bake {}", self.scene.display()))?;
         let (statistics, seconds) = (baker.statistics(), start.elapsed().as_secs_f64());
 
-        scene.save_baked(&light, &self.scene, &LoadOptions::default(), &self.output)?;
+        scene.save_baked(&light, &self.scene, &options, &self.output)?;
         for (index, lightmap) in light.lightmaps.iter().enumerate().filter(|_| self.exr) {
             let path = self.output.with_extension(format!("lightmap{index}.exr"));
             lightmap.save_exr(&path).with_context(|| format!("cannot write {}", path.display()))?;
@@ -85,8 +75,11 @@ impl Bake {
                 "unwrap_s": unwrap_s, "bake_s": seconds - unwrap_s, "texels": texels, "density": density, "lightmaps": sizes,
             })
             .to_string()
+        } else if texels == 0 {
+            format!("{}: no lightmaps, as the scene has no triangles that stand still", self.output.display())
         } else {
-            format!("{}: {texels} texels, up to {density:.0} a metre, in {seconds:.1} s", self.output.display())
+            let decimals = if density < 10.0 { 3 } else { 0 };
+            format!("{}: {texels} texels, up to {density:.decimals$} a metre, in {seconds:.1} s", self.output.display())
         };
         Ok(writeln!(stdout(), "{report}")?)
     }

@@ -1,6 +1,7 @@
 //! Drives the real program in a real window, on an X server of its own. It needs `Xvfb` and `xdotool`.
 #![cfg(target_os = "linux")]
 
+mod baking;
 mod desktop;
 mod outputs;
 mod visit;
