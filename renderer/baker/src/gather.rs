@@ -25,6 +25,8 @@ const GRAZING: f32 = 0.2;
 const COVERING: f32 = 0.3;
 /// What a sample with no neighbours along an axis has to average over, next to one with.
 const ALONE: f32 = 0.3;
+/// Past this many specks each gets fewer rays, since a crowd of them is slow to trace and is seen only as a whole.
+const MANY_SPECKS: f32 = 8e4;
 /// Rays that are cast together.
 const BATCH: usize = 128;
 
@@ -63,6 +65,8 @@ struct Cell {
     guide: Guide,
     /// Its share of the next round, next to the average cell's.
     need: f32,
+    /// The part of that share that it gets: 1, unless it is in a crowd of specks.
+    ration: f32,
 }
 
 pub struct Gathering {
@@ -74,12 +78,15 @@ pub struct Gathering {
 
 impl Gathering {
     pub fn new(stage: &Stage) -> Self {
+        let specks = |samples: &[Sample]| samples.iter().filter(|sample| sample.is_speck).count();
+        let ration = (MANY_SPECKS / specks(&stage.samples.all) as f32).sqrt().min(1.0);
         let cell = |samples: &Range<usize>| Cell {
             samples: samples.clone(),
             tallies: vec![Tally::default(); samples.len()],
             noise: 0.0,
             guide: Guide::new(samples.len()),
             need: 1.0,
+            ration: if 2 * specks(&stage.samples.all[samples.clone()]) > samples.len() { ration } else { 1.0 },
         };
         Self { cells: stage.samples.cells.iter().map(cell).collect(), rays: 0 }
     }
@@ -171,7 +178,7 @@ impl Tally {
 
 impl Cell {
     fn gather(&mut self, stage: &Stage, bounce: &Bounce, sight: &mut Sight, average_rays: u32, seed: u32) {
-        let rays = 1 << (average_rays as f32 * self.need).log2().round().max(1.0) as u32;
+        let rays = 1 << (average_rays as f32 * self.need * self.ration).log2().round().max(1.0) as u32;
         let worth = average_rays as f32 / rays as f32;
         let (aim, per_batch) = (self.guide.aim(), BATCH.div_ceil(rays as usize));
         let mut aimed = Vec::with_capacity(per_batch * rays as usize);

@@ -15,6 +15,8 @@ const HIDDEN: f32 = 0.9;
 const LEAKING: f32 = 6.0;
 /// A sample with less of its view far away than this lies in a cavity, where no one sees a leak.
 const ROOMY: f32 = 0.08;
+/// The links of a sample in a corner of a flat surface are stronger than this together.
+const POOLED: f32 = 1.5;
 
 impl Stage {
     /// Gives hidden samples the light of the open ones beside them, or their darkness would creep out.
@@ -32,9 +34,12 @@ impl Stage {
     /// should take. `gathered` has no lamp's direct light, so that a post's shadow does not pass for such a room.
     pub fn leaks(&self, gathered: &[Light], outlooks: &[Outlook]) -> Vec<(usize, usize)> {
         let level = |sample: usize| brightness(gathered[sample].color);
+        // A sample that is not pooled with others may be dark by chance.
+        let is_in_room =
+            |sample: usize| outlooks[sample].far > ROOMY && self.links[sample].strengths.element_sum() > POOLED;
         let leak = |tracer: &mut Tracer, sample: usize| {
             let mut around = self.samples.around(self.samples.all[sample].texel);
-            let is_dark_room = |other: usize| LEAKING * level(other) < level(sample) && outlooks[other].far > ROOMY;
+            let is_dark_room = |other: usize| LEAKING * level(other) < level(sample) && is_in_room(other);
             Some((sample, around.find(|&other| is_dark_room(other) && self.reaches_past_wall(tracer, sample, other))?))
         };
         let by_walls = (0..gathered.len()).into_par_iter().filter(|&sample| !self.samples.all[sample].is_clear);

@@ -37,6 +37,8 @@ pub struct Sample {
     pub weights: [f32; 2],
     /// Nothing stands on the part of the surface that its texel lights.
     pub is_clear: bool,
+    /// It lights a whole chart, and `texel` is the first of that chart's two by two.
+    pub is_speck: bool,
 }
 
 impl Sample {
@@ -104,10 +106,7 @@ impl Samples {
             samples.cells.push(first..first + cell.len());
         }
         for (sample, index) in samples.all.iter().zip(0..) {
-            let instance = world.instance_of(sample.triangle);
-            let triangle = (sample.triangle - world.instances[instance].first_triangle) as usize;
-            let texels: &[u32] =
-                if layout.block(instance).in_speck[triangle] { &[0, 1, width, width + 1] } else { &[0] };
+            let texels: &[u32] = if sample.is_speck { &[0, 1, width, width + 1] } else { &[0] };
             for step in texels {
                 samples.owners[(sample.texel.y * width + sample.texel.x + step) as usize] = index;
             }

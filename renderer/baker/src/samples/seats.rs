@@ -117,5 +117,6 @@ pub fn place(instance: &Instance, block: &Block, seat: &Seat, lift: f32) -> Samp
         triangle: seat.triangle,
         weights: [weights.y, weights.z],
         is_clear: true,
+        is_speck: block.in_speck[triangle],
     }
 }
