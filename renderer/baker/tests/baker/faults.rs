@@ -195,3 +195,13 @@ fn reflections_leave_a_rectangle_lamp_to_its_live_highlight() {
     let [probe] = &baked.light.reflections[..] else { panic!("one room has one probe") };
     assert!(probe.reflections.surroundings().texels().iter().all(|&texel| texel == Vec3::ZERO));
 }
+
+#[test]
+fn the_borders_of_many_slivers_do_not_break_the_budget() {
+    let corners = |sliver| [Vec3::ZERO, Vec3::Z, Vec3::X * 1e-5].map(|corner| corner + Vec3::X * sliver as f32 * 1e-3);
+    let mut scene = under(1.0);
+    add(&mut scene, Mesh::new((0..3000).flat_map(corners).collect(), (0..9000).collect()), grey(0.5), Vec3::ZERO);
+    let mut baker = Baker::new(&scene, Quality::Draft);
+    assert_near(Baked::new(&scene, baker.finish().unwrap()).on_floor(2e-6, 0.3), 1.0, 0.005);
+    assert!(baker.statistics().texels < 300_000, "{}", baker.statistics().texels);
+}
