@@ -1,10 +1,10 @@
 //! One module for each command: its arguments, and the calls they turn into.
 
 pub mod bake;
-pub mod paint;
-pub mod mood;
-pub mod music;
 pub mod bench;
 pub mod doctor;
+pub mod mood;
+pub mod music;
+pub mod paint;
 pub mod render;
 pub mod run;

@@ -17,9 +17,9 @@
 //! # Ok::<(), moodroom_assets::MeshError>(())
 //! ```
 
+mod animation;
 #[cfg(feature = "unwrap")]
 pub mod atlas;
-mod animation;
 mod baked;
 mod bounds;
 mod camera;

@@ -38,7 +38,8 @@ impl Scene {
             numbers.extend(material.base_color.to_array().into_iter().chain(material.emissive.to_array()));
             numbers.extend(world_from_object.to_cols_array());
             for (slot, texture) in material.textures.iter().filter(|(slot, _)| BAKED_SLOTS.contains(slot)) {
-                let texels = || self.image(texture.image).map_or(0, |image| xxh3_64(cast_slice(image.for_one_use().texels())));
+                let texels =
+                    || self.image(texture.image).map_or(0, |image| xxh3_64(cast_slice(image.for_one_use().texels())));
                 hash.update(&of_images.entry(texture.image).or_insert_with(texels).to_le_bytes());
                 numbers.extend(texture.transform.to_cols_array().into_iter().chain([f32::from(*slot as u8)]));
             }
