@@ -1,3 +1,4 @@
+use crate::options::check_output;
 use anyhow::{Context, Result, ensure};
 use moodroom_assets::write_atomically;
 use moodroom_benches::{Comparison, Page, Report, Run, Sweep, write_csv, write_trace};
@@ -32,15 +33,11 @@ pub struct Outputs {
 impl Outputs {
     /// Before the run, so that it is not made in vain and no input is lost.
     pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        let mut taken: Vec<_> = inputs.filter_map(|input| input.canonicalize().ok()).collect();
+        let (inputs, mut taken): (Vec<_>, _) = (inputs.collect(), Vec::new());
         for file in [&self.save, &self.csv, &self.trace, &self.html].into_iter().flatten() {
-            let (whole, name) = (file.canonicalize().or_else(|_| path::absolute(file))?, file.display());
-            ensure!(!whole.is_dir(), "cannot write {name}: it is a folder");
-            ensure!(
-                whole.parent().is_some_and(|folder| folder.is_dir()),
-                "cannot write {name}: there is no such folder"
-            );
-            ensure!(!taken.contains(&whole), "cannot write {name}: it is also an input or another output");
+            check_output(file, &inputs)?;
+            let whole = file.canonicalize().or_else(|_| path::absolute(file))?;
+            ensure!(!taken.contains(&whole), "cannot write {}: it is also another output", file.display());
             taken.push(whole);
         }
         Ok(())
