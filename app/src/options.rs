@@ -3,12 +3,14 @@
 mod light;
 mod output;
 mod scene;
+mod trust;
 mod view;
 
 pub use self::{
     light::LightOptions,
     output::{check_output, named},
     scene::SceneOptions,
+    trust::TrustOptions,
     view::{ViewOptions, size},
 };
 

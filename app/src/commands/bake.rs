@@ -1,10 +1,10 @@
 //! `moodroom bake`
 
-use crate::options::{LightOptions, check_output, named};
+use crate::options::{LightOptions, TrustOptions, check_output, named};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
-use moodroom_assets::{BakedLight, LoadOptions, Scene};
+use moodroom_assets::{BakedLight, Scene};
 use moodroom_baker::{BakeError, Baker, Quality};
 use std::{
     io::{Write, stdout},
@@ -33,9 +33,8 @@ pub struct Bake {
     /// Print the figures as one line of JSON.
     #[arg(long)]
     json: bool,
-    /// Let the scene read files outside its own folder.
-    #[arg(long)]
-    allow_outside_files: bool,
+    #[command(flatten)]
+    trust: TrustOptions,
     #[command(flatten)]
     light: LightOptions,
 }
@@ -50,7 +49,7 @@ enum QualityOption {
 impl Bake {
     pub fn run(self) -> Result<()> {
         check_output(&self.output, self.light.sky_file())?;
-        let options = LoadOptions { allow_outside_folder: self.allow_outside_files, ..LoadOptions::default() };
+        let options = self.trust.for_loading();
         let mut scene = Scene::load_with(&self.scene, &options)?;
         self.light.apply(&mut scene)?;
         let quality = match self.quality {

@@ -1,9 +1,9 @@
 //! `moodroom paint`: lays a file of strokes on a scene.
 
-use crate::options::{check_output, named};
+use crate::options::{TrustOptions, check_output, named};
 use anyhow::{Context, Result};
 use clap::Args;
-use moodroom_assets::{LoadOptions, Scene};
+use moodroom_assets::Scene;
 use moodroom_painting::{StrokesFile, paint_all};
 use std::path::PathBuf;
 
@@ -18,9 +18,8 @@ pub struct Paint {
     /// The strokes, in world space: {"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[0, 1, 0], ...]}]}.
     #[arg(long, value_name = "FILE.json")]
     strokes: PathBuf,
-    /// Let the scene read files outside its own folder.
-    #[arg(long)]
-    allow_outside_files: bool,
+    #[command(flatten)]
+    trust: TrustOptions,
 }
 
 impl Paint {
@@ -30,7 +29,7 @@ impl Paint {
         for key in unknown_keys {
             eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
         }
-        let options = LoadOptions { allow_outside_folder: self.allow_outside_files, ..LoadOptions::default() };
+        let options = self.trust.for_loading();
         let mut scene = Scene::load_with(&self.scene, &options)?;
         let marks = paint_all(&mut scene, &strokes).with_context(|| format!("cannot paint {file}"))?;
         for (number, _) in (1..).zip(marks).filter(|(_, marked)| !marked) {

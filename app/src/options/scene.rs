@@ -1,6 +1,6 @@
-use super::LightOptions;
+use super::{LightOptions, TrustOptions};
 use anyhow::Result;
-use moodroom_assets::{LoadOptions, Scene};
+use moodroom_assets::Scene;
 use moodroom_renderer::Gpu;
 use moodroom_studio::{Place, Room};
 use percent_encoding::percent_decode_str;
@@ -13,9 +13,8 @@ use std::path::{Path, PathBuf};
 pub struct SceneOptions {
     /// A .gltf or .glb file. Left out, it is the built-in studio.
     scene: Option<PathBuf>,
-    /// Let the scene read files outside its own folder.
-    #[arg(long)]
-    allow_outside_files: bool,
+    #[command(flatten)]
+    trust: TrustOptions,
     #[command(flatten)]
     light: LightOptions,
 }
@@ -55,11 +54,7 @@ impl SceneOptions {
     /// The scene under the chosen light, with no bake but the one that its file may hold.
     pub fn place(&self) -> Result<Place> {
         let mut place: Place = match &self.scene {
-            Some(path) => Scene::load_with(
-                path,
-                &LoadOptions { allow_outside_folder: self.allow_outside_files, max_bytes: None },
-            )?
-            .into(),
+            Some(path) => Scene::load_with(path, &self.trust.for_loading())?.into(),
             None => Room::studio().into(),
         };
         self.light.apply(&mut place.scene)?;
