@@ -1,0 +1,1 @@
+//! Music services and downloads.

@@ -1,0 +1,1 @@
+//! Video frames to a texture, and a chroma keyer that needs no settings.
