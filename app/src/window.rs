@@ -97,10 +97,10 @@ impl<Report: FnMut(Event)> Shell<Report> {
         let (Some(window), Some(screen)) = (&self.window, &self.screen) else { return };
         let dt = std::mem::replace(&mut self.updated, Instant::now()).elapsed().as_secs_f32();
         let input = self.controls.take_input(screen.overlay.clearing(), dt);
-        let was = self.studio.mode();
+        let was_looking = is_looking(&self.studio);
         self.unshown.extend(self.studio.update(&input, dt));
-        if self.studio.mode() != was {
-            self.cursor.capture(window, self.studio.mode() == Mode::Walking);
+        if is_looking(&self.studio) != was_looking {
+            self.cursor.capture(window, !was_looking);
         }
     }
 
@@ -130,16 +130,16 @@ impl<Report: FnMut(Event)> Shell<Report> {
 
     fn press(&mut self, window: &Window) {
         let (Some(screen), Some(pointer)) = (&self.screen, self.cursor.position()) else { return };
-        match self.studio.mode() {
+        match is_looking(&self.studio) {
             _ if screen.overlay.covers(pointer) => {}
-            Mode::Painting => self.controls.press(screen.ray(&self.studio, pointer)),
-            Mode::Walking => self.cursor.capture(window, true),
+            true => self.cursor.capture(window, true),
+            false => self.controls.press(screen.ray(&self.studio, pointer)),
         }
     }
 
     fn obey(&mut self, command: Command, window: &Window, event_loop: &ActiveEventLoop) {
         match command {
-            Command::Act(Action::Leave) if self.studio.mode() == Mode::Walking => self.cursor.capture(window, false),
+            Command::Act(Action::Leave) if is_looking(&self.studio) => self.cursor.capture(window, false),
             Command::Act(action) => self.controls.actions.push(action),
             Command::Quit => event_loop.exit(),
         }
@@ -165,16 +165,17 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
             }
             #[cfg(target_os = "linux")]
             WindowEvent::Occluded(false) => _ = bare_x11::take_unclaimed_focus(&window),
-            WindowEvent::Focused(true) => self.cursor.greet(&window, self.studio.mode() == Mode::Walking),
+            WindowEvent::Focused(true) => self.cursor.greet(&window, is_looking(&self.studio)),
             WindowEvent::Focused(false) => {
                 self.controls.release_all();
                 self.cursor.capture(&window, false);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.controls.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { .. } if screen.overlay.is_typing() => self.controls.release_keys(),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 // The time up to now passed with the keys as they were.
                 self.update();
-                if let Some(command) = self.controls.key(&event).filter(|_| !is_synthetic) {
+                if let Some(command) = self.controls.key(&event, self.studio.mode()).filter(|_| !is_synthetic) {
                     self.obey(command, &window, event_loop);
                 }
             }
@@ -187,6 +188,8 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
                 ElementState::Pressed => self.press(&window),
                 ElementState::Released => self.controls.lift(),
             },
+            WindowEvent::DroppedFile(file) => self.controls.actions.push(Action::Open(file)),
+            WindowEvent::MouseWheel { .. } if self.cursor.position().is_some_and(|at| screen.overlay.covers(at)) => {}
             WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(delta),
             _ => {}
         }
@@ -215,6 +218,11 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         self.showing.drain(..).chain(self.unshown.drain(..)).filter(is_news).for_each(&mut self.report);
         (self.screen, self.window) = (None, None);
     }
+}
+
+/// Whether the mouse is for turning the view, and not for a brush or a panel.
+fn is_looking(studio: &Studio) -> bool {
+    studio.mode() == Mode::Walking && studio.panel().is_none()
 }
 
 fn create_window(event_loop: &ActiveEventLoop) -> Result<Window, winit::error::OsError> {

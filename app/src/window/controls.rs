@@ -1,13 +1,17 @@
 //! What each key and each movement of the mouse means.
 
+mod keystroke;
+mod music;
+mod painting;
+
 use glam::Vec2;
+use keystroke::Keystroke;
 use moodroom_assets::Ray;
-use moodroom_studio::{Action, Clearing, Input, Transport};
+use moodroom_studio::{Action, Clearing, Input, Mode, Panel};
 use std::{collections::HashSet, mem::take};
 use winit::{
     event::{KeyEvent, MouseScrollDelta},
     keyboard::{KeyCode, ModifiersState, PhysicalKey},
-    platform::modifier_supplement::KeyEventExtModifierSupplement,
 };
 
 /// Radians for each count of the mouse, and for each second of an arrow key.
@@ -15,11 +19,6 @@ const MOUSE_TURN: f32 = 0.0022;
 const ARROW_TURN: f32 = 1.8;
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
 const NOTCH: f32 = 50.0;
-/// The top row takes the brushes, from left to right.
-const BRUSH_KEYS: [KeyCode; 12] = {
-    use KeyCode::*;
-    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0, Minus, Equal]
-};
 
 pub enum Command {
     Act(Action),
@@ -50,21 +49,20 @@ impl Controls {
         !(self.held.is_empty() && self.actions.is_empty())
     }
 
-    /// Keys go by their place on the keyboard, and shortcuts by their letter.
-    pub fn key(&mut self, event: &KeyEvent) -> Option<Command> {
-        let PhysicalKey::Code(code) = event.physical_key else { return None };
+    pub fn key(&mut self, event: &KeyEvent, mode: Mode) -> Option<Command> {
+        let PhysicalKey::Code(place) = event.physical_key else { return None };
         if !event.state.is_pressed() {
-            self.held.remove(&code);
+            self.held.remove(&place);
             return None;
         }
-        let command = if self.modifiers.control_key() || self.modifiers.super_key() {
-            shortcut(event.key_without_modifiers().to_text()?, code, self.modifiers.shift_key())?
-        } else {
-            self.held.insert(code);
-            Command::Act(action_of(code)?)
-        };
-        let repeats = matches!(command, Command::Act(Action::Widen(_) | Action::Undo | Action::Redo));
-        (repeats || !event.repeat).then_some(command)
+        let stroke = Keystroke::of(event, place, self.modifiers)?;
+        if !stroke.is_shortcut {
+            self.held.insert(place);
+        }
+        if stroke.shortcut() == Some(KeyCode::KeyQ) {
+            return Some(Command::Quit);
+        }
+        general(stroke).or_else(|| music::action(stroke)).or_else(|| painting::action(stroke, mode)).map(Command::Act)
     }
 
     pub fn look(&mut self, counts: Vec2) {
@@ -91,38 +89,26 @@ impl Controls {
         self.actions.extend(take(&mut self.is_stroking).then_some(Action::Lift));
     }
 
+    pub fn release_keys(&mut self) {
+        self.held.clear();
+    }
+
     /// A window without the focus never hears that a key or a button went up.
     pub fn release_all(&mut self) {
-        self.held.clear();
+        self.release_keys();
         self.modifiers = ModifiersState::empty();
         self.lift();
     }
 }
 
-fn action_of(code: KeyCode) -> Option<Action> {
-    use KeyCode::*;
-    Some(match code {
-        KeyE => Action::Use,
-        Escape => Action::Leave,
-        BracketLeft => Action::Widen(-1.0),
-        BracketRight => Action::Widen(1.0),
-        Space | MediaPlayPause => Action::Music(Transport::PlayOrPause),
-        KeyX | MediaStop => Action::Music(Transport::Stop),
-        KeyN | MediaTrackNext => Action::Music(Transport::Next),
-        KeyB | MediaTrackPrevious => Action::Music(Transport::Previous),
-        _ => Action::TakeBrush(BRUSH_KEYS.iter().position(|&key| key == code)?),
+fn general(stroke: Keystroke) -> Option<Action> {
+    Some(match stroke.once()?.plain()? {
+        KeyCode::KeyE => Action::Use,
+        KeyCode::Escape => Action::Leave,
+        KeyCode::KeyM => Action::Toggle(Panel::Music),
+        KeyCode::KeyO => Action::Toggle(Panel::Mood),
+        KeyCode::KeyV => Action::Toggle(Panel::Video),
+        KeyCode::Tab => Action::Toggle(Panel::Inspector),
+        _ => return None,
     })
-}
-
-/// A layout with no Latin letters has its shortcuts where the US layout does.
-fn shortcut(letter: &str, code: KeyCode, shift: bool) -> Option<Command> {
-    let is = |wanted: &str, place: KeyCode| if letter.is_ascii() { letter == wanted } else { code == place };
-    let undo = if shift { Action::Redo } else { Action::Undo };
-    let shortcuts = [
-        ("z", KeyCode::KeyZ, Command::Act(undo)),
-        ("y", KeyCode::KeyY, Command::Act(Action::Redo)),
-        ("n", KeyCode::KeyN, Command::Act(Action::NewCanvas)),
-        ("q", KeyCode::KeyQ, Command::Quit),
-    ];
-    shortcuts.into_iter().find(|&(letter, place, _)| is(letter, place)).map(|(_, _, command)| command)
 }

@@ -6,12 +6,15 @@ mod mood;
 mod page;
 mod palette;
 mod player;
+mod sheet;
+mod theme;
 
 use egui::{ViewportId, epaint::ClippedPrimitive};
+use egui_system_font_provider::SystemFontProvider;
 use glam::Vec2;
 use layout::Layout;
 use moodroom_renderer::Gpu;
-use moodroom_studio::{Action, Clearing, Interface, Mode};
+use moodroom_studio::{Action, Clearing, Interface, Mode, Panel};
 use page::Page;
 use std::sync::Arc;
 use winit::{event::WindowEvent, window::Window};
@@ -42,7 +45,9 @@ impl Overlay {
     pub fn new(window: &Arc<Window>, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (scale, side) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Light);
+        theme::apply(&context);
+        // Chinese, as in the names of tracks, comes from the system's fonts.
+        context.add_font_provider(Arc::new(SystemFontProvider::new()));
         let mut overlay = Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(side)),
             renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
@@ -55,16 +60,22 @@ impl Overlay {
         overlay
     }
 
-    /// egui hears only of the pointer: the keys are the studio's.
+    /// The keys are the studio's, unless a field is being typed in.
     pub fn notice(&mut self, event: &WindowEvent, is_mouse_captured: bool) {
         match event {
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.lay_out(),
             WindowEvent::MouseInput { state, .. } if !(is_mouse_captured && state.is_pressed()) => self.shown = None,
+            WindowEvent::MouseWheel { .. } if !is_mouse_captured => self.shown = None,
+            WindowEvent::KeyboardInput { .. } | WindowEvent::Ime(_) if self.is_typing() => self.shown = None,
             WindowEvent::CursorMoved { .. } if !is_mouse_captured => {}
-            WindowEvent::CursorLeft { .. } => {}
+            WindowEvent::CursorLeft { .. } | WindowEvent::ModifiersChanged(_) | WindowEvent::Focused(_) => {}
             _ => return,
         }
         _ = self.input.on_window_event(&self.window, event);
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.input.egui_ctx().text_edit_focused()
     }
 
     pub fn clearing(&self) -> Clearing {
@@ -94,10 +105,14 @@ impl Overlay {
             compose(&mut page, &self.layout, &shown);
             actions.append(&mut page.actions);
             self.cards = page.cards;
-            // Set through egui, it would also show a captured pointer again.
-            self.window.set_cursor(page.cursor);
         });
-        self.shown = Some(shown);
+        if shown.pointer.is_none() {
+            // Any other icon would show a captured pointer again.
+            output.platform_output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let is_settled = output.viewport_output.values().all(|viewport| !viewport.repaint_delay.is_zero());
+        self.shown = is_settled.then_some(shown);
 
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
@@ -137,7 +152,7 @@ impl Overlay {
 }
 
 fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
-    let Interface { mode, prompt, palette, mood, music, bake, notices } = &shown.interface;
+    let Interface { mode, prompt, panel, palette, mood, music, bake, notices } = &shown.interface;
     if shown.is_opening {
         return guidance::curtain(page, layout);
     }
@@ -157,10 +172,19 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
                 palette::outline(page, layout.point(pointer), radius / layout.pixels_per_point);
             }
         }
+        _ if panel.is_some() => {}
         _ => {
             guidance::crosshair(page, layout, prompt.as_deref());
             guidance::hints(page, layout, shown.pointer.is_some());
         }
     }
-    guidance::notices(page, layout, *bake, notices);
+    if let Some(panel) = *panel {
+        sheet::show(page, layout, panel, |_ui, _actions| match panel {
+            Panel::Music => {}
+            Panel::Mood => {}
+            Panel::Video => {}
+            Panel::Inspector => {}
+        });
+    }
+    guidance::notices(page, layout, panel.is_some(), *bake, notices);
 }

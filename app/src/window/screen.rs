@@ -113,9 +113,9 @@ impl Screen {
         self.overlay.notice(event, is_mouse_captured);
     }
 
-    /// The ray under a pixel, as seen from the easel.
+    /// The ray under a pixel.
     pub fn ray(&self, studio: &Studio, pixel: Vec2) -> Ray {
-        studio.painting_camera().viewport(self.size).ray(pixel)
+        studio.aiming_camera().viewport(self.size).ray(pixel)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -177,7 +177,7 @@ impl Screen {
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
         let interface = studio.interface();
         let outline = || {
-            let (pointer, camera) = (pointer?, studio.painting_camera());
+            let (pointer, camera) = (pointer?, studio.aiming_camera());
             let centre = studio.brush_point(self.ray(studio, pointer))?;
             let rim =
                 centre + camera.world_from_view.transform_vector3(glam::Vec3::X) * interface.palette.as_ref()?.radius;

@@ -1,5 +1,6 @@
 //! Reads the painting's emotion, a moment after the brush rests and on a thread of its own.
 
+use crate::Event;
 use moodroom_assets::{ObjectId, Scene};
 use moodroom_ml::{Error, Model, Reader, Reading};
 use moodroom_painting::Picture;
@@ -12,8 +13,15 @@ const PICTURE_SIZE: [u32; 2] = [224, 224];
 /// Counts changes to the painting, so that a reading of an older one is known for stale.
 type Version = u64;
 
+/// The painting, as the easel tells of it.
+pub(crate) struct Subject {
+    pub canvas: ObjectId,
+    pub has_changed: bool,
+    pub is_being_painted: bool,
+}
+
 pub(crate) struct Critic {
-    requests: Sender<(Version, Scene)>,
+    requests: Sender<(Version, Scene, ObjectId)>,
     readings: Receiver<(Version, Result<Reading, Error>)>,
     version: Version,
     /// Seconds until the painting is sent, if it has changed.
@@ -21,12 +29,13 @@ pub(crate) struct Critic {
 }
 
 impl Critic {
-    pub fn new(canvas: ObjectId) -> Self {
-        let ((requests, waiting), (reports, readings)) = (mpsc::channel::<(Version, Scene)>(), mpsc::channel());
+    pub fn new() -> Self {
+        let ((requests, waiting), (reports, readings)) =
+            (mpsc::channel::<(Version, Scene, ObjectId)>(), mpsc::channel());
         std::thread::spawn(move || {
             let mut reader = None;
             while let Ok(first) = waiting.recv() {
-                let (version, scene) = waiting.try_iter().last().unwrap_or(first);
+                let (version, scene, canvas) = waiting.try_iter().last().unwrap_or(first);
                 if let Some(picture) = Picture::of(&scene, canvas, PICTURE_SIZE) {
                     _ = reports.send((version, read(&mut reader, picture)));
                 }
@@ -35,18 +44,24 @@ impl Critic {
         Self { requests, readings, version: 0, wait: None }
     }
 
-    pub fn painting_changed(&mut self) {
-        self.version += 1;
-        self.wait = Some(PAUSE);
-    }
-
     /// Gives a reading of the painting as it is now, once.
-    pub fn update(&mut self, scene: &Scene, is_painting: bool, dt: f32) -> Option<Result<Reading, Error>> {
-        self.wait = self.wait.map(|wait| if is_painting { PAUSE } else { wait - dt });
-        if self.wait.take_if(|wait| *wait <= 0.0).is_some() {
-            _ = self.requests.send((self.version, scene.clone()));
+    pub fn update(
+        &mut self,
+        scene: &Scene,
+        subject: Option<Subject>,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) -> Option<Reading> {
+        let subject = subject?;
+        if subject.has_changed {
+            (self.version, self.wait) = (self.version + 1, Some(PAUSE));
         }
-        self.readings.try_iter().find(|(version, _)| *version == self.version).map(|(_, reading)| reading)
+        self.wait = self.wait.map(|wait| if subject.is_being_painted { PAUSE } else { wait - dt });
+        if self.wait.take_if(|wait| *wait <= 0.0).is_some() {
+            _ = self.requests.send((self.version, scene.clone(), subject.canvas));
+        }
+        let (_, reading) = self.readings.try_iter().find(|(version, _)| *version == self.version)?;
+        reading.map_err(|problem| events.push(Event::notice(problem))).ok()
     }
 }
 

@@ -1,9 +1,8 @@
 //! The canvas, and what is done to it.
 
-use crate::{Action, Clearing, Event, Home, critic::Critic};
+use crate::{Action, Clearing, Event, Home, critic::Subject};
 use glam::{Affine3A, Vec2, Vec3};
 use moodroom_assets::{ObjectId, Picker, Ray, Scene};
-use moodroom_ml::Reading;
 use moodroom_painting::{Brush, Density, Painter, SaveEvent, Stroke};
 
 /// The brush's radius in metres: the least, the usual and the most, and the ratio of one step to the next.
@@ -22,7 +21,8 @@ pub(crate) struct Easel {
     world_from_canvas: Affine3A,
     size: Vec2,
     painter: Painter,
-    critic: Critic,
+    /// Whether the painting has changed since the critic last asked.
+    has_changed: bool,
     /// Seconds left to confirm a new canvas.
     confirming: f32,
 }
@@ -41,15 +41,13 @@ impl Easel {
         let world_from_canvas =
             placed.world_from_object * Affine3A::from_translation(bounds.centre().with_z(bounds.max.z));
 
-        let (mut painter, mut critic) = (Painter::with_picker(picker.clone()), Critic::new(canvas));
+        let mut painter = Painter::with_picker(picker.clone());
         events.extend(painter.prepare(scene, canvas, Density::default()).err().map(Event::notice));
         let restored = painter.keep_in(scene, home.paintings());
         events.extend(restored.notices.iter().map(Event::notice));
-        if restored.strokes > 0 {
-            critic.painting_changed();
-        }
+        let has_changed = restored.strokes > 0;
         let size = bounds.size().truncate();
-        Some(Self { canvas, radius: RADII[1], world_from_canvas, size, painter, critic, confirming: 0.0 })
+        Some(Self { canvas, radius: RADII[1], world_from_canvas, size, painter, has_changed, confirming: 0.0 })
     }
 
     /// The head-on view that fills `clearing` with the canvas, through a lens of `fov` degrees.
@@ -72,11 +70,11 @@ impl Easel {
         self.confirming > 0.0
     }
 
-    pub fn act(&mut self, scene: &mut Scene, action: Action, color: Vec3, events: &mut Vec<Event>) {
+    pub fn act(&mut self, scene: &mut Scene, action: &Action, color: Vec3, events: &mut Vec<Event>) {
         if !matches!(action, Action::Drag(_) | Action::Widen(_)) {
             self.lift(scene, events);
         }
-        match action {
+        match *action {
             Action::Press(ray) => {
                 let brush = Brush { color, radius: self.radius, hardness: HARDNESS, strength: 1.0 };
                 let points = self.point_under(ray).into_iter().map(Into::into).collect();
@@ -110,12 +108,18 @@ impl Easel {
     }
 
     fn changed(&mut self, event: Event, events: &mut Vec<Event>) {
-        self.critic.painting_changed();
+        self.has_changed = true;
         events.push(event);
     }
 
-    /// Collects the news from the disk and from the model.
-    pub fn update(&mut self, scene: &Scene, dt: f32, events: &mut Vec<Event>) -> Option<Reading> {
+    /// What the critic should look at.
+    pub fn subject(&mut self) -> Subject {
+        let has_changed = std::mem::take(&mut self.has_changed);
+        Subject { canvas: self.canvas, has_changed, is_being_painted: self.painter.is_painting() }
+    }
+
+    /// Collects the news from the disk.
+    pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
         self.confirming = (self.confirming - dt).max(0.0);
         events.extend(self.painter.save_events().map(|event| match event {
             SaveEvent::Saved => Event::Saved,
@@ -124,7 +128,5 @@ impl Easel {
                 folder.display()
             )),
         }));
-        let reading = self.critic.update(scene, self.painter.is_painting(), dt)?;
-        reading.map_err(|problem| events.push(Event::notice(problem))).ok()
     }
 }

@@ -1,7 +1,9 @@
 //! What a shell tells the studio.
 
+use crate::Panel;
 use glam::Vec2;
 use moodroom_assets::Ray;
+use std::path::PathBuf;
 
 /// What the visitor did since the last update, whatever they did it with.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,13 +37,17 @@ impl Default for Clearing {
 }
 
 /// One thing that the visitor did. One that makes no sense at the moment does nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Does what the prompt offers.
     Use,
-    /// Steps back from the easel.
+    /// Closes the panel, or else steps back from the easel.
     Leave,
-    /// Touches the brush down where a ray in world space meets the canvas.
+    /// Opens a panel in place of any other, or closes it.
+    Toggle(Panel),
+    /// Opens a file, such as one dropped on the window, as its kind suggests.
+    Open(PathBuf),
+    /// Touches the brush, or the open panel's pointer, down along a ray in world space.
     Press(Ray),
     /// Carries the stroke on. Send one for every position that the pointer reports.
     Drag(Ray),

@@ -13,6 +13,8 @@ pub struct Interface {
     pub mode: Mode,
     /// What [`Action::Use`](crate::Action::Use) would do, in words that follow "Press E to".
     pub prompt: Option<String>,
+    /// The panel that is open.
+    pub panel: Option<Panel>,
     /// The painter's tools, if the place has a canvas.
     pub palette: Option<Palette>,
     /// What the model last made of the painting.
@@ -33,6 +35,20 @@ pub enum Mode {
     Walking,
     /// At the easel, or gliding there.
     Painting,
+}
+
+/// A sheet of controls. One is open at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Panel {
+    /// Sources, playlists and search.
+    Music,
+    /// The model, and how it came to its reading.
+    Mood,
+    /// The filmed figure and its key.
+    Video,
+    /// The things in the scene.
+    Inspector,
 }
 
 /// The painter's tools.
@@ -77,6 +93,11 @@ pub enum Event {
     Mode {
         /// Which.
         mode: Mode,
+    },
+    /// A panel was opened or closed.
+    Panel {
+        /// The one that is open now.
+        panel: Option<Panel>,
     },
     /// A brush was taken.
     Brush {

@@ -42,7 +42,7 @@ pub use self::{
     atmosphere::emotion_color,
     home::Home,
     input::{Action, Clearing, Input, Transport},
-    interface::{Event, Interface, Mode, NowPlaying, Palette},
+    interface::{Event, Interface, Mode, NowPlaying, Palette, Panel},
     light_cache::{CacheError, LightCache},
     mood::Mood,
     place::Place,

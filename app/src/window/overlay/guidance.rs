@@ -1,7 +1,7 @@
 //! The crosshair, its prompt, the hints and the notices.
 
 use super::{
-    layout::{GAP, Layout, MARGIN},
+    layout::{GAP, Layout, MARGIN, SHEET},
     page::{ACCENT, BODY, CAPTION, FAINT_INK, INK, LARGE, PADDING, PAPER, Page, ROUNDING, SMOKE, TITLE, capitalised},
 };
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
@@ -45,8 +45,9 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
 }
 
 /// The bake's progress and the notices, down from the top left corner.
-pub fn notices(page: &Page, layout: &Layout, bake: Option<u8>, notices: &[String]) {
+pub fn notices(page: &Page, layout: &Layout, is_beside_sheet: bool, bake: Option<u8>, notices: &[String]) {
     let (mut corner, padding) = (layout.screen.min + Vec2::splat(MARGIN), vec2(PADDING, GAP));
+    corner.x += if is_beside_sheet { SHEET + GAP } else { 0.0 };
     if let Some(percent) = bake {
         let rect = Rect::from_min_size(corner, vec2(190.0, 44.0));
         let inside = rect.shrink2(padding);
@@ -57,8 +58,9 @@ pub fn notices(page: &Page, layout: &Layout, bake: Option<u8>, notices: &[String
         page.meter(inside.with_min_y(inside.bottom() - 3.0), f32::from(percent) / 100.0, colors);
         corner.y = rect.bottom() + GAP;
     }
+    let width = NOTICE_WIDTH.min(layout.column().x - GAP - corner.x - 2.0 * padding.x);
     for notice in notices {
-        let text = page.paragraph(&capitalised(notice), CAPTION + 1.0, PAPER, NOTICE_WIDTH, NOTICE_ROWS);
+        let text = page.paragraph(&capitalised(notice), CAPTION + 1.0, PAPER, width, NOTICE_ROWS);
         let rect = Rect::from_min_size(corner, text.size() + 2.0 * padding);
         page.painter.rect_filled(rect, ROUNDING, SMOKE);
         page.painter.galley(corner + padding, text, PAPER);

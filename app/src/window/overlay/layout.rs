@@ -8,6 +8,8 @@ pub const GAP: f32 = 10.0;
 /// The width of the cards on the right, and the height of the palette.
 pub const COLUMN: f32 = 204.0;
 pub const BAR: f32 = 62.0;
+/// The width of a panel's sheet, on the left.
+pub const SHEET: f32 = 300.0;
 /// Around the canvas, so that the easel shows.
 const CANVAS_MARGIN: f32 = 26.0;
 /// The window that a point is a logical pixel in, and the least that everything fits in.

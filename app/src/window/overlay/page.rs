@@ -1,13 +1,12 @@
 //! The overlay's look: ink on cards of paper, and pale words on smoke.
 
 use egui::{
-    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Sense, Shadow, Ui, Vec2,
+    Align2, Color32, CursorIcon, FontId, Galley, Painter, Pos2, Rect, Sense, Shadow, Ui, Vec2,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
 use moodroom_studio::Action;
 use std::sync::Arc;
-use winit::window::CursorIcon;
 
 pub const PAPER: Color32 = Color32::from_rgb(248, 244, 236);
 pub const RULE: Color32 = Color32::from_rgb(228, 220, 207);
@@ -15,6 +14,7 @@ pub const INK: Color32 = Color32::from_rgb(36, 30, 26);
 pub const FAINT_INK: Color32 = Color32::from_rgb(98, 87, 76);
 pub const ACCENT: Color32 = Color32::from_rgb(184, 80, 46);
 pub const SMOKE: Color32 = Color32::from_rgba_premultiplied(22, 18, 15, 185);
+pub const SHADOW: Shadow = Shadow { offset: [0, 3], blur: 14, spread: 0, color: Color32::from_black_alpha(56) };
 
 /// Type sizes.
 pub const CAPTION: f32 = 12.0;
@@ -29,30 +29,34 @@ pub const BUTTON_HEIGHT: f32 = 48.0;
 
 /// One frame of the overlay.
 pub struct Page<'a> {
-    ui: &'a Ui,
+    ui: &'a mut Ui,
     pub painter: Painter,
     has_pointer: bool,
     /// Where a click is not meant for the scene.
     pub cards: Vec<Rect>,
     pub actions: Vec<Action>,
-    pub cursor: CursorIcon,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(ui: &'a Ui, has_pointer: bool) -> Self {
-        Self {
-            ui,
-            painter: ui.painter().clone(),
-            has_pointer,
-            cards: Vec::new(),
-            actions: Vec::new(),
-            cursor: CursorIcon::Default,
-        }
+    pub fn new(ui: &'a mut Ui, has_pointer: bool) -> Self {
+        Self { painter: ui.painter().clone(), ui, has_pointer, cards: Vec::new(), actions: Vec::new() }
+    }
+
+    pub fn set_cursor(&self, icon: CursorIcon) {
+        self.ui.ctx().set_cursor_icon(icon);
+    }
+
+    /// Lays egui's own widgets out in `rect`. What they ask for goes in the list that they are given.
+    pub fn widgets<R>(&mut self, name: &str, rect: Rect, add: impl FnOnce(&mut Ui, &mut Vec<Action>) -> R) -> R {
+        let mut ui = self.ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+        let result = add(&mut ui, &mut self.actions);
+        // A pop-up may reach past its card, and the click that closes it is not meant for the scene.
+        self.cards.extend(egui::Popup::is_any_open(ui.ctx()).then_some(Rect::EVERYTHING));
+        result
     }
 
     pub fn card(&mut self, rect: Rect) {
-        let shadow = Shadow { offset: [0, 3], blur: 14, spread: 0, color: Color32::from_black_alpha(56) };
-        self.painter.add(shadow.as_shape(rect, ROUNDING));
+        self.painter.add(SHADOW.as_shape(rect, ROUNDING));
         self.painter.rect_filled(rect, ROUNDING, PAPER);
         self.cards.push(rect);
     }
@@ -81,7 +85,7 @@ impl<'a> Page<'a> {
         let response = self.ui.interact(rect, egui::Id::unique(format!("{action:?}")), Sense::click());
         if self.has_pointer && response.hovered() {
             self.painter.rect_filled(rect, ROUNDING / 2 + 1, RULE);
-            self.cursor = CursorIcon::Pointer;
+            self.set_cursor(CursorIcon::PointingHand);
         }
         self.actions.extend(response.clicked().then_some(action));
         self.text(rect.center_bottom() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, key, CAPTION, FAINT_INK);

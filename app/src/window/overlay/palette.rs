@@ -6,7 +6,6 @@ use super::{
 };
 use egui::{Align2, Color32, Pos2, Rgba, Stroke, Vec2, vec2};
 use moodroom_studio::{Action, Palette};
-use winit::window::CursorIcon;
 
 /// A swatch's width, if there is room.
 const SWATCH: f32 = 36.0;
@@ -56,6 +55,6 @@ pub fn outline(page: &mut Page, pointer: Pos2, radius: f32) {
     if !page.cards.iter().any(|card| card.contains(pointer)) {
         page.painter.circle_stroke(pointer, radius, Stroke::new(2.5, Color32::from_black_alpha(110)));
         page.painter.circle_stroke(pointer, radius + 0.75, Stroke::new(1.0, Color32::from_white_alpha(230)));
-        page.cursor = CursorIcon::Crosshair;
+        page.set_cursor(egui::CursorIcon::Crosshair);
     }
 }

@@ -1,0 +1,56 @@
+//! Which part of the studio each action is for.
+
+use super::{Studio, aiming::Target};
+use crate::{Action, Event, Mode, Transport};
+use glam::Vec3;
+use std::path::Path;
+
+impl Studio {
+    pub(super) fn act(&mut self, action: &Action) {
+        let site = &mut self.site;
+        if let Some(easel) = site.easel.as_mut().filter(|_| site.mode == Mode::Painting) {
+            let color = site.hand.brushes().nth(site.hand.chosen()).map_or(Vec3::ZERO, |brush| brush.color);
+            easel.act(&mut site.scene, action, color, &mut self.events);
+        }
+        match *action {
+            Action::Use => self.use_target(),
+            Action::Leave if self.panel.is_some() => self.show_panel(None),
+            Action::Leave => site.mode = Mode::Walking,
+            Action::Toggle(panel) => self.show_panel((self.panel != Some(panel)).then_some(panel)),
+            Action::Open(ref file) => self.open_file(file),
+            Action::TakeBrush(index) => self.take_brush(index),
+            Action::Music(button) => self.music.press(button),
+            _ => return,
+        }
+        self.aim();
+    }
+
+    fn use_target(&mut self) {
+        match self.site.target {
+            Some(Target::Canvas) => {
+                self.site.mode = Mode::Painting;
+                self.site.walker.halt();
+            }
+            Some(Target::Brush(index)) => self.take_brush(index),
+            Some(Target::Player) => self.music.press(Transport::PlayOrPause),
+            None => {}
+        }
+    }
+
+    fn take_brush(&mut self, index: usize) {
+        let taken = self.site.hand.take(&mut self.site.scene, index);
+        self.events.extend(taken.map(|brush| Event::Brush { name: brush.name.clone() }));
+    }
+
+    fn show_panel(&mut self, panel: Option<crate::Panel>) {
+        self.panel = panel;
+        self.events.push(Event::Panel { panel });
+    }
+
+    fn open_file(&mut self, file: &Path) {
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
+            _ => self.tell(format!("the studio has no use for {}", file.display())),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What the crosshair is on, and what using it would do.
+
+use super::{Studio, site::Site};
+use crate::{Event, Mode};
+
+/// How far the crosshair reaches, in metres.
+const REACH: f32 = 2.0;
+/// A brush may be this many metres behind what the crosshair is on, such as its jar.
+const JAR_DEPTH: f32 = 0.1;
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Canvas,
+    Brush(usize),
+    Player,
+}
+
+impl Studio {
+    pub(super) fn aim(&mut self) {
+        let site = &mut self.site;
+        site.target = if site.mode == Mode::Walking { site.under_crosshair() } else { None };
+        let prompt = site.target.and_then(|target| match target {
+            Target::Canvas => Some("paint".into()),
+            Target::Brush(index) => site.hand.brushes().nth(index).map(|it| format!("take the {} brush", it.name)),
+            Target::Player => Some(if self.music.is_playing() { "pause the music" } else { "play music" }.into()),
+        });
+        if site.prompt != prompt {
+            site.prompt.clone_from(&prompt);
+            self.events.push(Event::Prompt { action: prompt });
+        }
+    }
+}
+
+impl Site {
+    fn under_crosshair(&self) -> Option<Target> {
+        let gaze = self.walker.gaze();
+        let hit = self.picker.cast_where(gaze, REACH, |id| !self.hand.carried().contains(&id));
+        match hit {
+            Some(hit) if hit.front && self.easel.as_ref().is_some_and(|it| it.canvas == hit.object) => {
+                Some(Target::Canvas)
+            }
+            Some(hit) if self.player_parts.contains(&hit.object) => Some(Target::Player),
+            _ => {
+                let reach = hit.map_or(REACH, |hit| REACH.min(hit.distance + JAR_DEPTH));
+                self.hand.aimed_at(&self.scene, gaze, reach).map(Target::Brush)
+            }
+        }
+    }
+}

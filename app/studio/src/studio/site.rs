@@ -1,0 +1,94 @@
+//! All that belongs to the place being visited, and ends when the visitor leaves it.
+
+use super::aiming::Target;
+use crate::{
+    Clearing, Event, Input, Mode, Options, Place,
+    baking::Baking,
+    easel::Easel,
+    hand::Hand,
+    place::{find_start, parts_of},
+    walker::Walker,
+};
+use moodroom_assets::{ObjectId, Picker, Projection, Scene};
+
+/// Seconds to the easel, or back.
+const GLIDE: f32 = 0.7;
+/// Degrees, for a start whose lens has no field of view.
+const USUAL_FOV: f32 = 60.0;
+
+pub(super) struct Site {
+    pub scene: Scene,
+    pub picker: Picker,
+    pub walker: Walker,
+    pub fov: f32,
+    pub mode: Mode,
+    /// From 0 where the visitor stands to 1 at the easel.
+    pub glide: f32,
+    pub clearing: Clearing,
+    pub target: Option<Target>,
+    pub prompt: Option<String>,
+    pub hand: Hand,
+    pub easel: Option<Easel>,
+    pub player_parts: Vec<ObjectId>,
+    pub baking: Option<Baking>,
+}
+
+impl Site {
+    pub fn open(place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
+        let Place { mut scene, start, canvas, brushes, player, rough_light } = place;
+        let picker = Picker::new(&scene);
+        picker.build_all();
+        let start = start.unwrap_or_else(|| find_start(&scene, &picker));
+        // Before the paint goes on, so that one cached bake is the start for every painting.
+        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, &options.home, events));
+        Self {
+            walker: Walker::new(&start, &picker),
+            fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
+            mode: Mode::Walking,
+            glide: 0.0,
+            clearing: Clearing::default(),
+            target: None,
+            prompt: None,
+            hand: Hand::new(&scene, brushes),
+            easel: canvas.and_then(|canvas| Easel::new(&mut scene, &picker, canvas, &options.home, events)),
+            player_parts: player.map_or_else(Vec::new, |player| parts_of(&scene, player)),
+            scene,
+            picker,
+            baking,
+        }
+    }
+
+    /// Glides, or else walks.
+    pub fn travel(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
+        self.clearing = input.clearing;
+        self.picker.follow(&self.scene);
+        let goal = f32::from(self.mode == Mode::Painting);
+        if self.glide != goal {
+            self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
+            events.extend((self.glide == goal).then_some(Event::Mode { mode: self.mode }));
+        } else if self.mode == Mode::Walking {
+            let canvas = self.easel.as_ref().map(|easel| easel.canvas);
+            self.walker.walk(input, dt, &self.picker, self.hand.carried(), canvas);
+        }
+    }
+
+    /// Moves what the visitor carries, and takes in what the disk and the baker have done meanwhile.
+    pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
+        let world_from_view = self.camera_at(self.glide).world_from_view;
+        self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
+        if let Some(easel) = &mut self.easel {
+            easel.update(dt, events);
+        }
+        if let Some(baking) = &mut self.baking {
+            baking.update(&mut self.scene, self.mode == Mode::Painting, events);
+        }
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        if let Some(easel) = &mut self.easel {
+            easel.lift(&self.scene, &mut Vec::new());
+        }
+    }
+}

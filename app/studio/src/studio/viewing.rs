@@ -1,0 +1,50 @@
+//! Where the scene is seen from, and how it is drawn.
+
+use super::{Studio, site::Site};
+use crate::Mode;
+use glam::{Affine3A, Vec3};
+use moodroom_assets::{Camera, Projection, Ray};
+use moodroom_renderer::{Exposure, Settings};
+
+/// Stops added at the easel, so that a bare canvas looks white and paint has its own lightness.
+const EASEL_EXPOSURE: f32 = 0.25;
+/// Metres.
+const NEAR: f32 = 0.03;
+
+impl Studio {
+    /// Where to draw the scene from.
+    pub fn camera(&self) -> Camera {
+        self.site.camera_at(self.site.glide)
+    }
+
+    /// Where the camera will be once it has stopped gliding. Aim a pointer through it, and a stroke begun on the way
+    /// is still true.
+    pub fn aiming_camera(&self) -> Camera {
+        self.site.camera_at(f32::from(self.site.mode == Mode::Painting))
+    }
+
+    /// How to draw the scene, without ever waiting for a shader.
+    pub fn settings(&self) -> Settings {
+        let glide = self.site.glide;
+        let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
+        Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() }
+    }
+
+    /// Where the brush would touch along a ray, once the camera is at the easel.
+    pub fn brush_point(&self, ray: Ray) -> Option<Vec3> {
+        self.site.easel.as_ref().filter(|_| self.site.glide == 1.0)?.point_under(ray)
+    }
+}
+
+impl Site {
+    pub fn camera_at(&self, glide: f32) -> Camera {
+        let mut world_from_view = self.walker.world_from_view();
+        if let Some(easel) = self.easel.as_ref().filter(|_| glide > 0.0) {
+            let eased = glide * glide * (3.0 - 2.0 * glide);
+            let (_, turn, eye) = world_from_view.to_scale_rotation_translation();
+            let (_, end_turn, end) = easel.world_from_view(self.clearing, self.fov).to_scale_rotation_translation();
+            world_from_view = Affine3A::from_rotation_translation(turn.slerp(end_turn, eased), eye.lerp(end, eased));
+        }
+        Camera { world_from_view, projection: Projection::Perspective { fov: self.fov, near: NEAR } }
+    }
+}
