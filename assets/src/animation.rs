@@ -19,6 +19,12 @@ impl Animation {
         Self { name, duration, tracks }
     }
 
+    /// The same clip for other objects.
+    pub(crate) fn retargeted(&self, other: impl Fn(ObjectId) -> ObjectId) -> Self {
+        let track = |track: &Track| Track { object: other(track.object), curve: track.curve.clone(), ..*track };
+        Self { tracks: self.tracks.iter().map(track).collect(), name: self.name.clone(), duration: self.duration }
+    }
+
     /// For people to read; may be empty.
     pub fn name(&self) -> &str {
         &self.name

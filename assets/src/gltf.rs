@@ -11,6 +11,7 @@ mod container;
 #[cfg(feature = "draco")]
 mod draco;
 mod error;
+mod export;
 mod file;
 mod geometry;
 mod images;
@@ -31,6 +32,7 @@ mod uri;
 use crate::{Content, Object, ObjectId, Scene};
 pub use baked_light::SaveBakedError;
 pub use error::{LoadError, LoadFault};
+pub use export::ExportError;
 use file::File;
 pub use paint::SavePaintError;
 use std::path::Path;

@@ -71,6 +71,17 @@ impl Image {
         Self { size: self.size, texels: OnceLock::new(), file: Some(Arc::new(file)) }
     }
 
+    /// The file that it came from, or else a PNG.
+    pub(crate) fn to_file(&self) -> image::ImageResult<Vec<u8>> {
+        if let Some(file) = &self.file {
+            return Ok(file.bytes.to_vec());
+        }
+        let ([width, height], mut png) = (self.size, std::io::Cursor::new(Vec::new()));
+        let (texels, kind) = (self.texels().as_flattened(), image::ColorType::Rgba8);
+        image::write_buffer_with_format(&mut png, texels, width, height, kind, image::ImageFormat::Png)?;
+        Ok(png.into_inner())
+    }
+
     fn decode(&self) -> Vec<[u8; 4]> {
         let from_file = |file: &Arc<ImageFile>| {
             let unclaimed = file.unclaimed.lock().unwrap_or_else(PoisonError::into_inner).take();

@@ -1,5 +1,6 @@
 //! The scene, and what its objects share: meshes, materials and images.
 
+mod copies;
 mod hierarchy;
 mod layers;
 mod lighting;
@@ -8,6 +9,7 @@ use crate::{
     BakedLight, Change, Image, Material, Mesh, MeshError, PaintLayer, Property, ReflectionProbe, Revision, Sky, Sun,
     changes::ChangeLog,
 };
+pub use copies::Model;
 use hierarchy::Node;
 pub use hierarchy::Placed;
 use slotmap::{SlotMap, new_key_type};
@@ -69,8 +71,13 @@ impl Scene {
 
     /// Adds a mesh, if it is sound.
     pub fn add_mesh(&mut self, mesh: Mesh) -> Result<MeshId, MeshError> {
+        self.share_mesh(Arc::new(mesh))
+    }
+
+    /// [`Self::add_mesh`] for a mesh that another scene may hold too.
+    pub fn share_mesh(&mut self, mesh: Arc<Mesh>) -> Result<MeshId, MeshError> {
         mesh.check()?;
-        let id = self.meshes.insert(Arc::new(mesh));
+        let id = self.meshes.insert(mesh);
         self.log.push(Change::Mesh(id));
         Ok(id)
     }
@@ -138,7 +145,12 @@ impl Scene {
 
     /// Adds an image.
     pub fn add_image(&mut self, image: Image) -> ImageId {
-        let id = self.images.insert(Arc::new(image));
+        self.share_image(Arc::new(image))
+    }
+
+    /// [`Self::add_image`] for an image that another scene may hold too.
+    pub fn share_image(&mut self, image: Arc<Image>) -> ImageId {
+        let id = self.images.insert(image);
         self.log.push(Change::Image(id));
         id
     }

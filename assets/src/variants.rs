@@ -27,6 +27,23 @@ impl Variants {
         let names: Vec<_> = names.collect();
         self.0.extend((!names.is_empty()).then(|| Arc::new(Wardrobe { names, outfits })));
     }
+
+    /// Adds another scene's variants, given what its objects and looks have become in this one.
+    pub fn add_copy(
+        &mut self,
+        other: &Self,
+        object: impl Fn(ObjectId) -> ObjectId,
+        look: impl Fn((MeshId, MaterialId)) -> (MeshId, MaterialId),
+    ) {
+        let copy = |outfit: &Outfit| Outfit {
+            object: object(outfit.object),
+            own: look(outfit.own),
+            variants: outfit.variants.iter().map(|&(index, worn)| (index, look(worn))).collect(),
+        };
+        for wardrobe in &other.0 {
+            self.add(wardrobe.names.iter().cloned(), wardrobe.outfits.iter().map(copy).collect());
+        }
+    }
 }
 
 impl Scene {

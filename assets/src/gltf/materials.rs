@@ -16,16 +16,16 @@ pub(super) type UvSets = [usize; 2];
 /// Above any real factor, and low enough that products of two stay finite.
 const LARGEST: f32 = 1e18;
 
-const PBR: &str = "/pbrMetallicRoughness";
-const CLEARCOAT: &str = "/extensions/KHR_materials_clearcoat";
+pub(super) const PBR: &str = "/pbrMetallicRoughness";
+pub(super) const CLEARCOAT: &str = "/extensions/KHR_materials_clearcoat";
 const GLOSSINESS: &str = "/extensions/KHR_materials_pbrSpecularGlossiness";
-const SHEEN: &str = "/extensions/KHR_materials_sheen";
-const SPECULAR: &str = "/extensions/KHR_materials_specular";
-const TRANSMISSION: &str = "/extensions/KHR_materials_transmission";
-const VOLUME: &str = "/extensions/KHR_materials_volume";
+pub(super) const SHEEN: &str = "/extensions/KHR_materials_sheen";
+pub(super) const SPECULAR: &str = "/extensions/KHR_materials_specular";
+pub(super) const TRANSMISSION: &str = "/extensions/KHR_materials_transmission";
+pub(super) const VOLUME: &str = "/extensions/KHR_materials_volume";
 
 /// Where each slot's texture is in a material's JSON, most important first.
-const TEXTURES: [(Slot, &str, &str); 14] = [
+pub(super) const TEXTURES: [(Slot, &str, &str); 14] = [
     (Slot::BaseColor, PBR, "baseColorTexture"),
     (Slot::MetallicRoughness, PBR, "metallicRoughnessTexture"),
     (Slot::Normal, "", "normalTexture"),

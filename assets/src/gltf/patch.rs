@@ -32,6 +32,12 @@ impl Patch {
         File::open(path, options).and_then(Self::new).map_err(|fault| fault.in_file(path))
     }
 
+    /// A file with nothing in it yet.
+    pub fn empty() -> Result<Self> {
+        let json = br#"{"asset": {"version": "2.0", "generator": "moodroom"}}"#;
+        File::parse(json.into(), None, &LoadOptions::default()).and_then(Self::new)
+    }
+
     fn new(source: File<'static>) -> Result<Self> {
         let json: Value = serde_json::from_slice(container::split(&source.bytes)?.0).map_err(invalid)?;
         // serde reads a struct from an array too, and writing a key into one of those would panic.

@@ -22,8 +22,14 @@ impl Scene {
     }
 
     /// The sun and the sky, if they were set.
-    pub(crate) fn chosen_daylight(&self) -> (Option<Sun>, Option<&Sky>) {
+    pub fn daylight(&self) -> (Option<Sun>, Option<&Sky>) {
         (self.sun, self.sky.as_ref())
+    }
+
+    /// Sets or unsets both.
+    pub fn set_daylight(&mut self, sun: Option<Sun>, sky: Option<Sky>) {
+        (self.sun, self.sky) = (sun, sky);
+        self.log.push(Change::Lighting);
     }
 
     /// Every object that is a light, hidden ones too.

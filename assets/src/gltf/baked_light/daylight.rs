@@ -54,7 +54,7 @@ enum StoredSky {
 
 impl Daylight {
     pub fn of(scene: &Scene, patch: &mut Patch) -> Result<Self> {
-        let (sun, sky) = scene.chosen_daylight();
+        let (sun, sky) = scene.daylight();
         let sky = match sky {
             None => None,
             Some(&Sky::Uniform(radiance)) => Some(StoredSky::Uniform { radiance }),
