@@ -8,12 +8,18 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 /// The textures that decide what a surface does to light.
 const BAKED_SLOTS: [Slot; 4] = [Slot::BaseColor, Slot::MetallicRoughness, Slot::Emissive, Slot::Transmission];
 
+impl Placed<'_> {
+    /// Whether it is one of the [still shapes](Scene::still_shapes).
+    pub fn is_still(&self) -> bool {
+        let Self { shape, mesh, movable, .. } = self;
+        !movable && shape.skin.is_none() && mesh.morph_targets.is_empty() && !mesh.triangles().is_empty()
+    }
+}
+
 impl Scene {
     /// The shapes that are baked: those of triangles that are neither movable, skinned nor morphed.
     pub fn still_shapes(&self) -> impl Iterator<Item = Placed<'_>> {
-        self.shapes().filter(|Placed { shape, mesh, movable, .. }| {
-            !movable && shape.skin.is_none() && mesh.morph_targets.is_empty() && !mesh.triangles().is_empty()
-        })
+        self.shapes().filter(Placed::is_still)
     }
 
     /// A hash of the [still shapes](Self::still_shapes)' triangles, places and materials. It is the same on every
