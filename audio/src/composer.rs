@@ -57,6 +57,8 @@ pub struct Piece {
     pub tonic: i32,
     /// Every note, in order of start.
     pub notes: Vec<Note>,
+    /// When each bar starts, in seconds.
+    pub bar_lines: Vec<f32>,
     pub(crate) room: Room,
 }
 
@@ -82,7 +84,8 @@ impl Piece {
         let mut score = Score { style, tonic, clock, rng, bar: 0, voicing: None, notes: Vec::new() };
         score.write(&form.0);
         score.notes.sort_by(|a, b| a.start.total_cmp(&b.start));
-        Self { title, tempo, tonic, notes: score.notes, room: style.room }
+        let bar_lines = (0..bars).map(|bar| score.clock.seconds(bar as f32)).collect();
+        Self { title, tempo, tonic, notes: score.notes, bar_lines, room: style.room }
     }
 }
 

@@ -1,94 +1,183 @@
 //! A run of tracks, decoded or composed ahead on a thread of its own, so that a slow source holds up nothing else.
 
-use crate::playlist::{Playlist, Sound};
+use crate::loudness::{Level, Meter};
+use crate::queue::{Opened, Queue};
 use crate::resampler::Resampler;
-use crate::{Error, Frame, Mood, RATE};
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SendError, SyncSender, sync_channel};
+use crate::{Error, Frame, RATE, Track};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-/// The least frames in one message, and the messages that a deck gets ahead by: about 0.7 s in all.
+/// The least frames in one message: 43 ms.
 const BATCH: usize = 2048;
-const BATCHES_AHEAD: usize = 16;
+/// The messages that a deck gets ahead by. A list's 11 s leave time to ask a server for the next track; the
+/// composer's 0.5 s keep it quick to answer a new mood.
+const LISTED_AHEAD: usize = 256;
+const MADE_AHEAD: usize = 12;
+/// A list from the network starts again no more often, so that a server that hangs up at once is not hammered.
+const SHORTEST_LAP: Duration = Duration::from_secs(1);
+
+/// An encoded picture, which may arrive after its track has begun.
+pub(crate) type Cover = Arc<OnceLock<Arc<[u8]>>>;
+
+/// One track being turned into samples.
+pub(crate) trait Sound: Send {
+    /// What is playing now. It may change on the way, as on the radio.
+    fn track(&self) -> &Track;
+    /// Replaces `frames` with the next few, and returns their rate in hertz, or `None` at the end.
+    fn read(&mut self, frames: &mut Vec<Frame>) -> Result<Option<u32>, Error>;
+    /// If this is a good place for other music to take over, starts to die away and says so.
+    fn give_way(&mut self) -> bool {
+        false
+    }
+}
 
 /// What comes off a deck, in the order it is heard. The channel closes when the run ends.
 pub(crate) enum Cue {
-    Track { track: crate::Track, position: i64 },
+    Opening(Opening),
+    Renamed(Track),
     Audio(Vec<Frame>),
+    /// The bar line that was asked for. Only an echo follows.
+    BarLine,
     Problem(Error),
+    /// Why the run ends early.
+    Failure(Error),
+}
+
+/// The start of a track.
+pub(crate) struct Opening {
+    pub track: Track,
+    pub position: i64,
+    /// Where in the track it starts, after a seek.
+    pub offset: Option<Duration>,
+    pub cover: Cover,
+    pub level: Level,
 }
 
 /// Where a run starts and how far it goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Run {
-    pub mood: Mood,
     pub position: i64,
+    pub offset: Option<Duration>,
     /// Look backwards for the first track that plays, as "previous" must.
     pub backwards: bool,
     pub one_track: bool,
 }
 
-/// Starts a run. Dropping the receiver ends it.
-pub(crate) fn start(playlist: Arc<Playlist>, run: Run) -> Receiver<Cue> {
-    let (cues, receiver) = sync_channel(BATCHES_AHEAD);
-    std::thread::spawn(move || {
-        let deck = Deck { cues, resampler: Resampler::new(RATE, RATE), batch: Vec::new() };
-        // An error only says that nobody is listening any more.
-        let _ = deck.play(&playlist, run);
-    });
-    receiver
+/// The listening end of a deck. Dropping it ends the run.
+pub(crate) struct Feed {
+    pub cues: Receiver<Cue>,
+    /// Asks the deck to end at the next bar line.
+    pub must_give_way: Arc<AtomicBool>,
+}
+
+impl Feed {
+    pub fn of_queue(queue: Arc<Queue>, run: Run) -> Self {
+        let ahead = if matches!(*queue, Queue::Listed(_)) { LISTED_AHEAD } else { MADE_AHEAD };
+        Self::start(ahead, move |deck| deck.play_queue(&queue, run))
+    }
+
+    /// Plays one sound, whose first frame is at `offset`.
+    pub fn of_sound(sound: Box<dyn Sound>, offset: Duration) -> Self {
+        let opened = Opened { sound, cover: Cover::default(), level: Level::UNCHANGED };
+        Self::start(2 * MADE_AHEAD, move |deck| deck.play_track(opened, 0, Some(offset)).map(|_| None))
+    }
+
+    fn start(ahead: usize, play: impl FnOnce(&mut Deck) -> Sent<Option<Error>> + Send + 'static) -> Self {
+        let ((sender, cues), must_give_way) = (sync_channel(ahead), Arc::<AtomicBool>::default());
+        let flag = must_give_way.clone();
+        std::thread::spawn(move || {
+            let resampler = Resampler::new(RATE, RATE);
+            let mut deck = Deck { cues: sender, must_give_way: flag, resampler, batch: Vec::new(), metered: None };
+            let failure = play(&mut deck)?;
+            deck.change_rate(RATE);
+            deck.send_batch()?;
+            failure.map_or(Ok(()), |failure| deck.send(Cue::Failure(failure)))
+        });
+        Self { cues, must_give_way }
+    }
 }
 
 struct Deck {
     cues: SyncSender<Cue>,
+    must_give_way: Arc<AtomicBool>,
     /// Kept from one track to the next while the rate stays, so that gapless albums join without a mark.
     resampler: Resampler,
     batch: Vec<Frame>,
+    /// For a track whose loudness is learnt as it plays.
+    metered: Option<(Meter, Level)>,
 }
 
-type Sent<T = ()> = Result<T, SendError<Cue>>;
+/// Nobody is listening any more.
+struct Abandoned;
+type Sent<T = ()> = Result<T, Abandoned>;
 
 impl Deck {
-    fn play(mut self, playlist: &Playlist, run: Run) -> Sent {
-        let count = match playlist.count(|problem| drop(self.cues.send(Cue::Problem(problem)))) {
-            Ok(count) => count.unwrap_or(i64::MAX as usize),
-            Err(problem) => return self.cues.send(Cue::Problem(problem)),
-        };
-        let Run { mut position, mut backwards, .. } = run;
-        let mut failures = 0;
-        while playlist.wraps() || position < count as i64 {
-            let sounded = match playlist.open(run.mood, position) {
-                Ok(mut sound) => self.play_track(&mut *sound, position)?,
-                Err(problem) => self.cues.send(Cue::Problem(problem)).map(|()| false)?,
+    /// Returns why the run failed, if it did.
+    fn play_queue(&mut self, queue: &Queue, run: Run) -> Sent<Option<Error>> {
+        let Run { position: mut wanted, mut offset, mut backwards, one_track } = run;
+        let (mut failures, mut lap_began, mut is_remote) = (0, Instant::now(), false);
+        loop {
+            let position = match queue.find(wanted, |problem| _ = self.send(Cue::Problem(problem))) {
+                Ok(Some(position)) => position,
+                Ok(None) => return Ok(None),
+                Err(failure) => return Ok(Some(failure)),
             };
-            failures = if sounded { 0 } else { failures + 1 };
-            if failures >= count || (sounded && run.one_track) {
-                break;
+            if position < wanted && is_remote {
+                std::thread::sleep(SHORTEST_LAP.saturating_sub(lap_began.elapsed()));
+                lap_began = Instant::now();
             }
-            if backwards && (sounded || (position == 0 && !playlist.wraps())) {
-                (backwards, failures) = (false, 0);
+            if failures > 0 && failures >= queue.max_failures() {
+                return Ok(Some(Error::NothingPlayable));
             }
-            position += if backwards { -1 } else { 1 };
+            // Sending nothing shows whether the track is still wanted.
+            self.send(Cue::Audio(Vec::new()))?;
+            let sounded = match queue.open(position, offset) {
+                Ok(opened) => {
+                    is_remote = opened.sound.track().path.is_none();
+                    self.play_track(opened, position, offset)?
+                }
+                Err(failure) if failure.is_fatal() => return Ok(Some(failure)),
+                Err(problem) => self.send(Cue::Problem(problem)).map(|()| false)?,
+            };
+            // A seek to the very end leaves nothing to hear, and is no failure.
+            failures = if offset.take().is_some() || sounded { 0 } else { failures + 1 };
+            if (sounded && one_track) || self.must_give_way.load(Relaxed) {
+                return Ok(None);
+            }
+            if backwards && (sounded || (wanted < 0 && position == 0)) {
+                (backwards, failures) = (false, usize::from(!sounded));
+            }
+            wanted = position + if backwards { -1 } else { 1 };
         }
-        self.change_rate(RATE);
-        self.send_batch()
     }
 
     /// Returns whether the track made any sound.
-    fn play_track(&mut self, sound: &mut dyn Sound, position: i64) -> Sent<bool> {
+    fn play_track(&mut self, opened: Opened, position: i64, offset: Option<Duration>) -> Sent<bool> {
+        let Opened { mut sound, cover, level } = opened;
         let (mut frames, mut announced) = (Vec::new(), None);
         loop {
+            if self.must_give_way.load(Relaxed) && sound.give_way() {
+                self.send(Cue::BarLine)?;
+            }
             let rate = match sound.read(&mut frames) {
                 Ok(Some(rate)) => rate,
-                Ok(None) => return Ok(announced.is_some()),
-                Err(problem) => return self.cues.send(Cue::Problem(problem)).map(|()| announced.is_some()),
+                Ok(None) => return self.send_batch().map(|()| announced.is_some()),
+                Err(problem) => return self.send(Cue::Problem(problem)).map(|()| announced.is_some()),
             };
             if rate != self.resampler.input_rate() {
                 self.change_rate(rate);
             }
             if announced.as_ref() != Some(sound.track()) {
-                announced = Some(sound.track().clone());
-                self.send_batch()?;
-                self.cues.send(Cue::Track { track: sound.track().clone(), position })?;
+                let (track, cover, level) = (sound.track().clone(), cover.clone(), level.clone());
+                if announced.replace(track.clone()).is_some() {
+                    self.send(Cue::Renamed(track))?;
+                } else {
+                    let metered = matches!(level, Level::Estimated(_)).then(|| (Meter::new(RATE), level.clone()));
+                    self.send(Cue::Opening(Opening { track, position, offset, cover, level }))?;
+                    self.metered = metered;
+                }
             }
             self.resampler.push(&frames, &mut self.batch);
             if self.batch.len() >= BATCH {
@@ -101,7 +190,20 @@ impl Deck {
         std::mem::replace(&mut self.resampler, Resampler::new(rate, RATE)).finish(&mut self.batch);
     }
 
+    /// Sends `cue` after the sound that precedes it.
+    fn send(&mut self, cue: Cue) -> Sent {
+        self.send_batch()?;
+        self.cues.send(cue).map_err(|_| Abandoned)
+    }
+
     fn send_batch(&mut self) -> Sent {
-        if self.batch.is_empty() { Ok(()) } else { self.cues.send(Cue::Audio(std::mem::take(&mut self.batch))) }
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        if let Some((meter, level)) = &mut self.metered {
+            meter.add(&self.batch);
+            level.revise(meter);
+        }
+        self.cues.send(Cue::Audio(std::mem::take(&mut self.batch))).map_err(|_| Abandoned)
     }
 }

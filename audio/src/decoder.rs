@@ -1,78 +1,158 @@
 //! Turns the bytes of an audio file or stream into stereo samples.
 
-use crate::playlist::Sound;
-use crate::{Error, Frame, Track, tags};
-use std::f32::consts::FRAC_1_SQRT_2;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
-use std::ops::RangeInclusive;
-use std::path::Path;
-use symphonia::core::audio::{Channels, Position};
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP3, CODEC_ID_OPUS};
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
-use symphonia::core::errors::Error as MediaError;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+mod codec;
+mod downmix;
+mod edits;
+mod tags;
 
-/// Sample rates outside these, in hertz, come from a damaged header.
-const RATES: RangeInclusive<u32> = 1_000..=768_000;
+pub(crate) use downmix::mended;
+pub(crate) use tags::Names;
+
+use crate::deck::Sound;
+use crate::{Error, Frame, Media, Track};
+use codec::Codec;
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::Path;
+use std::sync::LazyLock;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+use symphonia::core::errors::Error as MediaError;
+use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_OGG};
+use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, probe::Hint, probe::Probe};
+use symphonia::core::io::{MediaSource, MediaSourceStream, SeekBuffered};
+use symphonia::core::packet::Packet;
+use symphonia::core::units::Timestamp;
+use tags::Tags;
+
 /// This many undecodable packets in a row end a track.
 const MAX_BAD_PACKETS: usize = 200;
-/// Float files may go past full scale, but a sample beyond this is damage.
-const MAX_SAMPLE: f32 = 16.0;
+/// In seconds: what is decoded before the goal of a seek, since a packet's sound depends on those before it.
+const RUN_UP: f64 = 0.25;
+/// A larger file is not read through to learn its length or to seek exactly, as that would delay it.
+const MAX_SCANNED_BYTES: u64 = 32 << 20;
 
-/// Decodes MP3, FLAC, Vorbis, AAC, ALAC or WAV to stereo, at the file's own rate.
+/// Looks for no tags at a file's end, which from a server would cost two requests before the first sound.
+static HEAD_PROBE: LazyLock<Probe> = LazyLock::new(|| {
+    use symphonia::default::{formats, meta};
+    let mut probe = Probe::new();
+    probe.register_format::<formats::AdtsReader<'_>>();
+    probe.register_format::<formats::FlacReader<'_>>();
+    probe.register_format::<formats::IsoMp4Reader<'_>>();
+    probe.register_format::<formats::MkvReader<'_>>();
+    probe.register_format::<formats::MpaReader<'_>>();
+    probe.register_format::<formats::OggReader<'_>>();
+    probe.register_format::<formats::WavReader<'_>>();
+    probe.register_metadata::<meta::Id3v2Reader<'_>>();
+    probe
+});
+
+/// Decodes MP3, FLAC, Vorbis, Opus, AAC, ALAC or WAV to stereo, at the file's own rate.
 pub struct Decoder {
     name: String,
     format: Box<dyn FormatReader>,
     codec: Codec,
     track: Track,
-    interleaved: Vec<f32>,
+    pub(crate) tags: Tags,
+    titles: Option<Receiver<String>>,
+    /// The track as it was listed, unless its tags are not to rename it.
+    untagged: Option<Track>,
+    is_cheap_to_scan: bool,
+    /// In seconds: where this link of an Ogg chain began, where the last packet ended, and the goal of a seek.
+    link_start: f64,
+    reached: f64,
+    goal: Option<f64>,
     has_sounded: bool,
-}
-
-struct Codec {
-    decoder: Box<dyn AudioDecoder>,
-    track_id: u32,
-    /// For MP3, the frames of encoder padding still to be dropped. Left to itself, symphonia drops everything
-    /// past the length it expects, which is a guess for a file with no Xing header.
-    mp3_padding: Option<usize>,
 }
 
 impl Decoder {
     /// Opens a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let file = File::open(path).map_err(|cause| Error::Open { path: path.into(), cause })?;
-        Self::new(file, &path.to_string_lossy())
+        Self::of(Media::file(path.as_ref())?, crate::file::track(path.as_ref())).map(Self::with_true_length)
     }
 
     /// Reads bytes that cannot seek. An M4A file whose index is at its end cannot be played this way.
     pub fn stream(bytes: impl Read + Send + Sync + 'static, name: &str) -> Result<Self, Error> {
-        Self::new(ReadOnlySource::new(bytes), name)
+        Self::of(Media::stream(bytes), crate::file::track(Path::new(name)))
     }
 
     /// Reads from any byte source. `name` appears in errors, and its last part is the title if there is no tag.
-    pub fn new(mut bytes: impl MediaSource + 'static, name: &str) -> Result<Self, Error> {
-        let failed = |cause| Error::Decode { name: name.into(), cause };
-        let title = Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into());
-        let mut track = Track { title, artist: None };
-        if bytes.is_seekable() {
-            tags::read_wav(&mut bytes, &mut track).map_err(|error| failed(error.to_string()))?;
-        }
-        let stream = MediaSourceStream::new(Box::new(bytes), Default::default());
-        let mut format = symphonia::default::get_probe()
-            .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|error| failed(explain(&error)))?;
-        let codec = Codec::of(&*format).map_err(failed)?;
-        tags::read(format.metadata(), &mut track);
-        Ok(Self { name: name.into(), format, codec, track, interleaved: Vec::new(), has_sounded: false })
+    pub fn new(bytes: impl MediaSource + 'static, name: &str) -> Result<Self, Error> {
+        Self::of(Media::new(bytes), crate::file::track(Path::new(name)))
     }
 
-    /// The title and artist. They change on the way through a chained Ogg stream.
+    pub(crate) fn of(media: Media, mut track: Track) -> Result<Self, Error> {
+        // An id may hold a password.
+        let name = track.path.as_ref().map_or_else(|| track.title.clone(), |path| path.display().to_string());
+        let failed = |cause| Error::Decode { name: name.clone(), cause };
+        let is_cheap_to_scan = media.path.is_some() && media.bytes.byte_len() < Some(MAX_SCANNED_BYTES);
+        let (mut stream, mut tags) = (MediaSourceStream::new(media.bytes, Default::default()), Tags::default());
+        let edits = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
+        let mut format = (if media.is_named_by_list { &*HEAD_PROBE } else { symphonia::default::get_probe() })
+            .probe(&Hint::new(), stream, Default::default(), Default::default())
+            .map_err(|error| failed(explain(&error)))?;
+        tags.read(format.metadata());
+        let codec = Codec::of(&*format, &edits, tags.gapless).map_err(failed)?;
+
+        let length = codec.length.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        track.duration = if codec.is_length_guessed { track.duration.or(length) } else { length.or(track.duration) };
+        let untagged = (!media.is_named_by_list).then(|| track.clone());
+        if untagged.is_some() {
+            tags.names.give_to(&mut track);
+        }
+        let (titles, link_start, reached, goal, has_sounded) = (media.titles, 0.0, 0.0, None, false);
+        Ok(Self {
+            name,
+            format,
+            codec,
+            track,
+            tags,
+            titles,
+            untagged,
+            is_cheap_to_scan,
+            link_start,
+            reached,
+            goal,
+            has_sounded,
+        })
+    }
+
+    /// Counts a local file's packets where its header does not give its length, or gives only a first link's.
+    pub(crate) fn with_true_length(mut self) -> Self {
+        let is_doubtful =
+            self.codec.is_length_guessed || [FORMAT_ID_OGG, FORMAT_ID_ADTS].contains(&self.format.format_info().format);
+        if let Some(path) = self.track.path.as_ref().filter(|_| is_doubtful && self.is_cheap_to_scan)
+            && let Ok(mut scout) = Media::file(path).and_then(|media| Self::of(media, self.track.clone()))
+        {
+            while let Ok(Some(_)) = scout.next_packet() {}
+            self.track.duration = Duration::try_from_secs_f64(scout.reached).ok();
+            self.untagged.iter_mut().for_each(|untagged| untagged.duration = self.track.duration);
+        }
+        self
+    }
+
+    /// The title, artist and length. They change on the way through a chained Ogg stream.
     pub fn track(&self) -> &Track {
         &self.track
+    }
+
+    /// Makes reading go on from a later time. Bytes that cannot seek are read up to it.
+    pub fn skip_to(&mut self, time: Duration) {
+        self.jump(time.as_secs_f64(), if self.is_cheap_to_scan { SeekMode::Accurate } else { SeekMode::Coarse });
+    }
+
+    /// As [`Self::skip_to`], but in an MP3 by the share of its bytes, which is quick and may miss by seconds.
+    pub(crate) fn skip_near(&mut self, seconds: f64) {
+        self.jump(seconds, SeekMode::Coarse);
+    }
+
+    fn jump(&mut self, seconds: f64, mode: SeekMode) {
+        (self.goal, self.has_sounded) = (Some(seconds), true);
+        if seconds - RUN_UP > self.reached {
+            let ts = Timestamp::new(self.codec.tick_at(seconds - RUN_UP - self.link_start));
+            // Where the container cannot seek so far, packets are passed over until the goal.
+            let _ = self.format.seek(mode, SeekTo::Timestamp { ts, track_id: self.codec.track_id });
+            self.codec.decoder.reset();
+        }
     }
 
     /// Replaces `frames` with the next few, and returns their rate in hertz, or `None` at the end.
@@ -83,46 +163,66 @@ impl Decoder {
             return Err(Error::Decode { name: self.name.clone(), cause: "it holds no sound".into() });
         }
         self.has_sounded = true;
+        self.titles.iter().flat_map(Receiver::try_iter).for_each(|line| self.track.rename(&line));
         Ok(rate)
     }
 
     fn decode(&mut self, frames: &mut Vec<Frame>) -> Result<Option<u32>, String> {
         let mut bad_packets = 0;
         while bad_packets < MAX_BAD_PACKETS {
-            let packet = match self.format.next_packet() {
-                Ok(Some(packet)) if packet.track_id == self.codec.track_id => packet,
-                Ok(Some(_)) => continue,
-                Ok(None) => return Ok(None),
-                // Recordings of streams, and WAV files written to a pipe, end wherever they end.
-                Err(MediaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
-                Err(MediaError::ResetRequired) => {
-                    self.codec = Codec::of(&*self.format)?;
-                    tags::read(self.format.metadata(), &mut self.track);
-                    continue;
-                }
-                Err(error) => return Err(explain(&error)),
-            };
-            let Ok(audio) = self.codec.decoder.decode(&packet) else {
+            let Some((packet, start)) = self.next_packet()? else { return Ok(None) };
+            if self.goal.is_some_and(|goal| self.reached < goal - RUN_UP) {
+                continue;
+            }
+            let Some(rate) = self.codec.decode(&packet, frames)? else {
                 bad_packets += 1;
                 continue;
             };
-            let (rate, weights) = (audio.spec().rate(), downmix(audio.spec().channels()));
-            if !RATES.contains(&rate) || weights.is_empty() {
-                return Err(format!("its header is damaged: {} channels at {rate} Hz", weights.len()));
+            let frames_before = |time: f64| ((time - start) * f64::from(rate)).round() as usize;
+            if let Some(end) = self.codec.length.filter(|_| self.codec.is_padded) {
+                frames.truncate(frames_before(end));
             }
-            audio.copy_to_vec_interleaved(&mut self.interleaved);
-            frames.extend(self.interleaved.chunks_exact(weights.len()).map(|samples| mix(samples, &weights)));
-            if let Some(padding) = &mut self.codec.mp3_padding {
-                let dropped = (packet.trim_end.get() as usize).min(*padding).min(frames.len());
-                *padding -= dropped;
-                frames.truncate(frames.len() - dropped);
-                frames.drain(..(packet.trim_start.get() as usize).min(frames.len()));
+            if let Some(first) = self.goal.or(self.codec.is_padded.then_some(0.0)) {
+                frames.drain(..frames_before(first).min(frames.len()));
             }
             if !frames.is_empty() {
+                self.goal = None;
                 return Ok(Some(rate));
             }
         }
         Err("its audio is damaged".into())
+    }
+
+    /// The audio track's next packet, and when its sound starts.
+    fn next_packet(&mut self) -> Result<Option<(Packet, f64)>, String> {
+        loop {
+            match self.format.next_packet() {
+                Ok(Some(packet)) if packet.track_id == self.codec.track_id => {
+                    let [start, end] = self.codec.span(&packet).map(|seconds| seconds + self.link_start);
+                    self.reached = end;
+                    return Ok(Some((packet, start)));
+                }
+                Ok(Some(_)) => {}
+                Ok(None) => return Ok(None),
+                // Recordings of streams, and WAV files written to a pipe, end wherever they end.
+                Err(MediaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
+                Err(MediaError::ResetRequired) => self.start_link()?,
+                Err(error) => return Err(explain(&error)),
+            }
+        }
+    }
+
+    fn start_link(&mut self) -> Result<(), String> {
+        (self.codec, self.link_start) = (Codec::of(&*self.format, &[], None)?, self.reached);
+        let mut sets = self.format.metadata();
+        sets.skip_to_latest();
+        self.tags = Tags::default();
+        self.tags.read(sets);
+        if let Some(untagged) = &self.untagged {
+            self.track = untagged.clone();
+            self.tags.names.give_to(&mut self.track);
+        }
+        Ok(())
     }
 }
 
@@ -136,55 +236,31 @@ impl Sound for Decoder {
     }
 }
 
-impl Codec {
-    fn of(format: &dyn FormatReader) -> Result<Self, String> {
-        let track = format.default_track(TrackType::Audio).ok_or("it has no audio track")?;
-        let parameters = track.codec_params.as_ref().and_then(|all| all.audio()).ok_or("its codec is unknown")?;
-        if parameters.codec == CODEC_ID_OPUS {
-            return Err("Opus is not supported yet".into());
+/// Reads what symphonia leaves out of WAV and MP4 files, and goes back to the start. No other format costs a seek.
+fn read_ahead(stream: &mut MediaSourceStream<'_>, tags: &mut Tags) -> io::Result<Vec<edits::Edit>> {
+    let mut edits = Vec::new();
+    if stream.is_seekable() {
+        match [&tags::word(stream)?, &tags::word(stream)?, &tags::word(stream)?] {
+            [b"RIFF", _, b"WAVE"] => tags.read_wav(stream),
+            [_, b"ftyp", _] => edits = edits::read(stream),
+            _ => {
+                stream.seek_buffered(0);
+                return Ok(edits);
+            }
         }
-        let mp3_padding = (parameters.codec == CODEC_ID_MP3).then_some(track.padding.unwrap_or(0) as usize);
-        let options = AudioDecoderOptions::default().gapless(mp3_padding.is_none());
-        let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &options);
-        Ok(Self { decoder: decoder.map_err(|error| explain(&error))?, track_id: track.id, mp3_padding })
+        stream.rewind()?;
     }
+    Ok(edits)
 }
 
 fn explain(error: &MediaError) -> String {
     match error {
-        MediaError::Unsupported(detail) => format!("it is not MP3, FLAC, Vorbis, AAC, ALAC or WAV audio ({detail})"),
+        MediaError::Unsupported(detail) => {
+            format!("it is not MP3, FLAC, Vorbis, Opus, AAC, ALAC or WAV audio ({detail})")
+        }
         MediaError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
             "it is cut short, or is not audio".into()
         }
         _ => error.to_string(),
     }
-}
-
-fn mix(samples: &[f32], weights: &[Frame]) -> Frame {
-    samples.iter().zip(weights).fold([0.0; 2], |[left, right], (&sample, weight)| {
-        let sample = if sample.abs() <= MAX_SAMPLE { sample } else { 0.0 };
-        [left + sample * weight[0], right + sample * weight[1]]
-    })
-}
-
-/// How much of each channel goes left and right: the centre and surrounds at -3 dB, scaled to keep the power.
-fn downmix(channels: &Channels) -> Vec<Frame> {
-    use Position as P;
-    let left = P::REAR_LEFT | P::SIDE_LEFT | P::FRONT_LEFT_CENTER | P::TOP_FRONT_LEFT | P::TOP_REAR_LEFT;
-    let right = P::REAR_RIGHT | P::SIDE_RIGHT | P::FRONT_RIGHT_CENTER | P::TOP_FRONT_RIGHT | P::TOP_REAR_RIGHT;
-    let weight = |position: Position| match position {
-        P::FRONT_LEFT => [1.0, 0.0],
-        P::FRONT_RIGHT => [0.0, 1.0],
-        P::LFE1 | P::LFE2 => [0.5; 2],
-        _ if left.contains(position) => [FRAC_1_SQRT_2, 0.0],
-        _ if right.contains(position) => [0.0, FRAC_1_SQRT_2],
-        _ => [FRAC_1_SQRT_2; 2],
-    };
-    let weights: Vec<Frame> = match (channels, channels.count()) {
-        (_, 1) => vec![[1.0; 2]],
-        (Channels::Positioned(positions), 3..) => positions.iter().map(weight).collect(),
-        (_, count) => [[1.0, 0.0], [0.0, 1.0]].into_iter().cycle().take(count).collect(),
-    };
-    let scale = weights.iter().map(|[left, _]| left * left).sum::<f32>().max(1.0).sqrt().recip();
-    weights.into_iter().map(|weight| weight.map(|side| side * scale)).collect()
 }

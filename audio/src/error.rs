@@ -7,8 +7,8 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A kind of source that this version cannot play. It leaves out the address, which may hold a password.
-    #[error("{0} are not supported yet; the source can be `composer`, a folder or an audio file")]
+    /// A kind of source that needs a [`Provider`](crate::Provider) from elsewhere. It leaves out the address, which may hold a password.
+    #[error("{0} are not supported here; the source can be `composer`, a folder, a playlist or an audio file")]
     UnsupportedSource(&'static str),
     /// A name that is not one of the nine moods.
     #[error("`{0}` is not a mood; expected one of {names}", names = crate::Mood::ALL.map(crate::Mood::name).join(", "))]
@@ -30,12 +30,29 @@ pub enum Error {
         cause: String,
     },
     /// A source with no audio file, or none that matches the words.
-    #[error("{}: no audio file{}", path.display(), if words.is_empty() { String::new() } else { format!(" has `{words}` in its name") })]
+    #[error("{}: no audio file{}", path.display(), if words.is_empty() { String::new() } else { format!(" has `{words}` in its name or tags") })]
     NoTracks {
         /// The file or folder.
         path: PathBuf,
         /// The words that were looked for.
         words: String,
+    },
+    /// A provider that has failed as a whole, such as a server that is down or refuses the login.
+    #[error("{0}")]
+    Provider(String),
+    /// One track that its provider cannot give. It is skipped.
+    #[error("cannot play {title}: {cause}")]
+    Unavailable {
+        /// The track's title.
+        title: String,
+        /// Why not.
+        cause: String,
+    },
+    /// The source gave no music, and the composer plays in its place.
+    #[error("{reason}; the composer plays instead")]
+    FellBack {
+        /// What was wrong with the source.
+        reason: String,
     },
     /// Every track of the source failed.
     #[error("nothing could be played")]
@@ -57,6 +74,6 @@ pub enum Error {
 impl Error {
     /// Whether a problem met while playing means that the source gives no music at all.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::NothingPlayable | Self::NoTracks { .. })
+        matches!(self, Self::NothingPlayable | Self::NoTracks { .. } | Self::Provider(_))
     }
 }

@@ -1,7 +1,8 @@
 //! A music player with a built-in composer.
 //!
-//! A [`Player`] plays a [`Programme`] (the composer, a file or a folder, in a [`Mood`]) through the sound device,
-//! and never makes a frame loop wait. [`record`] sends the same mix to a WAV file.
+//! A [`Player`] plays a [`Programme`] through the sound device, and never makes a frame loop wait. The music comes
+//! from the composer or from a [`Provider`], such as a [`Folder`], a [`Playlist`] or a server, and follows a [`Mood`].
+//! [`record`] sends the same mix to a WAV file, and a [`Soundtrack`] plays a video's sound.
 //!
 //! ```
 //! use moodroom_audio::{Event, Mood, Programme, record};
@@ -35,29 +36,43 @@
 //! }
 //! ```
 
+mod character;
 mod composer;
 mod deck;
 mod decoder;
+mod engine;
 mod error;
+mod file;
+mod folder;
 mod gain;
+mod loudness;
 mod mixer;
 mod mood;
+mod placement;
 mod player;
 mod playlist;
+mod provider;
+mod queue;
 mod recording;
 mod resampler;
+mod soundtrack;
 mod source;
 mod speaker;
 mod synth;
-mod tags;
+mod text;
 
+pub use character::Character;
 pub use composer::{Note, Piece};
 pub use decoder::Decoder;
 pub use error::Error;
+pub use folder::Folder;
 pub use mood::Mood;
 pub use player::{Event, Player, State};
+pub use playlist::Playlist;
+pub use provider::{Media, Provider, Query, Track, Tracks};
 pub use recording::record;
-pub use source::{Programme, Source, Track};
+pub use soundtrack::Soundtrack;
+pub use source::{Programme, Source};
 pub use speaker::describe_device;
 /// Bytes to decode, which say whether they can seek.
 pub use symphonia::core::io::MediaSource;
@@ -67,3 +82,8 @@ pub const RATE: u32 = 48_000;
 
 /// One instant of sound: left and right, with full scale at 1.
 pub type Frame = [f32; 2];
+
+/// A thread that panicked leaves nothing half-changed behind these locks, so the others carry on.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,146 +1,164 @@
 //! Obeys the player's commands and mixes the decks, for the sound device and for recordings alike.
 
-use crate::deck::{self, Cue, Run};
-use crate::gain::{Bridge, Fade, Limiter};
-use crate::playlist::Playlist;
-use crate::{Error, Event, Frame, Mood, Programme, Source};
-use std::f32::consts::FRAC_PI_2;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError};
+mod channel;
+mod selection;
+#[cfg(test)]
+mod tests;
+
+use crate::deck::{Cover, Feed, Run, Sound};
+use crate::gain::{Fade, Limiter};
+use crate::placement::Placement;
+use crate::{Error, Event, Frame, Mood, Programme, Query, RATE, Source};
+use channel::{Channel, Playing, frame_at};
+use selection::Selection;
+use std::time::Duration;
 
 /// Frames mixed at a time: 5 ms.
 pub(crate) const BLOCK: usize = 240;
 /// In seconds: the fade that hides a pause, stop or skip, and the crossfade between moods.
 const QUICK_FADE: f32 = 0.03;
 const CROSSFADE: f32 = 2.5;
+/// Silent blocks that follow the last sound, to push it out of the limiter and the device's resampler.
+const TAIL_BLOCKS: u32 = 12;
+/// How long a source may keep the listener waiting before the composer takes over. Playing pays the time back.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+/// A gap that has lasted as long as the first of these is held until the second, so that music does not stutter.
+const REFILL: std::ops::Range<Duration> = Duration::from_millis(200)..Duration::from_millis(700);
 
-#[derive(Debug)]
 pub(crate) enum Command {
     Play,
     Pause,
+    Resume,
     Stop,
     Next,
     Previous,
+    Seek(Duration),
     Volume(f32),
+    Speaker(Option<[f32; 3]>),
     Mood(Mood),
     Source(Source),
+    Choose(Query, usize),
+    /// Plays one sound, whose first frame is at the given time.
+    Sound(Box<dyn Sound>, Duration),
 }
 
 /// Whether the mixer waits for a deck that has nothing ready.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     Live,
-    Recording,
+    Recording { patience: Duration },
 }
 
-/// A deck as the mixer hears it.
-struct Channel {
-    cues: Receiver<Cue>,
-    frames: std::vec::IntoIter<Frame>,
-    fade: Fade,
-    bridge: Bridge,
-    has_ended: bool,
-}
-
-impl Channel {
-    fn next_frame(&mut self, pace: Pace, mut heard: impl FnMut(Cue)) -> Option<Frame> {
-        loop {
-            if let Some(frame) = self.frames.next() {
-                return Some(frame);
-            }
-            let cue = match pace {
-                Pace::Live => self.cues.try_recv(),
-                Pace::Recording => self.cues.recv().map_err(|_| TryRecvError::Disconnected),
-            };
-            match cue {
-                Ok(Cue::Audio(frames)) => self.frames = frames.into_iter(),
-                Ok(cue) => heard(cue),
-                Err(reason) => {
-                    self.has_ended = reason == TryRecvError::Disconnected;
-                    return None;
-                }
-            }
-        }
-    }
-
-    /// Adds the next frames to `block`, and returns how many the deck had.
-    fn mix(&mut self, block: &mut [Frame], pace: Pace, mut heard: impl FnMut(Cue)) -> usize {
-        let mut count = 0;
-        for (index, mixed) in block.iter_mut().enumerate() {
-            let frame = if count == index { self.next_frame(pace, &mut heard) } else { None };
-            count += usize::from(frame.is_some());
-            let level = self.fade.advance();
-            // Equal power, since the two sides of a crossfade are unrelated.
-            let gain = if level == 1.0 { 1.0 } else { (level * FRAC_PI_2).sin() };
-            let [left, right] = self.bridge.pass(frame);
-            *mixed = [mixed[0] + left * gain, mixed[1] + right * gain];
-        }
-        count
-    }
+/// How far the mixing has come.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Place {
+    /// Changes with each track and each seek.
+    pub take: (u64, u64),
+    pub frame: u64,
 }
 
 pub(crate) struct Mixer {
-    playlist: Arc<Playlist>,
+    selection: Selection,
     pace: Pace,
-    one_track: bool,
-    mood: Mood,
-    /// The track playing, or about to, in each mood's order. `None` for a mood not yet heard.
-    positions: [Option<i64>; Mood::ALL.len()],
+    one_piece: bool,
     current: Option<Channel>,
+    /// Plays on until `current` is ready to take over.
+    outgoing: Option<Channel>,
     leaving: Vec<Channel>,
     /// Falls to zero on pause, and the decks then stand still.
     running: Fade,
     volume: Fade,
+    placement: Placement,
     limiter: Limiter,
+    tail_blocks: u32,
     has_played: bool,
+    /// How long `current` has had nothing to play: this time, and in all.
+    gap: Duration,
+    owed: Duration,
+    pub place: Place,
     pub events: Vec<Event>,
 }
 
 impl Mixer {
-    /// A mixer that is stopped. With `one_track`, the list ends after its first track.
-    pub fn new(programme: Programme, pace: Pace, one_track: bool) -> Self {
+    /// A mixer that is stopped. With `one_piece`, the composer ends after its first piece.
+    pub fn new(programme: Programme, pace: Pace, one_piece: bool) -> Self {
         Self {
-            mood: programme.mood,
-            playlist: Arc::new(Playlist::new(programme)),
+            selection: Selection::new(programme),
             pace,
-            one_track,
-            positions: Default::default(),
+            one_piece,
             current: None,
+            outgoing: None,
             leaving: Vec::new(),
             running: Fade::at(1.0),
             volume: Fade::at(1.0),
+            placement: Placement::new(),
             limiter: Limiter::new(),
+            tail_blocks: 0,
             has_played: false,
+            gap: Duration::ZERO,
+            owed: Duration::ZERO,
+            place: Place::default(),
             events: Vec::new(),
         }
     }
 
     pub fn obey(&mut self, command: Command) {
-        let position = self.positions[self.mood as usize];
+        let position = self.selection.bookmark().position;
+        let at = |position| Run { position, ..Run::default() };
         match command {
             Command::Play if self.current.is_some() => self.running.go(1.0, QUICK_FADE),
-            Command::Play => self.skip_to(position.unwrap_or(0), false),
+            Command::Resume => self.running.go(1.0, QUICK_FADE),
+            Command::Play => self.skip_to(at(position.unwrap_or(0))),
+            Command::Pause if self.tail_blocks == 0 => self.running = Fade::at(0.0),
             Command::Pause => self.running.go(0.0, QUICK_FADE),
             Command::Stop => self.let_go(QUICK_FADE),
-            Command::Next => self.skip_to(position.map_or(0, |position| position + 1), false),
-            Command::Previous => {
-                let before = position.unwrap_or(0) - 1;
-                self.skip_to(if self.playlist.wraps() { before } else { before.max(0) }, true);
-            }
-            // Squared, so that the control feels even to the ear.
+            Command::Next => self.skip_to(at(position.map_or(0, |position| position + 1))),
+            Command::Previous => self.skip_to(Run { backwards: true, ..at(position.unwrap_or(0) - 1) }),
+            Command::Seek(time) => self.seek(time),
+            // Squared, so that the control feels even to the ear. Silence needs no fade.
+            Command::Volume(volume) if self.tail_blocks == 0 => self.volume = Fade::at(volume * volume),
             Command::Volume(volume) => self.volume.go(volume * volume, QUICK_FADE),
-            Command::Mood(mood) if mood == self.mood || self.playlist.is_one_track() => {
-                (self.mood, self.positions[mood as usize]) = (mood, position);
-            }
-            Command::Mood(mood) => {
-                self.mood = mood;
-                self.cross_over();
-            }
+            Command::Speaker(place) => self.placement.go(place),
+            Command::Mood(mood) if self.selection.set_mood(mood) => self.cross_over(),
+            Command::Mood(_) => {}
             Command::Source(source) => {
-                self.playlist = Arc::new(Playlist::new(Programme { source, ..self.playlist.programme().clone() }));
-                (self.positions, self.has_played) = (Default::default(), false);
+                self.selection.set_source(source);
+                self.has_played = false;
                 self.cross_over();
             }
+            Command::Choose(query, first) => {
+                self.selection.choose(query);
+                self.has_played = false;
+                self.skip_to(at(first.min(i32::MAX as usize) as i64));
+            }
+            Command::Sound(sound, time) => {
+                self.let_go(QUICK_FADE);
+                self.take_up(Channel::new(Feed::of_sound(sound, time), 0, false), time);
+            }
+        }
+    }
+
+    /// Whether [`Self::mix`] has anything to give. If not, nothing is written, so that what comes next is heard sooner.
+    pub fn has_sound(&mut self) -> bool {
+        if self.running.is_silent() {
+            return self.tail_blocks > 0;
+        }
+        let is_fading = self.outgoing.is_some() || !self.leaving.is_empty();
+        let Some(current) = &mut self.current else { return is_fading || self.tail_blocks > 0 };
+        let (has_begun, has_frame) = (current.openings > 0, current.has_frame(self.pace, &mut self.events));
+        let is_ready = current.has_ended || (has_frame && !(has_begun && REFILL.contains(&self.gap)));
+        is_fading || is_ready || (self.tail_blocks > 0 && !has_begun)
+    }
+
+    /// Counts real time against a source that has nothing to play.
+    pub fn pass_time(&mut self, time: Duration) {
+        let Some(current) = self.current.as_mut().filter(|_| !self.running.is_silent()) else { return };
+        let is_refilling = current.openings > 0 && REFILL.contains(&self.gap);
+        if is_refilling || !current.has_frame(Pace::Live, &mut self.events) {
+            (self.gap, self.owed) = (self.gap + time, self.owed + time);
+        }
+        if self.owed >= PATIENCE && self.selection.can_fall_back() {
+            self.fail(Error::Provider(format!("{} is too slow to play from", self.selection.source_name())));
         }
     }
 
@@ -148,9 +166,13 @@ impl Mixer {
     pub fn mix(&mut self, block: &mut Vec<Frame>) {
         block.clear();
         block.resize(BLOCK, [0.0; 2]);
+        self.tail_blocks = self.tail_blocks.saturating_sub(1);
         let length = if self.running.is_silent() { 0 } else { self.mix_decks(block) };
-        if self.pace == Pace::Recording {
+        if let Pace::Recording { patience } = self.pace {
             block.truncate(length);
+            if length < BLOCK {
+                self.pass_time(patience.min(PATIENCE));
+            }
         }
         self.finish(block);
     }
@@ -159,32 +181,65 @@ impl Mixer {
         self.current.is_none()
     }
 
+    pub fn cover(&self) -> Option<Cover> {
+        Some(self.outgoing.as_ref().or(self.current.as_ref())?.playing.as_ref()?.cover.clone())
+    }
+
     fn mix_decks(&mut self, block: &mut [Frame]) -> usize {
         self.leaving.retain_mut(|channel| {
-            channel.mix(block, self.pace, drop);
+            self.tail_blocks = TAIL_BLOCKS;
+            channel.mix(block, self.pace, &mut Vec::new());
             !channel.fade.is_silent()
         });
+        let start = self.mix_outgoing(block);
         let Some(current) = &mut self.current else { return 0 };
-        let length = current.mix(block, self.pace, |cue| match cue {
-            Cue::Track { track, position } => {
-                (self.positions[self.mood as usize], self.has_played) = (Some(position), true);
-                self.events.push(Event::Track(track));
-            }
-            Cue::Problem(problem) => self.events.push(Event::Problem(problem)),
-            Cue::Audio(_) => {}
-        });
-        if current.has_ended {
-            self.let_go(QUICK_FADE);
-            self.positions[self.mood as usize] = None;
-            if !self.has_played {
-                self.events.push(Event::Problem(Error::NothingPlayable));
-            }
-            self.events.push(Event::Finished);
+        // A fade-in waits for the first sound.
+        let is_due = start < BLOCK && (current.openings > 0 || current.has_frame(self.pace, &mut self.events));
+        let length = if is_due { current.mix(&mut block[start..], self.pace, &mut self.events) } else { 0 };
+        if length > 0 {
+            (self.has_played, self.tail_blocks, self.gap) = (true, TAIL_BLOCKS, Duration::ZERO);
+            self.owed = self.owed.saturating_sub(Duration::from_secs(length as u64) / (2 * RATE));
+            let frame = current.playing.as_ref().map_or(0, |playing| playing.frame);
+            let take = (self.place.take.0, current.openings);
+            self.place = Place { take, frame };
+            self.selection.bookmark().position = Some(current.position);
         }
-        length
+        if current.has_ended {
+            match current.failure.take().or((!self.has_played).then_some(Error::NothingPlayable)) {
+                Some(failure) => self.fail(failure),
+                None => self.end(),
+            }
+        }
+        start + length
+    }
+
+    /// Plays the music that is being replaced, and returns the frame of `block` at which the new may start.
+    fn mix_outgoing(&mut self, block: &mut [Frame]) -> usize {
+        let (Some(outgoing), Some(current)) = (&mut self.outgoing, &mut self.current) else { return 0 };
+        let is_ready = current.has_frame(self.pace, &mut self.events);
+        let waits_for_bar = outgoing.is_composer && current.is_composer;
+        if is_ready && waits_for_bar {
+            outgoing.ask_for_bar_line();
+        }
+        outgoing.mix(block, self.pace, &mut Vec::new());
+        (self.tail_blocks, self.place.frame) = (TAIL_BLOCKS, outgoing.playing.as_ref().map_or(0, |old| old.frame));
+        let start = match outgoing.bar_line {
+            _ if outgoing.has_ended => 0,
+            Some(frame) if is_ready => frame,
+            None if is_ready && !waits_for_bar => {
+                current.fade = Fade::at(0.0);
+                current.fade.go(1.0, CROSSFADE);
+                0
+            }
+            _ => return BLOCK,
+        };
+        outgoing.fade.go(0.0, CROSSFADE);
+        self.leaving.extend(self.outgoing.take());
+        start
     }
 
     fn finish(&mut self, block: &mut Vec<Frame>) {
+        self.placement.apply(block);
         for frame in block.iter_mut() {
             let gain = self.running.advance() * self.volume.advance();
             *frame = frame.map(|sample| sample * gain);
@@ -192,39 +247,81 @@ impl Mixer {
         self.limiter.exchange(block);
     }
 
-    fn skip_to(&mut self, position: i64, backwards: bool) {
-        self.start(position, backwards, QUICK_FADE);
+    fn fail(&mut self, failure: Error) {
+        let reason = match failure {
+            Error::NothingPlayable => format!("{}: {failure}", self.selection.source_name()),
+            _ => failure.to_string(),
+        };
+        if self.selection.fail() {
+            self.events.push(Event::Problem(Error::FellBack { reason }));
+            // It has nothing more to play while the composer gets ready.
+            self.current.iter_mut().for_each(|failed| failed.has_ended = true);
+            self.cross_over();
+        } else {
+            self.events.push(Event::Problem(failure));
+            self.end();
+        }
+    }
+
+    fn end(&mut self) {
+        self.let_go(QUICK_FADE);
+        self.selection.bookmark().position = None;
+        self.events.push(Event::Finished);
+    }
+
+    fn seek(&mut self, time: Duration) {
+        let Some(current) = self.current.as_ref().filter(|_| self.outgoing.is_none()) else { return };
+        let Some(playing) = current.playing.clone() else { return };
+        let run = Run { position: current.position, offset: Some(time), ..Run::default() };
+        self.let_go(QUICK_FADE);
+        self.start(run).playing = Some(Playing { frame: frame_at(time), ..playing });
+    }
+
+    fn skip_to(&mut self, run: Run) {
+        self.let_go(QUICK_FADE);
+        self.start(run);
         self.running.go(1.0, QUICK_FADE);
     }
 
     /// Moves to the mood's next track, so that coming back to a mood does not bring the same opening again.
     fn cross_over(&mut self) {
-        if self.current.is_some() {
-            let programme = self.playlist.programme();
-            let is_endless = programme.repeat || programme.source == Source::Composer;
-            let next = self.positions[self.mood as usize].filter(|_| is_endless).map_or(0, |position| position + 1);
-            self.start(next, false, CROSSFADE);
+        let Some(mut old) = self.current.take() else { return };
+        if self.running.is_silent() {
+            self.let_go(QUICK_FADE);
+        } else if old.has_ended {
+            old.fade.go(0.0, QUICK_FADE);
+            self.leaving.extend((old.openings > 0).then_some(old));
+        } else if old.openings > 0 {
+            self.outgoing = Some(old);
         }
+        let is_endless = self.selection.programme.repeat || self.selection.is_composer();
+        let position = self.selection.bookmark().position.filter(|_| is_endless).map_or(0, |position| position + 1);
+        self.start(Run { position, ..Run::default() });
     }
 
-    fn start(&mut self, position: i64, backwards: bool, fade_seconds: f32) {
-        self.let_go(fade_seconds);
-        self.positions[self.mood as usize] = Some(position);
-        let cues =
-            deck::start(self.playlist.clone(), Run { mood: self.mood, position, backwards, one_track: self.one_track });
-        let mut fade = Fade::at(0.0);
-        fade.go(1.0, if self.has_played || !self.leaving.is_empty() { fade_seconds } else { 0.0 });
-        self.current =
-            Some(Channel { cues, frames: Default::default(), fade, bridge: Bridge::default(), has_ended: false });
+    fn start(&mut self, run: Run) -> &mut Channel {
+        let is_composer = self.selection.is_composer();
+        let bookmark = self.selection.bookmark();
+        bookmark.position = Some(run.position.max(0));
+        let feed = Feed::of_queue(bookmark.queue.clone(), Run { one_track: self.one_piece && is_composer, ..run });
+        self.take_up(Channel::new(feed, run.position, is_composer), run.offset.unwrap_or_default())
+    }
+
+    fn take_up(&mut self, mut channel: Channel, time: Duration) -> &mut Channel {
+        // The very first sound keeps its first samples whole, and a crossfade sets its own fade.
+        if self.outgoing.is_none() && self.place.take.0 > 0 {
+            channel.fade = Fade::at(0.0);
+            channel.fade.go(1.0, QUICK_FADE);
+        }
+        (self.gap, self.owed) = Default::default();
+        self.place = Place { take: (self.place.take.0 + 1, 1), frame: frame_at(time) };
+        self.current.insert(channel)
     }
 
     /// Fades out everything that sounds.
     fn let_go(&mut self, seconds: f32) {
-        self.leaving.extend(self.current.take());
+        self.leaving.extend(self.outgoing.take().into_iter().chain(self.current.take()));
         self.leaving.iter_mut().for_each(|channel| channel.fade.go(0.0, seconds));
-        self.leaving.retain(|channel| !channel.fade.is_silent() && !self.running.is_silent());
+        self.leaving.retain(|channel| channel.openings > 0 && !channel.fade.is_silent() && !self.running.is_silent());
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,20 +1,15 @@
 //! The player as a frame loop sees it: commands in, events out, and no waiting.
 
-use crate::mixer::{Command, Mixer, Pace};
-use crate::speaker::{LEAD, Speaker};
-use crate::{Error, Mood, Programme, Source, Track};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::{Duration, Instant};
-
-/// How often the mixer's thread tops up the sound device.
-const TICK: Duration = Duration::from_millis(10);
-/// The longest that dropping a player waits for the sound to die away.
-const MAX_FAREWELL: Duration = Duration::from_secs(1);
+use crate::engine::Engine;
+use crate::mixer::Command;
+use crate::{Error, Mood, Programme, Query, Source, Track};
+use std::sync::Arc;
+use std::time::Duration;
 
 /// Something that happened while playing.
 #[derive(Debug)]
 pub enum Event {
-    /// A track began.
+    /// A track began, or a live stream changed its title.
     Track(Track),
     /// Something went wrong, and the player carried on as well as it could.
     Problem(Error),
@@ -39,11 +34,8 @@ pub enum State {
 ///
 /// With no device it reports [`Error::NoDevice`] once, runs silently in real time, and keeps looking for one.
 pub struct Player {
-    commands: Option<Sender<Command>>,
-    /// Each comes with the count of commands obeyed before it, which shows one that a command has overtaken.
-    events: Receiver<(Event, u64)>,
-    sent: u64,
-    /// The count at the last command that started a track.
+    engine: Engine,
+    /// The count of commands at the last one that started a track.
     started: u64,
     state: State,
     track: Option<Track>,
@@ -54,38 +46,32 @@ pub struct Player {
 impl Player {
     /// A player that is stopped, at full volume.
     pub fn new(programme: Programme) -> Self {
-        let ((commands, orders), (reports, events)) = (channel(), channel());
         let mood = programme.mood;
-        std::thread::spawn(move || work(Mixer::new(programme, Pace::Live, false), &orders, &reports));
-        Self {
-            commands: Some(commands),
-            events,
-            sent: 0,
-            started: 0,
-            state: State::Stopped,
-            track: None,
-            mood,
-            volume: 1.0,
-        }
+        Self { engine: Engine::new(programme), started: 0, state: State::Stopped, track: None, mood, volume: 1.0 }
     }
 
     /// Starts, or carries on after a pause.
     pub fn play(&mut self) {
-        self.start(Command::Play);
+        if self.state == State::Stopped {
+            self.start(Command::Play);
+        } else {
+            self.engine.send(Command::Play);
+            (self.state, self.started) = (State::Playing, self.engine.sent);
+        }
     }
 
     /// Falls silent and keeps the place.
     pub fn pause(&mut self) {
         if self.state == State::Playing {
             self.state = State::Paused;
-            self.send(Command::Pause);
+            self.engine.send(Command::Pause);
         }
     }
 
     /// Falls silent and goes back to the start of the track.
     pub fn stop(&mut self) {
         (self.state, self.track) = (State::Stopped, None);
-        self.send(Command::Stop);
+        self.engine.send(Command::Stop);
     }
 
     /// Plays the next track.
@@ -98,21 +84,44 @@ impl Player {
         self.start(Command::Previous);
     }
 
+    /// Plays a search, a playlist or a mood's list from its track number `first`, counted from 0. The next new mood
+    /// leaves it.
+    pub fn choose(&mut self, query: Query, first: usize) {
+        if let Query::Mood(mood) = query {
+            self.mood = mood;
+        }
+        self.start(Command::Choose(query, first));
+    }
+
+    /// Goes to a time in the track, and stays paused if it is. A live stream has no length, and does not seek.
+    pub fn seek(&mut self, time: Duration) {
+        if let Some(length) = self.track.as_ref().and_then(|track| track.duration) {
+            self.engine.jump(Command::Seek(time.min(length)), time.min(length));
+        }
+    }
+
+    /// Makes the music come from a place in the listener's view space: in metres, with x right, y up and -z ahead.
+    /// `None` is plain stereo. It may be set every frame.
+    pub fn set_speaker(&mut self, place: Option<[f32; 3]>) {
+        self.engine.set_speaker(place);
+    }
+
     /// Sets the volume, from 0 to 1 on a scale that is even to the ear.
     pub fn set_volume(&mut self, volume: f32) {
         self.volume = if volume.is_nan() { self.volume } else { volume.clamp(0.0, 1.0) };
-        self.send(Command::Volume(self.volume));
+        self.engine.send(Command::Volume(self.volume));
     }
 
-    /// Crossfades to music for `mood`, if it is a new one. A player that is paused or stopped stays so.
+    /// Moves to music for `mood`, if it is a new one: the composer on a bar line, and tracks by a crossfade as soon
+    /// as the new one is ready. A player that is paused or stopped stays so.
     pub fn set_mood(&mut self, mood: Mood) {
         self.mood = mood;
-        self.send(Command::Mood(mood));
+        self.engine.send(Command::Mood(mood));
     }
 
     /// Crossfades to another source. A player that is paused or stopped stays so.
     pub fn set_source(&mut self, source: Source) {
-        self.send(Command::Source(source));
+        self.engine.send(Command::Source(source));
     }
 
     /// The next event, if there is one. Call it each frame until it gives `None`.
@@ -123,7 +132,7 @@ impl Player {
     /// The next event, waiting at most `timeout` for it.
     pub fn wait(&mut self, timeout: Duration) -> Option<Event> {
         loop {
-            match self.events.recv_timeout(timeout).ok()? {
+            match self.engine.events.recv_timeout(timeout).ok()? {
                 (Event::Track(_), _) if self.state == State::Stopped => {}
                 (Event::Finished, obeyed) if obeyed < self.started => {}
                 (event, _) => {
@@ -148,6 +157,16 @@ impl Player {
         self.track.as_ref()
     }
 
+    /// How much of the track has been heard.
+    pub fn position(&self) -> Duration {
+        if self.state == State::Stopped { Duration::ZERO } else { self.engine.position() }
+    }
+
+    /// The track's picture, still encoded. It may arrive some time after [`Event::Track`].
+    pub fn cover(&self) -> Option<Arc<[u8]>> {
+        self.track.as_ref().and_then(|_| self.engine.cover())
+    }
+
     /// The mood last asked for.
     pub fn mood(&self) -> Mood {
         self.mood
@@ -159,50 +178,14 @@ impl Player {
     }
 
     fn start(&mut self, command: Command) {
-        self.send(command);
-        (self.state, self.started) = (State::Playing, self.sent);
-    }
-
-    fn send(&mut self, command: Command) {
-        self.sent += u64::from(self.commands.as_ref().is_some_and(|commands| commands.send(command).is_ok()));
+        self.engine.jump(command, Duration::ZERO);
+        (self.state, self.started) = (State::Playing, self.engine.sent);
     }
 }
 
 /// Lets the sound fade and the device play what it holds, so that quitting makes no click.
 impl Drop for Player {
     fn drop(&mut self) {
-        self.commands = None;
-        let deadline = Instant::now() + MAX_FAREWELL;
-        while self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok() {}
-    }
-}
-
-/// The mixer's thread.
-fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, u64)>) {
-    let (mut speaker, mut block, mut obeyed) = (Speaker::new(), Vec::new(), 0);
-    let mut top_up = |speaker: &mut Speaker, mixer: &mut Mixer| {
-        while speaker.is_hungry() {
-            mixer.mix(&mut block);
-            speaker.write(&block);
-        }
-    };
-    loop {
-        mixer.events.extend(speaker.tend());
-        top_up(&mut speaker, &mut mixer);
-        mixer.events.drain(..).for_each(|event| drop(events.send((event, obeyed))));
-        match commands.recv_timeout(TICK) {
-            Ok(first) => std::iter::once(first).chain(commands.try_iter()).for_each(|command| {
-                mixer.obey(command);
-                obeyed += 1;
-            }),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-    }
-    mixer.obey(Command::Stop);
-    let drained_at = Instant::now() + 3 * LEAD;
-    while speaker.is_audible() && Instant::now() < drained_at {
-        top_up(&mut speaker, &mut mixer);
-        std::thread::sleep(TICK);
+        self.engine.finish();
     }
 }

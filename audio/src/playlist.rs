@@ -1,121 +1,141 @@
-//! A source as a numbered list of tracks for each mood.
+//! M3U and PLS playlists.
 
-use crate::composer::Piece;
-use crate::synth::Performance;
-use crate::{Decoder, Error, Frame, Mood, Programme, Source, Track};
+use crate::{Error, Media, Provider, Query, Track, Tracks, file, text};
+use percent_encoding::percent_decode_str;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use walkdir::WalkDir;
+use std::sync::Arc;
+use std::time::Duration;
 
-/// What counts as music in a folder. Some cannot be decoded, and are listed so that the user is told.
-const AUDIO_EXTENSIONS: [&str; 18] = [
-    "aac", "aif", "aiff", "ape", "caf", "flac", "m4a", "m4b", "mka", "mp2", "mp3", "mp4", "oga", "ogg", "opus", "wav",
-    "webm", "wma",
-];
+/// Room for over 100,000 entries.
+const MAX_BYTES: u64 = 32 << 20;
 
-/// One track being turned into samples.
-pub(crate) trait Sound {
-    /// What is playing now. It may change on the way, as in a chained Ogg file.
-    fn track(&self) -> &Track;
-    /// Replaces `frames` with the next few, and returns their rate in hertz, or `None` at the end.
-    fn read(&mut self, frames: &mut Vec<Frame>) -> Result<Option<u32>, Error>;
-}
-
-pub(crate) struct Playlist {
-    programme: Programme,
-    /// Found once, by the first deck that needs them, so that the mixer never waits for the disk.
-    files: OnceLock<Vec<PathBuf>>,
+/// An M3U or PLS file as a [`Provider`]. It plays in its own order, whatever the mood.
+#[derive(Clone)]
+pub struct Playlist {
+    path: PathBuf,
+    streams: Option<Arc<dyn Provider>>,
 }
 
 impl Playlist {
-    pub fn new(programme: Programme) -> Self {
-        Self { programme, files: OnceLock::new() }
+    /// The file is read when its tracks are asked for.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), streams: None }
     }
 
-    pub fn programme(&self) -> &Programme {
-        &self.programme
+    /// Entries that are addresses are opened by `streams`, as tracks whose id is the address.
+    pub fn with_streams(self, streams: Arc<dyn Provider>) -> Self {
+        Self { streams: Some(streams), ..self }
     }
 
-    /// Whether every mood is known to get the same music.
-    pub fn is_one_track(&self) -> bool {
-        matches!(self.programme.source, Source::File(_)) || self.files.get().is_some_and(|files| files.len() == 1)
+    /// Whether a file's name says that it is a playlist.
+    pub fn is_one(path: &Path) -> bool {
+        path.extension().is_some_and(|own| ["m3u", "m3u8", "pls"].iter().any(|kind| own.eq_ignore_ascii_case(kind)))
     }
 
-    /// Whether the track before the first is the last.
-    pub fn wraps(&self) -> bool {
-        self.programme.repeat && self.programme.source != Source::Composer
-    }
-
-    /// Finds the tracks and counts them; `None` is endless. Unreadable corners of a folder go to `report`.
-    pub fn count(&self, report: impl FnMut(Error)) -> Result<Option<usize>, Error> {
-        let words = &self.programme.words;
-        let (Source::File(path) | Source::Folder(path)) = &self.programme.source else { return Ok(None) };
-        let files = self.files.get_or_init(|| match self.programme.source {
-            Source::Folder(_) => audio_files(path, words, report),
-            _ => vec![path.clone()],
-        });
-        match files.len() {
-            0 => Err(Error::NoTracks { path: path.clone(), words: words.clone() }),
-            count => Ok(Some(count)),
+    /// A playlist's entries. Each id is the path or address as it was written.
+    pub fn parse(bytes: &[u8]) -> Vec<Track> {
+        let text = text::encoding(bytes).decode(bytes).0;
+        let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).peekable();
+        let is_pls = lines.next_if(|line| line.eq_ignore_ascii_case("[playlist]")).is_some();
+        let (mut tracks, mut about) = (Vec::<Track>::new(), None);
+        for line in lines {
+            if is_pls {
+                let value = |key| Some(after(line, key)?.split_once('=')?.1.trim());
+                tracks.extend(value("File").map(entry));
+                tracks.last_mut().zip(value("Title")).into_iter().for_each(|(track, name)| track.rename(name));
+            } else if line.starts_with('#') {
+                about = after(line, "#EXTINF:").and_then(|about| about.split_once(',')).or(about);
+            } else {
+                let mut track = entry(line);
+                if let Some((seconds, name)) = about.take() {
+                    track.rename(name);
+                    let seconds = seconds.trim().parse().ok().filter(|&seconds| seconds > 0.0);
+                    track.duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                }
+                tracks.push(track);
+            }
         }
+        tracks
     }
 
-    /// Opens the track at `position` in the mood's order, after [`Self::count`] has succeeded.
-    pub fn open(&self, mood: Mood, position: i64) -> Result<Box<dyn Sound>, Error> {
-        let Some(files) = self.files.get() else {
-            return Ok(Box::new(Performance::new(Piece::compose(mood, self.programme.seed, position as u64))));
+    fn read(&self) -> io::Result<Vec<Track>> {
+        let mut bytes = Vec::new();
+        if std::fs::File::open(&self.path)?.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES {
+            return Err(io::Error::other(format!("a playlist is at most {} MB", MAX_BYTES >> 20)));
+        }
+        Ok(Self::parse(&bytes))
+    }
+}
+
+impl Provider for Playlist {
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn tracks(&self, query: &Query) -> Tracks {
+        let (path, query) = (self.path.clone(), query.clone());
+        let mut tracks = match self.read() {
+            Ok(tracks) => tracks,
+            Err(cause) => return Box::new([Err(Error::Provider(Error::Open { path, cause }.to_string()))].into_iter()),
         };
-        let index = (first_track(mood, files.len()) as i64 + position).rem_euclid(files.len() as i64);
-        Ok(Box::new(Decoder::open(&files[index as usize])?))
+        if let Query::Words(words) = &query {
+            tracks.retain(|track| text::has_words(&format!("{track} {}", track.id), words));
+        }
+        Box::new(tracks.into_iter().map(move |track| {
+            let path = locate(&track.id, path.parent().unwrap_or(&path));
+            Ok(file::described(Track { path, ..track }, &query))
+        }))
     }
-}
 
-/// Spreads the moods evenly over a list. With no mood in particular, it plays from the top.
-fn first_track(mood: Mood, count: usize) -> usize {
-    let moods = Mood::ALL.len();
-    let rank = (mood as usize + 1) % moods;
-    if count < moods { rank % count } else { rank * count / moods }
-}
-
-/// The audio files under `folder` whose path has all the words, in order of name. It opens none of them.
-fn audio_files(folder: &Path, words: &str, mut report: impl FnMut(Error)) -> Vec<PathBuf> {
-    let words = words.to_lowercase();
-    // Hidden entries are not music: macOS leaves a `._song.mp3` beside each song, and bins are dot folders.
-    let is_shown =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut found = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().to_lowercase();
-                let is_audio = name.rsplit_once('.').is_some_and(|(_, kind)| AUDIO_EXTENSIONS.contains(&kind));
-                if is_audio && words.split_whitespace().all(|word| name.contains(word)) {
-                    found.push((sort_key(&name), entry.into_path()));
-                }
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder).to_owned();
-                // A link back to a parent has no I/O error, and hides no music.
-                if let Some(cause) = error.into_io_error() {
-                    report(Error::Open { path, cause });
-                }
+    fn open(&self, track: &Track) -> Result<Media, Error> {
+        match (&track.path, &self.streams) {
+            (Some(_), _) => file::open(track),
+            (None, Some(streams)) => streams.open(track),
+            (None, None) => {
+                Err(Error::Unavailable { title: track.title.clone(), cause: "it is on the network".into() })
             }
         }
     }
-    found.sort_unstable();
-    found.into_iter().map(|(_, path)| path).collect()
+
+    fn cover(&self, track: &Track) -> Option<Vec<u8>> {
+        file::cover(track)
+    }
+
+    fn has_moods(&self) -> bool {
+        false
+    }
 }
 
-/// Pads numbers, so that track 2 comes before track 10.
-fn sort_key(name: &str) -> Vec<u8> {
-    const DIGITS: usize = 8;
-    let mut key = Vec::with_capacity(name.len() + 2 * DIGITS);
-    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            key.resize(key.len() + DIGITS.saturating_sub(run.len()), b'0');
+/// What follows `start`, which may be in any letter case.
+fn after<'a>(line: &'a str, start: &str) -> Option<&'a str> {
+    line.split_at_checked(start.len()).filter(|(own, _)| own.eq_ignore_ascii_case(start)).map(|(_, rest)| rest)
+}
+
+/// An entry, called by its file's name. An address's login and query are left out of that, as they may be secret.
+fn entry(line: &str) -> Track {
+    let id = line.trim_matches('"');
+    let name = match id.split_once("://") {
+        Some((_, rest)) => {
+            let place = rest.rsplit('@').next().and_then(|rest| rest.split(['?', '#', ';']).next());
+            percent_decode_str(place.unwrap_or_default()).decode_utf8_lossy()
         }
-        key.extend_from_slice(run);
+        None => id.into(),
+    };
+    let title = match name.trim_end_matches('/').rsplit_once(['/', '\\']) {
+        None if id.contains("://") => name.trim_end_matches('/').into(),
+        last => file::track(Path::new(last.map_or(&*name, |(_, last)| last))).title,
+    };
+    Track::new(id, title)
+}
+
+/// Where an entry is on this machine, unless it is on the network.
+fn locate(entry: &str, folder: &Path) -> Option<PathBuf> {
+    if let Some(address) = after(entry, "file://") {
+        let path = percent_decode_str(after(address, "localhost").unwrap_or(address)).decode_utf8_lossy();
+        let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
+        return Some(folder.join(path.strip_prefix('/').filter(|_| has_drive).unwrap_or(&path)));
     }
-    key
+    let as_written = (!entry.contains("://")).then(|| folder.join(entry))?;
+    Some(if entry.contains('\\') && !as_written.exists() { folder.join(entry.replace('\\', "/")) } else { as_written })
 }

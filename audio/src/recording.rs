@@ -1,7 +1,7 @@
 //! Writes what would be heard to a WAV file, as fast as it can be mixed.
 
-use crate::mixer::{Command, Mixer, Pace};
-use crate::{Error, Event, Programme, RATE, Source};
+use crate::mixer::{Command, Mixer, PATIENCE, Pace};
+use crate::{Error, Event, Programme, RATE};
 use std::io::{Seek, Write};
 use std::time::Duration;
 
@@ -25,9 +25,9 @@ pub fn record(
     if wanted > Some(MAX_FRAMES) {
         return Err(Error::TooLong);
     }
-    let one_track = limit.is_none() && programme.source == Source::Composer;
+    let patience = if programme.fall_back { PATIENCE } else { Duration::MAX };
     let repeat = programme.repeat && limit.is_some();
-    let mut mixer = Mixer::new(Programme { repeat, ..programme }, Pace::Recording, one_track);
+    let mut mixer = Mixer::new(Programme { repeat, ..programme }, Pace::Recording { patience }, limit.is_none());
     mixer.obey(Command::Play);
 
     let failed = |error: hound::Error| Error::Write(error.to_string());
@@ -42,7 +42,7 @@ pub fn record(
         mixer.mix(&mut block);
         for event in mixer.events.drain(..) {
             match event {
-                Event::Problem(problem) if problem.is_fatal() => return Err(problem),
+                Event::Problem(problem) if problem.is_fatal() && written == 0 => return Err(problem),
                 event => on_event(event),
             }
         }

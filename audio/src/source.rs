@@ -1,8 +1,11 @@
 //! Where music comes from, and what to play of it.
 
-use crate::{Error, Mood};
+use crate::file::File;
+use crate::{Error, Folder, Mood, Playlist, Provider};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 /// Where music comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,10 +14,12 @@ pub enum Source {
     /// The built-in composer, which never runs out.
     #[default]
     Composer,
-    /// One audio file.
+    /// One audio file, or a [`Playlist`].
     File(PathBuf),
-    /// Every audio file in a folder and the folders under it.
+    /// A [`Folder`] that keeps its analysis in memory only.
     Folder(PathBuf),
+    /// Any provider, such as a music server.
+    Provider(Arc<dyn Provider>),
 }
 
 impl Source {
@@ -23,16 +28,31 @@ impl Source {
         argument.to_str().map_or_else(|| Self::at(argument), str::parse)
     }
 
-    /// The file or folder at `path`.
+    /// The file, playlist or folder at `path`.
     pub fn at(path: impl Into<PathBuf>) -> Result<Self, Error> {
         let path = path.into();
-        let is_playlist = |kind: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
         match path.metadata() {
             Err(cause) => Err(Error::Open { path, cause }),
             Ok(entry) if entry.is_dir() => Ok(Self::Folder(path)),
-            Ok(_) if ["m3u", "m3u8", "pls"].into_iter().any(is_playlist) => Err(Error::UnsupportedSource("playlists")),
             Ok(_) => Ok(Self::File(path)),
         }
+    }
+
+    /// What lists and opens its tracks. The composer needs none.
+    pub fn provider(&self) -> Option<Arc<dyn Provider>> {
+        match self {
+            Self::Composer => None,
+            Self::File(path) if Playlist::is_one(path) => Some(Arc::new(Playlist::new(path))),
+            Self::File(path) => Some(Arc::new(File(path.clone()))),
+            Self::Folder(path) => Some(Arc::new(Folder::new(path))),
+            Self::Provider(provider) => Some(provider.clone()),
+        }
+    }
+}
+
+impl<P: Provider + 'static> From<P> for Source {
+    fn from(provider: P) -> Self {
+        Self::Provider(Arc::new(provider))
     }
 }
 
@@ -51,6 +71,21 @@ impl FromStr for Source {
     }
 }
 
+impl fmt::Debug for dyn Provider {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.name())
+    }
+}
+
+/// A provider equals only itself.
+impl PartialEq for dyn Provider {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self, other)
+    }
+}
+
+impl Eq for dyn Provider {}
+
 /// What to play. The default is the composer, in no particular mood.
 #[derive(Clone, Debug, Default)]
 pub struct Programme {
@@ -58,29 +93,17 @@ pub struct Programme {
     pub source: Source,
     /// The mood to start in.
     pub mood: Mood,
-    /// Play only files whose path inside the folder has all these words, in any letter case.
+    /// Play what the source finds for these words, whatever the mood.
     pub words: String,
+    /// Play the server's playlist with this id, whatever the mood and the words.
+    pub playlist: Option<String>,
     /// The composer writes the same pieces for the same seed.
     pub seed: u64,
-    /// Start a file or folder again when it ends.
+    /// Start a list again when it ends.
     pub repeat: bool,
-}
-
-/// What is playing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Track {
-    /// The title from its tags, or else its file's name.
-    pub title: String,
-    /// The artist, where it is known.
-    pub artist: Option<String>,
-}
-
-impl std::fmt::Display for Track {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.artist {
-            Some(artist) => write!(formatter, "{} — {artist}", self.title),
-            None => formatter.write_str(&self.title),
-        }
-    }
+    /// When the source fails, or keeps the listener waiting for ten seconds, report [`Error::FellBack`] and play the
+    /// composer. The next mood or choice tries the source again.
+    pub fall_back: bool,
+    /// Play each track at its own level, instead of evening them out.
+    pub keep_loudness: bool,
 }

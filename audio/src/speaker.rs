@@ -6,8 +6,11 @@ use crate::{Error, Event, Frame, RATE};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
 use std::mem::{replace, take};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool, AtomicI64, AtomicU64, AtomicUsize,
+    Ordering::{Acquire, Relaxed, Release},
+};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// How far ahead of the device the mixer stays. A command is heard this much later, plus the device's delay.
@@ -28,11 +31,22 @@ pub(crate) struct Speaker {
     has_complained: bool,
     /// With no device: when the frames written so far would end.
     silent_until: Instant,
+    /// Frames in all, and before the device was opened.
+    pub written: u64,
+    written_before_device: u64,
 }
 
 impl Speaker {
     pub fn new() -> Self {
-        Self { device: None, retry_at: Instant::now(), has_complained: false, silent_until: Instant::now() }
+        let now = Instant::now();
+        Self {
+            device: None,
+            retry_at: now,
+            has_complained: false,
+            silent_until: now,
+            written: 0,
+            written_before_device: 0,
+        }
     }
 
     /// Drops a lost device and looks for one. Each spell without a device is reported as it begins and ends.
@@ -45,7 +59,7 @@ impl Speaker {
             self.retry_at = Instant::now() + RETRY_EVERY;
             match Device::open() {
                 Ok(device) => {
-                    self.device = Some(device);
+                    (self.device, self.written_before_device) = (Some(device), self.written);
                     return take(&mut self.has_complained).then_some(Event::DeviceFound);
                 }
                 Err(problem) => return (!replace(&mut self.has_complained, true)).then_some(Event::Problem(problem)),
@@ -59,16 +73,28 @@ impl Speaker {
     }
 
     pub fn is_hungry(&self) -> bool {
-        self.device.as_ref().map_or_else(|| self.silent_until <= Instant::now(), Device::is_hungry)
+        self.device.as_ref().map_or_else(|| self.silent_until <= Instant::now() + LEAD, Device::is_hungry)
     }
 
     pub fn write(&mut self, frames: &[Frame]) {
+        self.written += frames.len() as u64;
         match &mut self.device {
             Some(device) => device.write(frames),
             None => {
-                // After the computer has slept, carry on from now.
-                let earliest = Instant::now().checked_sub(LEAD).unwrap_or(self.silent_until);
-                self.silent_until = self.silent_until.max(earliest) + Duration::from_secs(frames.len() as u64) / RATE;
+                let length = Duration::from_secs(frames.len() as u64) / RATE;
+                self.silent_until = self.silent_until.max(Instant::now()) + length;
+            }
+        }
+    }
+
+    /// How many of the frames written have left the loudspeaker. It may fall back a little after a gap.
+    pub fn heard(&self) -> u64 {
+        let frames = |seconds: f64| (seconds * f64::from(RATE)) as u64;
+        match &self.device {
+            Some(device) => self.written_before_device + frames(device.seconds_heard()),
+            None => {
+                let left = self.silent_until.saturating_duration_since(Instant::now());
+                self.written.saturating_sub(frames(left.as_secs_f64()))
             }
         }
     }
@@ -84,8 +110,15 @@ pub fn describe_device() -> Result<String, Error> {
 struct Signals {
     /// There has been an error since the device last took any sound.
     failed: AtomicBool,
+    was_called: AtomicBool,
     largest_request: AtomicUsize,
+    /// How much sound the device has taken, and when the first of it would have been heard had there been no gaps.
+    /// Both are in microseconds, the second from [`EPOCH`].
+    taken: AtomicU64,
+    origin: AtomicI64,
 }
+
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 struct Device {
     _stream: cpal::Stream,
@@ -96,7 +129,7 @@ struct Device {
     lead: usize,
     resampler: Resampler,
     resampled: Vec<Frame>,
-    fed_at: Instant,
+    called_at: Instant,
 }
 
 impl Device {
@@ -141,13 +174,20 @@ impl Device {
             lead: (LEAD.as_secs_f32() * rate as f32) as usize,
             resampler: Resampler::new(RATE, rate),
             resampled: Vec::new(),
-            fed_at: Instant::now(),
+            called_at: Instant::now(),
         })
     }
 
-    fn is_lost(&self) -> bool {
-        let patience = if self.signals.failed.load(Relaxed) { STALL_AFTER_ERROR } else { STALL };
-        !self.is_hungry() && self.fed_at.elapsed() > patience
+    fn seconds_heard(&self) -> f64 {
+        let taken = self.signals.taken.load(Acquire) as i64;
+        (EPOCH.elapsed().as_micros() as i64 - self.signals.origin.load(Relaxed)).clamp(0, taken) as f64 * 1e-6
+    }
+
+    fn is_lost(&mut self) -> bool {
+        if self.signals.was_called.swap(false, Relaxed) {
+            self.called_at = Instant::now();
+        }
+        self.called_at.elapsed() > if self.signals.failed.load(Relaxed) { STALL_AFTER_ERROR } else { STALL }
     }
 
     fn is_hungry(&self) -> bool {
@@ -161,7 +201,6 @@ impl Device {
         self.resampler.push(frames, &mut self.resampled);
         // It all fits: the ring is never asked to be more than half full.
         let _ = self.ring.push_partial_slice(&self.resampled);
-        self.fed_at = Instant::now();
     }
 }
 
@@ -173,11 +212,21 @@ fn stream<T: SizedSample + FromSample<f32>>(
     signals: Arc<Signals>,
 ) -> Result<cpal::Stream, cpal::Error> {
     let (channels, on_error, mut bridge) = (usize::from(config.channels), signals.clone(), Bridge::default());
-    let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
+    let (rate, epoch, mut taken) = (u64::from(config.sample_rate), *EPOCH, 0);
+    let fill = move |output: &mut [T], info: &cpal::OutputCallbackInfo| {
         signals.failed.store(false, Relaxed);
+        signals.was_called.store(true, Relaxed);
         signals.largest_request.fetch_max(output.len() / channels, Relaxed);
-        for samples in output.chunks_exact_mut(channels) {
-            spread(bridge.pass(frames.pop().ok()), samples);
+        let ready = frames.slots().min(output.len() / channels);
+        if ready > 0 {
+            let delay = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
+            let micros = |frames: u64| frames * 1_000_000 / rate;
+            signals.origin.store((epoch.elapsed() + delay).as_micros() as i64 - micros(taken) as i64, Relaxed);
+            taken += ready as u64;
+            signals.taken.store(micros(taken), Release);
+        }
+        for (index, samples) in output.chunks_exact_mut(channels).enumerate() {
+            spread(bridge.pass(if index < ready { frames.pop().ok() } else { None }), samples);
         }
     };
     let fail = move |error: cpal::Error| {

@@ -1,8 +1,10 @@
 //! The transport, heard through a mixer that waits for its decks and so repeats exactly.
 
 use super::*;
-use crate::RATE;
+use crate::{Media, Piece, Provider, Track, Tracks};
 use std::f32::consts::TAU;
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex};
 
 /// Nine tones of five seconds at half scale: 0.wav at 200 Hz, 1.wav at 220 Hz, and so on. 4.wav is broken.
 fn tones() -> (tempfile::TempDir, Mixer) {
@@ -20,8 +22,50 @@ fn tones() -> (tempfile::TempDir, Mixer) {
             .for_each(|n| wav.write_sample(0.5 * (TAU * (n * hertz % RATE) as f32 / RATE as f32).sin()).unwrap());
     }
     std::fs::write(folder.path().join("4.wav"), "not a sound").unwrap();
-    let programme = Programme { source: Source::Folder(folder.path().into()), repeat: true, ..Programme::default() };
-    (folder, Mixer::new(programme, Pace::Recording, false))
+    let source = Source::from(Rota(folder.path().into()));
+    let programme = Programme { source, repeat: true, keep_loudness: true, ..Programme::default() };
+    (folder, Mixer::new(programme, PATIENT, false))
+}
+
+const PATIENT: Pace = Pace::Recording { patience: Duration::MAX };
+
+/// Lists the tones from 0 for `other`, from 1 for awe, and so on.
+struct Rota(std::path::PathBuf);
+
+impl Provider for Rota {
+    fn name(&self) -> String {
+        "the rota".into()
+    }
+
+    fn tracks(&self, query: &Query) -> Tracks {
+        let first = if let Query::Mood(mood) = query { *mood as usize + 1 } else { 0 };
+        let track = |number: usize| Ok(crate::file::track(&self.0.join(format!("{}.wav", number % 9))));
+        Box::new((first..first + 9).map(track).collect::<Vec<_>>().into_iter())
+    }
+
+    fn open(&self, track: &Track) -> Result<Media, Error> {
+        crate::file::open(track)
+    }
+}
+
+/// Answers nothing until its sender is dropped, except for `other`, which the rota serves.
+struct Stalled(Rota, Arc<Mutex<Receiver<()>>>);
+
+impl Provider for Stalled {
+    fn name(&self) -> String {
+        "the server".into()
+    }
+
+    fn tracks(&self, query: &Query) -> Tracks {
+        if *query != Query::Mood(Mood::Other) {
+            _ = self.1.lock().unwrap().recv();
+        }
+        self.0.tracks(query)
+    }
+
+    fn open(&self, track: &Track) -> Result<Media, Error> {
+        self.0.open(track)
+    }
 }
 
 /// Obeys a command and returns the left channel for the time after it, as a device would hear it.
@@ -30,6 +74,7 @@ fn after(mixer: &mut Mixer, command: Command, seconds: f32) -> Vec<f32> {
     let mut heard = Vec::new();
     for _ in 0..(seconds * RATE as f32) as usize / BLOCK {
         let mut block = vec![[0.0; 2]; BLOCK];
+        mixer.tail_blocks = mixer.tail_blocks.saturating_sub(1);
         // Waiting for the decks, but keeping the silences that a recording leaves out.
         if !mixer.running.is_silent() {
             mixer.mix_decks(&mut block);
@@ -59,8 +104,9 @@ fn no_command_clicks() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut heard = after(&mut mixer, Play, 0.1);
     for _ in 0..300 {
-        let choices = [Play, Pause, Stop, Next, Previous, Volume(rng.f32()), Mood(crate::Mood::ALL[rng.usize(..9)])];
-        let command = choices.into_iter().nth(rng.usize(..7)).unwrap();
+        let (mood, time) = (crate::Mood::ALL[rng.usize(..9)], Duration::from_secs_f32(rng.f32()));
+        let choices = [Play, Pause, Stop, Next, Previous, Volume(rng.f32()), Mood(mood), Seek(time)];
+        let command = choices.into_iter().nth(rng.usize(..8)).unwrap();
         heard.extend(after(&mut mixer, command, 0.1 * rng.f32()));
     }
     // The highest tone bends by 0.0011 a sample; a cut would show as up to 0.5.
@@ -108,4 +154,51 @@ fn a_new_mood_crossfades_at_even_power() {
         heard.chunks(4800).map(|samples| [level(samples, 200.0), level(samples, 220.0)]).collect();
     assert!(levels.iter().all(|[old, new]| (old.hypot(*new) - 0.5).abs() < 0.02), "{levels:?}");
     assert!(levels[0][1] < 0.05 && levels[12].iter().all(|level| *level > 0.3) && levels[27][0] < 1e-3);
+}
+
+#[test]
+fn a_seek_lands_on_its_frame_and_announces_nothing() {
+    let (_folder, mut mixer) = tones();
+    after(&mut mixer, Command::Play, 0.5);
+    let heard = after(&mut mixer, Command::Seek(Duration::from_micros(3_001_250)), 0.5);
+    // That is a quarter of a cycle, which makes the sine a cosine. The limiter holds one block.
+    let expected = |n: usize| 0.5 * (TAU * (200 * n % RATE as usize) as f32 / RATE as f32).cos();
+    assert!((4800..9600).all(|n| (heard[n + BLOCK] - expected(n)).abs() < 1e-3));
+    assert_eq!((mixer.place.frame, titles(&mut mixer)), (144_060 + heard.len() as u64, vec!["0".to_owned()]));
+    after(&mut mixer, Command::Seek(Duration::from_secs(5)), 0.1);
+    assert_eq!(titles(&mut mixer), ["1"]);
+}
+
+#[test]
+fn the_composer_changes_mood_on_a_bar_line() {
+    let mut mixer = Mixer::new(Programme { mood: Mood::Sadness, ..Programme::default() }, PATIENT, false);
+    let mut frames = after(&mut mixer, Command::Play, 1.0).len();
+    mixer.obey(Command::Mood(Mood::Anger));
+    while mixer.outgoing.is_some() {
+        frames += after(&mut mixer, Command::Play, 0.0051).len();
+    }
+    let began = (frames as u64 - mixer.place.frame) as f32 / RATE as f32;
+    let [old, new] = [Mood::Sadness, Mood::Anger].map(|mood| Piece::compose(mood, 0, 0));
+    assert!((began - old.bar_lines[1]).abs() < 0.02, "{began} s");
+    assert_eq!(titles(&mut mixer), [old.title, new.title]);
+}
+
+#[test]
+fn a_stalled_source_leaves_the_old_music_playing_and_then_the_composer() {
+    let ((folder, _), (_stall, receiver)) = (tones(), channel());
+    let source = Source::from(Stalled(Rota(folder.path().into()), Arc::new(Mutex::new(receiver))));
+    let mut mixer = Mixer::new(Programme { source, fall_back: true, ..Programme::default() }, PATIENT, false);
+    after(&mut mixer, Command::Play, 0.1);
+    mixer.pace = Pace::Live;
+    after(&mut mixer, Command::Mood(Mood::Fear), 0.1);
+    mixer.pass_time(PATIENCE / 2);
+    assert!(mixer.outgoing.is_some() && titles(&mut mixer) == ["0"]);
+    mixer.pass_time(PATIENCE / 2);
+    assert!(matches!(&mixer.events[..], [Event::Problem(Error::FellBack { reason })] if reason.contains("the server")));
+    mixer.pace = PATIENT;
+    after(&mut mixer, Command::Play, 0.1);
+    assert_eq!(titles(&mut mixer), [Piece::compose(Mood::Fear, 0, 0).title]);
+    // The stalled request still hangs, and holds up nothing.
+    after(&mut mixer, Command::Mood(Mood::Other), 0.1);
+    assert_eq!(titles(&mut mixer), ["0"]);
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 /// An amplitude, against a note's start, that nobody hears.
 pub(super) const INAUDIBLE: f32 = 3e-4;
 
-pub(super) trait Oscillator {
+pub(super) trait Oscillator: Send {
     /// `age` is in seconds since the note began.
     fn add_to(&mut self, block: &mut Block, age: f32) -> bool;
 }

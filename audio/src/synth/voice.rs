@@ -42,6 +42,10 @@ impl Voice {
         }
     }
 
+    pub fn let_go(&mut self) {
+        self.length = self.length.min(self.age);
+    }
+
     /// Adds one block, and returns whether there is more.
     pub fn add_to(&mut self, sides: &mut [Block; 2]) -> bool {
         let mut block = [0.0; BLOCK];
