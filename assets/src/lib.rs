@@ -31,6 +31,8 @@ mod image;
 mod light;
 mod material;
 mod mesh;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod object;
 mod output;
 mod paint;
@@ -44,6 +46,8 @@ mod variants;
 pub use glam;
 pub use half::f16;
 
+#[cfg(feature = "navigation")]
+pub use self::navigation::{Area, NavMesh, NavOptions};
 pub use self::{
     animation::Animation,
     baked::{BakedLight, Lightmap, LightmapPlace, ProbeGrid},

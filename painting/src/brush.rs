@@ -1,18 +1,27 @@
 //! What a painter asks for, and the basic brush's formula.
 
-use crate::surface::{RUN, Run};
-use glam::Vec3;
+use crate::{
+    Tool,
+    surface::{RUN, Run},
+};
+use glam::{Vec3, Vec4};
 use moodroom_assets::{Capsule, ObjectId};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// No coordinate is larger, in metres, so that squared distances stay finite.
 const FARTHEST: f32 = 1e9;
 const RADII: RangeInclusive<f32> = 1e-6..=1e6;
 
-/// The basic brush. At a distance d from the stroke it covers
+/// A tool, and how it is set. [`Tool::brush`] gives settings that suit each.
+///
+/// The default is the basic brush. At a distance d from the stroke it covers
 /// `(1 − smoothstep(radius · hardness, radius, d)) · strength`, however often the stroke passes by.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brush {
+    /// What kind of mark it makes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool: Tool,
     /// Linear red, green and blue, from 0 to 1.
     pub color: Vec3,
     /// In metres.
@@ -21,17 +30,31 @@ pub struct Brush {
     pub hardness: f32,
     /// The cover there, from 0 to 1.
     pub strength: f32,
+    /// How ragged the edge is, from 0 to 1. At 1 it eats up to half the radius.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub noise: f32,
+    /// How much of the paint underneath mixes in, from 0 to 1. At 0.5 the two are equal parts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wetness: f32,
+    /// How high the paint stands, from 0 for a flat, matte film to 1 for impasto.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thickness: f32,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Default for Brush {
     /// Black, opaque, half hard and 2 cm wide.
     fn default() -> Self {
-        Self { color: Vec3::ZERO, radius: 0.01, hardness: 0.5, strength: 1.0 }
+        Tool::Basic.brush(Vec3::ZERO, 0.01)
     }
 }
 
 /// A place that the brush passes through.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec4", into = "Vec4")]
 pub struct Point {
     /// In world space.
     pub position: Vec3,
@@ -45,16 +68,31 @@ impl From<Vec3> for Point {
     }
 }
 
-/// One movement of the brush, from touching down to lifting.
-#[derive(Clone, Debug, PartialEq)]
+impl From<Vec4> for Point {
+    /// The fourth number is the pressure.
+    fn from(point: Vec4) -> Self {
+        Self { position: point.truncate(), pressure: point.w }
+    }
+}
+
+impl From<Point> for Vec4 {
+    fn from(point: Point) -> Self {
+        point.position.extend(point.pressure)
+    }
+}
+
+/// One movement of the brush, from touching down to lifting. Its texels depend only on it and on the paint under it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stroke {
     /// What it paints with.
+    #[serde(flatten)]
     pub brush: Brush,
     /// The painter's eye: what it cannot see stays clean. Without it, every surface within reach takes paint.
     pub from: Option<Vec3>,
     /// The only objects that take paint. Others still hide them from the eye.
+    #[serde(skip)]
     pub only: Option<Vec<ObjectId>>,
-    /// Joined by straight lines. A single one makes a dab.
+    /// The basic brush joins them by straight lines, and other tools by a smooth curve. A single one makes a dab.
     pub points: Vec<Point>,
 }
 
@@ -91,6 +129,9 @@ impl Stroke {
         check("the radius", &[self.brush.radius], RADII)?;
         check("the hardness", &[self.brush.hardness], 0.0..=1.0)?;
         check("the strength", &[self.brush.strength], 0.0..=1.0)?;
+        check("the noise", &[self.brush.noise], 0.0..=1.0)?;
+        check("the wetness", &[self.brush.wetness], 0.0..=1.0)?;
+        check("the thickness", &[self.brush.thickness], 0.0..=1.0)?;
         check("a coordinate of `from`", self.from.unwrap_or_default().as_ref(), -FARTHEST..=FARTHEST)?;
         self.points.iter().enumerate().try_for_each(|(index, point)| point.check(index))
     }

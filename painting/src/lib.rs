@@ -37,6 +37,8 @@ mod sheet;
 mod sight;
 mod strokes_file;
 mod surface;
+mod taper;
+mod tool;
 mod wet;
 
 pub use self::{
@@ -46,4 +48,6 @@ pub use self::{
     painter::{BatchError, MAX_TILES, PaintError, Painter, Restored, paint_all},
     picture::Picture,
     strokes_file::{StrokesFile, StrokesFileError},
+    taper::Taper,
+    tool::{Tool, pick_color},
 };

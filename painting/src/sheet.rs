@@ -67,7 +67,7 @@ impl Sheet {
     }
 
     pub fn blank_layer(&self) -> PaintLayer {
-        PaintLayer { uvs: self.uvs.clone(), size: self.size, tiles: Default::default() }
+        PaintLayer::blank(self.uvs.clone(), self.size)
     }
 
     pub fn describes(&self, layer: &PaintLayer) -> bool {

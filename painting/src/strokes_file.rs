@@ -1,6 +1,6 @@
 //! Strokes written down as JSON.
 
-use crate::{Brush, Point, Stroke};
+use crate::{Brush, Point, Stroke, Tool};
 use glam::Vec3;
 use moodroom_assets::linear_from_srgb8;
 use serde_json::{Map, Value};
@@ -70,15 +70,20 @@ impl Fields {
     }
 
     fn take_stroke(&mut self) -> Result<Stroke, String> {
-        let (missing, usual) = (|key| format!("`{key}` is missing"), Brush::default());
-        let is_basic = |tool: &Value| tool.as_str()?.trim().eq_ignore_ascii_case("basic").then_some(());
-        self.read("tool", r#""basic" or left out"#, is_basic)?;
+        let missing = |key| format!("`{key}` is missing");
+        let tools = format!("one of {}", Tool::ALL.map(Tool::name).join(", "));
+        let tool = self.read("tool", &tools, |tool| Tool::named(tool.as_str()?))?.unwrap_or_default();
         let [color, colour] = ["color", "colour"].map(|key| self.read(key, r##"a colour such as "#d03020""##, color));
+        let color = color?.or(colour?).or((!tool.has_color()).then_some(Vec3::ZERO)).ok_or_else(|| missing("color"))?;
+        let radius = self.read("radius", "a number of metres", number)?.ok_or_else(|| missing("radius"))?;
+        let usual = tool.brush(color, radius);
         let brush = Brush {
-            color: color?.or(colour?).ok_or_else(|| missing("color"))?,
-            radius: self.read("radius", "a number of metres", number)?.ok_or_else(|| missing("radius"))?,
             hardness: self.read("hardness", "a number", number)?.unwrap_or(usual.hardness),
             strength: self.read("strength", "a number", number)?.unwrap_or(usual.strength),
+            noise: self.read("noise", "a number", number)?.unwrap_or(usual.noise),
+            wetness: self.read("wetness", "a number", number)?.unwrap_or(usual.wetness),
+            thickness: self.read("thickness", "a number", number)?.unwrap_or(usual.thickness),
+            ..usual
         };
         let from = self.read("from", "[x, y, z]", |from| numbers(from)?.try_into().ok().map(Vec3::from_array))?;
         let listed = self.read("points", "a list of points", |list| list.as_array().cloned())?;

@@ -11,10 +11,11 @@ use super::{
     import::Imported,
     patch::Patch,
 };
-use crate::{ObjectId, PaintLayer, PaintTile, Scene, TILE_SIDE, TileAt};
+use crate::{ObjectId, PaintLayer, PaintTile, ReliefTile, Scene, TILE_SIDE, TileAt};
 use glam::Vec2;
-use image::{ImageBuffer, ImageFormat, ImageReader, Rgba};
+use image::{DynamicImage, ImageBuffer, ImageFormat, ImageReader, Luma, Rgba};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{
     io::{self, Cursor},
@@ -52,6 +53,8 @@ struct Layer {
     /// A buffer view with two floats for each corner of each triangle.
     uvs: usize,
     strips: Vec<Strip>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    relief: Vec<Strip>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,8 +93,8 @@ fn write(patch: &mut Patch, scene: &Scene) -> Result<()> {
     require!(!is_newer(&patch.source)?, "its paint was saved by a newer version, and would be lost");
     let mut extension = Extension { version: VERSION, layers: Vec::new(), stand_ins: Vec::new() };
     if let Some(Extension { layers, stand_ins, .. }) = patch.source.document.extensions.get(EXTENSION)? {
-        for Layer { uvs, strips, .. } in layers {
-            strips.iter().map(|strip| strip.png).chain([uvs]).for_each(|view| patch.discard_view(view));
+        for Layer { uvs, strips, relief, .. } in layers {
+            strips.iter().chain(&relief).map(|strip| strip.png).chain([uvs]).for_each(|view| patch.discard_view(view));
         }
         stand_ins.iter().try_for_each(|&node| stand_in::retire(patch, node))?;
         extension.stand_ins = stand_ins;
@@ -104,13 +107,18 @@ fn write(patch: &mut Patch, scene: &Scene) -> Result<()> {
             continue;
         }
         let origin = scene.origin(id).ok_or_else(|| invalid("the scene has paint on an object that is not in it"))?;
-        let pngs: Vec<_> =
-            tiles.par_chunks(TILES_PER_STRIP).map(|tiles| encode(layer, tiles)).collect::<Result<_>>()?;
-        let strip = |(tiles, png): (&[TileAt], _)| Strip { tiles: tiles.into(), png: patch.add_view(png) };
-        let strips = tiles.chunks(TILES_PER_STRIP).zip(pngs).map(strip).collect();
+        let thick = Vec::from_iter(tiles.iter().copied().filter(|at| layer.relief.contains_key(at)));
+        let strips = add_strips(patch, &tiles, |tiles, height| {
+            let texels = Vec::from_iter(tiles.iter().map(|at| layer.tiles[at].as_flattened())).concat();
+            ImageBuffer::<Rgba<u16>, _>::from_raw(TILE_SIDE as u32, height, texels).unwrap_or_default().into()
+        })?;
+        let relief = add_strips(patch, &thick, |tiles, height| {
+            let texels = Vec::from_iter(tiles.iter().map(|at| layer.relief[at].as_slice())).concat();
+            ImageBuffer::<Luma<u16>, _>::from_raw(TILE_SIDE as u32, height, texels).unwrap_or_default().into()
+        })?;
         let (Origin { node, primitive, instance }, size) = (origin, layer.size);
         let uvs = patch.add_view(bytemuck::cast_slice(&layer.uvs).to_vec());
-        extension.layers.push(Layer { node, primitive, instance, size, uvs, strips });
+        extension.layers.push(Layer { node, primitive, instance, size, uvs, strips, relief });
         if let Some(placed) = scene.placed(id).filter(|placed| placed.mesh.indices.len() == layer.uvs.len()) {
             extension.stand_ins.extend(stand_in::add(patch, scene, &placed, origin, layer, &tiles)?);
         }
@@ -119,13 +127,19 @@ fn write(patch: &mut Patch, scene: &Scene) -> Result<()> {
     Ok(())
 }
 
-fn encode(layer: &PaintLayer, tiles: &[TileAt]) -> Result<Vec<u8>> {
-    let texels = Vec::from_iter(tiles.iter().map(|at| layer.tiles[at].as_flattened())).concat();
-    let strip = ImageBuffer::<Rgba<u16>, _>::from_raw(TILE_SIDE as u32, (TILE_SIDE * tiles.len()) as u32, texels);
-    png(&strip.unwrap_or_default().into())
+/// `draw` is given the tiles of one strip, and its height in texels.
+fn add_strips(
+    patch: &mut Patch,
+    tiles: &[TileAt],
+    draw: impl Fn(&[TileAt], u32) -> DynamicImage + Sync,
+) -> Result<Vec<Strip>> {
+    let encode = |tiles: &[TileAt]| png(&draw(tiles, (TILE_SIDE * tiles.len()) as u32));
+    let pngs: Vec<_> = tiles.par_chunks(TILES_PER_STRIP).map(encode).collect::<Result<_>>()?;
+    let strip = |(tiles, png): (&[TileAt], _)| Strip { tiles: tiles.into(), png: patch.add_view(png) };
+    Ok(tiles.chunks(TILES_PER_STRIP).zip(pngs).map(strip).collect())
 }
 
-fn png(image: &image::DynamicImage) -> Result<Vec<u8>> {
+fn png(image: &DynamicImage) -> Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, ImageFormat::Png).map_err(invalid)?;
     Ok(png.into_inner())
@@ -159,20 +173,33 @@ fn read_layer(file: &File, scene: &Scene, id: ObjectId, layer: &Layer) -> Result
     let in_layer = |uv: &Vec2| uv.cmpge(Vec2::ZERO).all() && uv.cmple(Vec2::ONE).all();
     require!(uvs.iter().all(in_layer) && area < 1.1, "its UVs overlap, or lie outside it");
 
-    let tiles = || layer.strips.iter().flat_map(|strip| &strip.tiles);
-    require!(tiles().all(|at| at[0] < layer.size[0] && at[1] < layer.size[1]), "a tile lies outside it");
-    file.overall_budget.spend(tiles().count(), size_of::<PaintTile>())?;
-    let strips: Vec<_> = layer.strips.par_iter().map(|strip| decode(file, strip)).collect::<Result<_>>()?;
-    let tiles = tiles().copied().zip(strips.into_iter().flatten()).collect();
-    Ok(PaintLayer { uvs: uvs.into(), size: layer.size, tiles })
+    let tiles = read_strips(file, &layer.strips, layer.size, |strip| {
+        strip.into_rgba16().as_chunks().0.as_chunks().0.iter().map(|&tile: &PaintTile| Arc::new(tile)).collect()
+    })?;
+    let relief = read_strips(file, &layer.relief, layer.size, |strip| {
+        strip.into_luma16().as_chunks().0.iter().map(|&tile: &ReliefTile| Arc::new(tile)).collect()
+    })?;
+    Ok(PaintLayer { uvs: uvs.into(), size: layer.size, tiles, relief })
 }
 
-fn decode(file: &File, strip: &Strip) -> Result<Vec<Arc<PaintTile>>> {
+fn read_strips<Tile: Send + Sync>(
+    file: &File,
+    strips: &[Strip],
+    size: [u16; 2],
+    cut: fn(DynamicImage) -> Vec<Arc<Tile>>,
+) -> Result<FxHashMap<TileAt, Arc<Tile>>> {
+    let places = || strips.iter().flat_map(|strip| &strip.tiles);
+    require!(places().all(|at| at[0] < size[0] && at[1] < size[1]), "a tile lies outside it");
+    file.overall_budget.spend(places().count(), size_of::<Tile>())?;
+    let tiles: Vec<_> = strips.par_iter().map(|strip| decode(file, strip).map(cut)).collect::<Result<_>>()?;
+    Ok(places().copied().zip(tiles.into_iter().flatten()).collect())
+}
+
+fn decode(file: &File, strip: &Strip) -> Result<DynamicImage> {
     let bytes = file.view(strip.png)?;
     let reader = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     let (width, height) = reader().into_dimensions().map_err(invalid)?;
     let fits = [width as usize, height as usize] == [TILE_SIDE, TILE_SIDE * strip.tiles.len()];
     require!(fits, "a strip of {} tiles is {width} × {height} texels", strip.tiles.len());
-    let texels = reader().decode().map_err(invalid)?.into_rgba16().into_raw();
-    Ok(texels.as_chunks().0.as_chunks().0.iter().map(|&tile| Arc::new(tile)).collect())
+    reader().decode().map_err(invalid)
 }

@@ -1,8 +1,8 @@
 //! What lies over a scene's surfaces: baked light and paint.
 
 use crate::{
-    BakedLight, Change, LightmapPlace, MeshId, ObjectId, PaintLayer, PaintTile, Placed, ReflectionProbe, Scene,
-    TILE_SIDE, TileAt,
+    BakedLight, Change, LightmapPlace, MeshId, ObjectId, PaintLayer, PaintTile, Placed, ReflectionProbe, ReliefTile,
+    Scene, TILE_SIDE, TileAt,
 };
 use std::sync::Arc;
 
@@ -13,9 +13,18 @@ impl Scene {
         self.log.push(Change::BakedLight);
     }
 
-    /// The baked light, unless it was baked under other lights than the scene has now.
+    /// The baked light, unless it was baked under other lights than the scene has now and that is not
+    /// [allowed](Self::keep_stale_baked_light).
     pub fn baked_light(&self) -> Option<&Arc<BakedLight>> {
-        self.baked_light.as_ref().filter(|baked| baked.lighting == self.lighting().fingerprint())
+        self.baked_light
+            .as_ref()
+            .filter(|baked| self.keeps_stale_light || baked.lighting == self.lighting().fingerprint())
+    }
+
+    /// Has baked light used whatever the lights are now, as an editor wants while it bakes again.
+    pub fn keep_stale_baked_light(&mut self, keeps: bool) {
+        self.keeps_stale_light = keeps;
+        self.log.push(Change::BakedLight);
     }
 
     /// Whether the scene holds baked light that is not used because its lights have changed.
@@ -69,6 +78,20 @@ impl Scene {
         let layer = self.paint.get_mut(&id).filter(|layer| at[0] < layer.size[0] && at[1] < layer.size[1])?;
         self.log.push(Change::PaintTile(id, at));
         Some(Arc::make_mut(layer.tiles.entry(at).or_insert_with(|| Arc::new([[0; 4]; TILE_SIDE * TILE_SIDE]))))
+    }
+
+    /// The heights of one tile of an object's layer, to paint on; flat ones if it had none.
+    pub fn relief_tile_mut(&mut self, id: ObjectId, at: TileAt) -> Option<&mut ReliefTile> {
+        let layer = self.paint.get_mut(&id).filter(|layer| at[0] < layer.size[0] && at[1] < layer.size[1])?;
+        self.log.push(Change::PaintTile(id, at));
+        Some(Arc::make_mut(layer.relief.entry(at).or_insert_with(|| Arc::new([0; TILE_SIDE * TILE_SIDE]))))
+    }
+
+    /// Makes one tile of an object's layer flat, and frees its heights.
+    pub fn remove_relief_tile(&mut self, id: ObjectId, at: TileAt) {
+        if self.paint.get_mut(&id).is_some_and(|layer| layer.relief.remove(&at).is_some()) {
+            self.log.push(Change::PaintTile(id, at));
+        }
     }
 
     /// Makes one tile of an object's layer clear, and frees it.

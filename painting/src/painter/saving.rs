@@ -1,112 +1,243 @@
-//! From strokes to the journal's records, and back.
+//! Keeping the painter's work, on one canvas after another.
+
+mod repainting;
 
 use super::{LiveStroke, Painter};
 use crate::{
-    Brush, Density, Notice, PaintError, Point, SaveEvent, Stroke,
+    Density, Notice, SaveEvent,
     history::LayerChange,
-    identity::Identities,
-    journal::{Journal, Painted, Record, SavedStroke},
+    identity::{Likeness, paint_hash},
+    journal::{
+        Bindings, Journal, Made, Mark, Painted, Record,
+        shelf::Label,
+        snapshots::{Photographer, SavedLayer},
+    },
+    sheet::Grain,
 };
-use moodroom_assets::{ObjectId, Scene};
-use std::{collections::BTreeSet, path::Path};
+use moodroom_assets::{Change, ObjectId, Revision, Scene};
+use rustc_hash::FxHashSet;
+use std::{path::Path, sync::Arc};
 
-/// What [`Painter::keep_in`] found.
+/// A snapshot is taken after this many marks, and one more for so many tiles that it has to hold.
+const MARKS_PER_SNAPSHOT: usize = 40;
+const TILES_PER_MARK: usize = 128;
+
+/// What was found of saved work.
 #[derive(Debug, Default)]
 pub struct Restored {
-    /// How many saved strokes were painted again.
+    /// How many saved strokes and pictures were put on the scene.
     pub strokes: usize,
+    /// How many of them had to be painted again, for want of a snapshot.
+    pub replayed: usize,
     /// What the user should be told.
     pub notices: Vec<Notice>,
 }
 
+/// The journal comes first, so that it is closed before a snapshot is waited for.
+pub(super) struct Saving {
+    journal: Journal,
+    photographer: Photographer,
+    bindings: Bindings,
+    /// A hash of the paint that the scene came with.
+    ground: u64,
+    since_snapshot: usize,
+    /// Whether some marks could not be painted.
+    lacks_marks: bool,
+    /// The scene when it was last followed, and the shapes that saved paint has been looked for on.
+    revision: Revision,
+    searched: FxHashSet<ObjectId>,
+}
+
+impl Saving {
+    fn marks(&self) -> Vec<Arc<Mark>> {
+        self.journal.ledger.in_force().cloned().collect()
+    }
+}
+
 impl Painter {
-    /// Paints the newest canvas that is saved in `folder`, and from now on saves every stroke, undo and redo there.
+    /// Makes an object go by `name` in saved work, so that its paint finds it however the scene is rebuilt around it,
+    /// and is stretched to fit if it has another size. It is meant for a canvas in its object's xy plane. Call it
+    /// before [`Self::keep_in`].
+    pub fn anchor(&mut self, name: impl Into<String>, object: ObjectId) {
+        self.identities.anchor = Some((name.into(), object));
+    }
+
+    /// Paints the canvas that was last shown from `folder`, and from now on saves every stroke, undo and redo there.
     /// Call it once, before painting.
     ///
     /// It cannot fail: what cannot be read or matched is left on disk and reported, and what cannot be written waits in
     /// memory. Dropping the painter waits for the last writes.
     pub fn keep_in(&mut self, scene: &mut Scene, folder: impl AsRef<Path>) -> Restored {
+        self.keep(scene, folder.as_ref(), None, Vec::new())
+    }
+
+    /// The same for a scene that came from `file`. `shelf` holds a folder for each scene, and a scene finds its own
+    /// again after it has been edited, re-exported or moved.
+    pub fn keep_on_shelf(&mut self, scene: &mut Scene, file: impl AsRef<Path>, shelf: impl AsRef<Path>) -> Restored {
+        self.identities.follow(scene);
+        let (label, mut notices) = (Label::of(scene, &self.identities, file.as_ref()), Vec::new());
+        let folder = label.folder_on(shelf.as_ref(), &mut notices);
+        self.keep(scene, &folder, Some(label), notices)
+    }
+
+    fn keep(&mut self, scene: &mut Scene, folder: &Path, label: Option<Label>, mut notices: Vec<Notice>) -> Restored {
         self.catch_up(scene);
-        let (journal, strokes, notices) = Journal::open(folder.as_ref());
-        (self.journal, self.identities) = (Some(journal), Identities::of(scene));
-        let mut restored = Restored { strokes: 0, notices };
-        let (mut missing, mut reshaped, mut refused) = (BTreeSet::new(), BTreeSet::new(), None);
-        for saved in &strokes {
-            let mut targets = Vec::new();
-            for painted in &saved.on {
-                let found = self.identities.find(scene, &self.picker, &painted.object);
-                match found {
-                    None => missing.extend([painted.object.name.clone()]),
-                    Some((_, false)) => reshaped.extend([painted.object.name.clone()]),
-                    Some((_, true)) => {}
-                }
-                targets.extend(found.map(|(id, _)| (id, painted)));
+        self.saving = Some(Saving {
+            journal: Journal::open(folder, label, &mut notices),
+            photographer: Photographer::default(),
+            bindings: Bindings::default(),
+            ground: paint_hash(scene),
+            since_snapshot: 0,
+            lacks_marks: false,
+            revision: scene.revision(),
+            searched: FxHashSet::default(),
+        });
+        self.restore(scene, notices)
+    }
+
+    /// Puts saved paint back on objects that have been replaced, reshaped or added since the last call, and reports
+    /// paint whose object has gone. It costs next to nothing while objects only move.
+    pub fn follow(&mut self, scene: &mut Scene) -> Restored {
+        let Some(saving) = &mut self.saving else { return Restored::default() };
+        let matters = |change: &Change| match *change {
+            Change::Object(id) if saving.searched.contains(&id) => {
+                let mesh = scene.placed(id).map(|placed| placed.mesh).zip(self.identities.get(id));
+                scene.object(id).is_none() || mesh.is_some_and(|(now, then)| !Arc::ptr_eq(now, &then.mesh))
             }
-            match self.replay(scene, saved, &targets) {
-                Ok(marked) => restored.strokes += usize::from(marked),
-                Err(error) => refused = Some(error),
+            Change::Object(id) => scene.placed(id).is_some(),
+            Change::Mesh(_) => true,
+            _ => false,
+        };
+        let has_changed = scene.changes_since(saving.revision).is_none_or(|changes| changes.iter().any(matters));
+        saving.revision = scene.revision();
+        if !has_changed {
+            return Restored::default();
+        }
+        self.identities.follow(scene);
+        saving.searched.extend(self.identities.entries().map(|entry| entry.object));
+        let (before, marks) = (saving.bindings.clone(), saving.marks());
+        saving.bindings.loosen(scene, &self.identities);
+        saving.bindings.bind(&self.identities, saving.journal.ledger.all());
+
+        let targets = marks.iter().flat_map(|mark| mark.targets());
+        let changes = targets.map(|it| (before.get(it), saving.bindings.get(it))).filter(|(old, new)| old != new);
+        let mut changes = Vec::from_iter(changes);
+        changes.sort_by_key(|(old, new)| [old, new].map(|found| found.map(|it| it.object)));
+        changes.dedup();
+        if changes.iter().all(|(_, new)| new.is_none()) {
+            let notices = saving.bindings.notices(&marks).filter(|_| !changes.is_empty()).collect();
+            return Restored { notices, ..Restored::default() };
+        }
+        self.catch_up(scene);
+        for old in changes.into_iter().filter_map(|(old, _)| old) {
+            let is_reshaped = self.identities.get(old.object).is_some_and(|now| now.geometry != old.geometry);
+            if let Some(Grain { stretch, density }) =
+                self.sheets.get(old.object).filter(|_| is_reshaped).map(|it| it.grain)
+            {
+                scene.set_paint(old.object, None);
+                // Painting its marks again reports a failure.
+                _ = self.sheets.lay_out(scene, &self.picker, old.object, Some(stretch), Density::PerMetre(density));
             }
         }
-        restored.notices.extend((!missing.is_empty()).then(|| Notice::Unmatched(Vec::from_iter(missing))));
-        restored.notices.extend((!reshaped.is_empty()).then(|| Notice::Reshaped(Vec::from_iter(reshaped))));
-        restored.notices.extend(refused.map(Notice::NotPainted));
-        restored
+        self.restore(scene, Vec::new())
     }
 
     /// What has happened on disk since the last call. It never waits.
     pub fn save_events(&self) -> impl Iterator<Item = SaveEvent> {
-        self.journal.iter().flat_map(Journal::events)
+        self.saving.iter().flat_map(|saving| saving.journal.events())
     }
 
-    /// Paints a stroke with the objects that it met put back where they stood, whatever has moved since.
-    fn replay(
-        &mut self,
-        scene: &mut Scene,
-        saved: &SavedStroke,
-        targets: &[(ObjectId, &Painted)],
-    ) -> Result<bool, PaintError> {
-        let blockers =
-            saved.behind.iter().filter_map(|it| Some((self.identities.find(scene, &self.picker, it)?.0, it)));
-        let met = blockers.chain(targets.iter().map(|&(id, painted)| (id, &painted.object)));
-        let stage = self.picker.rearranged(met.map(|(id, object)| (id, object.world_from_object())));
+    /// How many strokes, pictures, undos and redos [`Self::save_events`] has yet to report as saved.
+    pub fn unsaved(&self) -> usize {
+        self.saving.as_ref().map_or(0, |saving| saving.journal.unsaved())
+    }
 
-        let SavedStroke { color, radius, hardness, strength, from, .. } = *saved;
-        let only = Some(targets.iter().map(|&(id, _)| id).collect());
-        let stroke = Stroke { brush: Brush { color, radius, hardness, strength }, from, only, points: Vec::new() };
-        stroke.check()?;
-        for &(id, Painted { grain, .. }) in targets {
-            if !self.sheets.is_ready(scene, &stage, id) {
-                self.sheets.lay_out(scene, &stage, id, Some(grain.stretch), Density::PerMetre(grain.density))?;
-            }
-        }
-        let mut live = LiveStroke::new(stroke);
-        let points = saved.points.iter().map(|point| Point { position: point.truncate(), pressure: point.w });
-        if let Err(error) = live.extend(scene, &stage, &mut self.sheets, points) {
-            live.take_back(scene);
-            return Err(error);
-        }
-        let changes = Some(live.changes(scene)).filter(|changes| !changes.is_empty());
-        Ok(changes.map(|changes| self.history.push(saved.id, changes)).is_some())
+    /// Finishes the stroke in hand and waits for a last try at saving, whose outcome [`Self::save_events`] then gives.
+    /// Nothing is saved after it.
+    pub fn close(&mut self, scene: &Scene) {
+        self.finish(scene);
+        self.saving.iter_mut().for_each(|saving| saving.journal.close());
+    }
+
+    /// The number of the canvas that is being painted. The first is 1.
+    pub fn canvas(&self) -> u32 {
+        self.saving.as_ref().map_or(1, |saving| saving.journal.canvas)
+    }
+
+    /// The numbers of all the canvases, oldest first. It lists the folder.
+    pub fn canvases(&self) -> Vec<u32> {
+        self.saving.as_ref().map_or_else(|| vec![1], |saving| Vec::from_iter(saving.journal.canvases()))
+    }
+
+    /// Takes all of this painter's paint off the scene. Saved work stays, and [`Self::open_canvas`] brings it back.
+    pub fn new_canvas(&mut self, scene: &mut Scene) {
+        let newest = self.canvases().pop().unwrap_or_default();
+        // Asking again and again piles up no blank canvases.
+        let is_blank = self.canvas() == newest && self.saving.as_ref().is_some_and(|it| it.journal.is_blank());
+        self.open_canvas(scene, if is_blank { newest } else { newest.saturating_add(1) });
+    }
+
+    /// Shows the canvas with this number, now and at the next start, with its undo and redo.
+    pub fn open_canvas(&mut self, scene: &mut Scene, number: u32) -> Restored {
+        self.catch_up(scene);
+        let mut notices = Vec::new();
+        self.saving.iter_mut().for_each(|saving| saving.journal.turn_to(number, &mut notices));
+        self.restore(scene, notices)
     }
 
     pub(super) fn save_stroke(&mut self, scene: &Scene, id: u64, live: LiveStroke, changes: &[LayerChange]) {
-        if self.journal.is_none() {
-            return;
-        }
-        let mut likeness = |object| self.identities.likeness(scene, &self.picker, object);
+        let behind = live.blockers();
+        self.save_mark(scene, id, Made::Stroke(live.stroke), changes, behind);
+    }
+
+    pub(super) fn save_mark(
+        &mut self,
+        scene: &Scene,
+        id: u64,
+        made: Made,
+        changes: &[LayerChange],
+        behind: impl IntoIterator<Item = ObjectId>,
+    ) {
+        let Some(saving) = &mut self.saving else { return };
+        self.identities.follow(scene);
+        let mut likeness = |object| {
+            // The picker has the object where it stood when the stroke began.
+            let place = self.picker.shape(object)?.1.to_cols_array();
+            let likeness = Likeness { place, ..self.identities.likeness(object)? };
+            saving.bindings.set(&likeness, object);
+            Some(likeness)
+        };
         let painted = |&LayerChange { object, .. }| {
             Some(Painted { object: likeness(object)?, grain: self.sheets.get(object)?.grain })
         };
         let on = changes.iter().filter_map(painted).collect();
-        let behind = live.blockers().into_iter().filter_map(likeness).collect();
-        let Stroke { brush: Brush { color, radius, hardness, strength }, from, points, .. } = live.stroke;
-        let points = points.iter().map(|point| point.position.extend(point.pressure)).collect();
-        self.save(Record::Stroke(SavedStroke { id, color, radius, hardness, strength, from, points, on, behind }));
+        let behind = behind.into_iter().filter_map(likeness).collect();
+        saving.since_snapshot += made.weight();
+        saving.journal.append(Record::Mark(Arc::new(Mark { id, made, on, behind })));
+        self.snapshot_if_due(scene);
     }
 
-    pub(super) fn save(&self, record: Record) {
-        if let Some(journal) = &self.journal {
-            journal.append(record);
+    pub(super) fn save(&mut self, record: Record) {
+        if let Some(saving) = &mut self.saving {
+            saving.journal.append(record);
         }
+    }
+
+    fn snapshot_if_due(&mut self, scene: &Scene) {
+        let tiles: usize = scene.paint_layers().map(|(_, layer)| layer.tiles.len()).sum();
+        let is_due = |it: &&mut Saving| {
+            it.since_snapshot >= MARKS_PER_SNAPSHOT + tiles / TILES_PER_MARK
+                && !it.lacks_marks
+                && !it.photographer.is_busy()
+        };
+        let Some(saving) = self.saving.as_mut().filter(is_due) else { return };
+        let tally = saving.bindings.tally(&saving.marks(), saving.ground);
+        let layer = |(rank, &object): (usize, &ObjectId)| {
+            let (sheet, layer) = self.sheets.get(object).zip(scene.paint(object))?;
+            sheet.describes(layer).then(|| SavedLayer::new(rank, sheet.grain, layer))
+        };
+        let layers = tally.objects.iter().enumerate().filter_map(layer).collect();
+        saving.photographer.take(&saving.journal.folder, tally.fingerprints[tally.fingerprints.len() - 1], layers);
+        saving.since_snapshot = 0;
     }
 }

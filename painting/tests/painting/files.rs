@@ -17,7 +17,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<StrokesFile, String> {
 
 #[test]
 fn strokes_read_the_same_however_they_were_typed_and_saved() {
-    let brush = Brush { color: Vec3::new(1.0, 0.0, 1.0), radius: 0.03, hardness: 0.25, strength: 0.75 };
+    let brush = Brush { color: Vec3::new(1.0, 0.0, 1.0), radius: 0.03, hardness: 0.25, strength: 0.75, ..Brush::default() };
     let points = vec![Vec3::new(-0.2, 1.4, 0.0).into(), Point { position: Vec3::new(0.2, 1.5, 0.0), pressure: 0.6 }];
     let truth = [Stroke { brush, from: Some(Vec3::new(0.0, 1.6, 2.0)), only: None, points }];
     let windows = format!("\u{feff}\n{CLEAN}\n\n").replace('\n', "\r\n");
@@ -39,7 +39,7 @@ fn an_error_names_the_file_the_stroke_and_the_cause() {
         ("0.6]", "60]", "stroke 1: the pressure of point 2 is 60"),
         ("1.4, 0]", "1.4]", "stroke 1: point 1 is [-0.2,1.4], but must be [x, y, z]"),
         ("1.4, 0]", "1e99, 0]", "stroke 1: a coordinate of point 1 is inf"),
-        ("\"from\"", "\"tool\": \"spray\", \"from\"", "stroke 1: `tool` is \"spray\""),
+        ("\"from\"", "\"tool\": \"mop\", \"from\"", "stroke 1: `tool` is \"mop\", but must be one of basic, round,"),
         ("]]}]", "]]}, {}]", "stroke 2: `color` is missing"),
         ("]]}]", "]]", "it is not JSON"),
     ] {

@@ -68,10 +68,7 @@ fn paint_shows_where_it_was_put_with_no_line_between_tiles_near_or_far() {
     const TILES: u16 = 24;
     let mut scene = under_sky(1.0);
     let floor = add_floor(&mut scene, lambertian());
-    scene.set_paint(
-        floor,
-        Some(PaintLayer { uvs: own_uvs(&scene, floor), size: [TILES; 2], tiles: Default::default() }),
-    );
+    scene.set_paint(floor, Some(PaintLayer::blank(own_uvs(&scene, floor), [TILES; 2])));
     let mut renderer = renderer(&scene);
     assert_near(middle(&refreshed(&mut renderer, &scene)), 1.0, 0.005);
 

@@ -10,7 +10,7 @@ use crate::{
     srgb8_from_linear,
 };
 use glam::{IVec2, Mat3, U16Vec2, U16Vec4, UVec2, Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use image::{DynamicImage, Rgb, RgbImage, RgbaImage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -23,7 +23,8 @@ const CELLS_PER_PAGE: usize = 31 * 31;
 /// seen from farther off, where depth buffers are coarser.
 const LIFT: f32 = 3e-4;
 /// As the renderer shades paint.
-const ROUGHNESS: f64 = 0.6;
+const ROUGHNESS: f32 = 0.6;
+const GLOSSY_ROUGHNESS: f32 = 0.3;
 /// glTF's code for bilinear filtering. Mips would blend neighbouring cells.
 const LINEAR: u32 = 9729;
 
@@ -38,16 +39,25 @@ pub(super) fn add(
 ) -> Result<Option<usize>> {
     let posed = scene.deformed(placed);
     let skin = Skin::new(scene, placed, posed.as_ref().unwrap_or(placed.mesh), layer);
-    let pages = tiles.par_chunks(CELLS_PER_PAGE).map(|tiles| skin.page(tiles));
-    let pages = pages.filter(|(mesh, _)| !mesh.indices.is_empty()).map(|(mesh, image)| Ok((mesh, png(&image.into())?)));
+    let pages = tiles.par_chunks(CELLS_PER_PAGE).map(|tiles| (tiles, skin.page(tiles)));
+    let pages = pages.filter(|(_, (mesh, _))| !mesh.indices.is_empty()).map(|(tiles, (mesh, colors))| {
+        let relief = skin.relief_maps(tiles).into_iter().flatten().map(DynamicImage::from);
+        Ok((mesh, [colors.into()].into_iter().chain(relief).map(|image| png(&image)).collect::<Result<Vec<_>>>()?))
+    });
     let mut primitives = Vec::new();
-    for (mesh, png) in pages.collect::<Result<Vec<_>>>()? {
-        let image = patch.add_image(png)?;
+    for (mesh, pngs) in pages.collect::<Result<Vec<_>>>()? {
         let sampler = patch.push("samplers", json!({"magFilter": LINEAR, "minFilter": LINEAR}));
-        let texture = patch.push("textures", json!({"source": image, "sampler": sampler}));
-        let surface =
-            json!({"baseColorTexture": {"index": texture}, "metallicFactor": 0, "roughnessFactor": ROUGHNESS});
+        let add_texture = |png| {
+            let image = patch.add_image(png)?;
+            Ok(json!({"index": patch.push("textures", json!({"source": image, "sampler": sampler}))}))
+        };
+        let textures = pngs.into_iter().map(add_texture).collect::<Result<Vec<_>>>()?;
+        let surface = json!({"baseColorTexture": textures[0], "metallicFactor": 0, "roughnessFactor": ROUGHNESS});
         let mut material = json!({"name": "Paint", "alphaMode": "BLEND", "pbrMetallicRoughness": surface});
+        if let [_, normals, roughness] = &textures[..] {
+            material["normalTexture"] = normals.clone();
+            material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = roughness.clone();
+        }
         if placed.material.unlit {
             patch.declare_extension("KHR_materials_unlit");
             material["extensions"] = json!({"KHR_materials_unlit": {}});
@@ -79,8 +89,12 @@ pub(super) fn retire(patch: &mut Patch, node: usize) -> Result<()> {
         let speck = patch.add_primitive(&Mesh::plane(Vec2::ONE));
         patch.replace_primitive(mesh, primitive, speck)?;
         let material = index(&old["material"]).map(|material| &patch.json["materials"][material]);
-        let texture = material.and_then(|it| index(&it["pbrMetallicRoughness"]["baseColorTexture"]["index"]));
-        if let Some(image) = texture.and_then(|texture| index(&patch.json["textures"][texture]["source"])) {
+        let textures = material.into_iter().flat_map(|material| {
+            let surface = &material["pbrMetallicRoughness"];
+            [&surface["baseColorTexture"], &surface["metallicRoughnessTexture"], &material["normalTexture"]]
+        });
+        let images = textures.filter_map(|texture| index(&patch.json["textures"][index(&texture["index"])?]["source"]));
+        for image in Vec::from_iter(images) {
             let blank = patch.add_view(png(&RgbaImage::new(1, 1).into())?);
             let view = std::mem::replace(&mut patch.item("images", image)?["bufferView"], blank.into());
             index(&view).into_iter().for_each(|view| patch.discard_view(view));
@@ -109,6 +123,8 @@ struct Skin<'a> {
     /// +1 for the front, and −1 too if the back is drawn.
     sides: &'static [f32],
     mask: Option<(BaseColor, f32)>,
+    /// The mean width of a texel, in metres.
+    texel_size: f32,
 }
 
 impl<'a> Skin<'a> {
@@ -134,13 +150,16 @@ impl<'a> Skin<'a> {
         } else {
             None
         };
-        Self { mesh, layer, lifts, sides: if material.double_sided { &[1.0, -1.0] } else { &[1.0] }, mask }
+        let texels = U16Vec2::from(layer.size).as_vec2() * TILE_SIDE as f32;
+        let perimeter = |[a, b, c]: [Vec3; 3]| f64::from(a.distance(b) + b.distance(c) + c.distance(a));
+        let in_world: f64 = triangles().map(|corners| perimeter(corners.map(|at| world_from_object * at))).sum();
+        let flat = layer.uvs.as_chunks().0.iter().map(|uvs: &[Vec2; 3]| uvs.map(|uv| (uv * texels).extend(0.0)));
+        let texel_size = (in_world / flat.map(perimeter).sum::<f64>()) as f32;
+        Self { mesh, layer, lifts, sides: if material.double_sided { &[1.0, -1.0] } else { &[1.0] }, mask, texel_size }
     }
 
     fn page(&self, tiles: &[TileAt]) -> (Mesh, RgbaImage) {
-        let columns = (tiles.len() as f32).sqrt().ceil() as u32;
-        let size = UVec2::new(columns, (tiles.len() as u32).div_ceil(columns)) * CELL;
-        let corner_of = |cell: usize| UVec2::new(cell as u32 % columns, cell as u32 / columns) * CELL;
+        let (size, corner_of) = cells(tiles.len());
         let (mut skin, mut image) = (Welded::default(), RgbaImage::new(size.x, size.y));
         tiles.iter().enumerate().for_each(|(cell, &at)| self.draw_tile(at, &mut image, corner_of(cell)));
 
@@ -160,6 +179,26 @@ impl<'a> Skin<'a> {
             }
         }
         (skin.mesh, image)
+    }
+
+    /// A page's normal map and its metallic-roughness map, if it has thick paint.
+    fn relief_maps(&self, tiles: &[TileAt]) -> Option<[RgbImage; 2]> {
+        tiles.iter().find(|at| self.layer.relief.contains_key(*at))?;
+        let (size, corner_of) = cells(tiles.len());
+        let [mut normals, mut roughness] =
+            [[128, 128, 255], [0, 255, 0]].map(|flat| RgbImage::from_pixel(size.x, size.y, Rgb(flat)));
+        for (cell, slopes) in tiles.iter().enumerate().filter_map(|(cell, &at)| Some((cell, self.layer.slopes(at)?))) {
+            for in_cell in cell_texels() {
+                let within = in_cell.clamp(UVec2::ONE, UVec2::splat(TILE_SIDE as u32)) - 1;
+                let (slope, at) =
+                    (slopes[within.y as usize * TILE_SIDE + within.x as usize], corner_of(cell) + in_cell);
+                // In a glTF normal map, green points toward the row above.
+                let normal = Vec3::new(-slope.rise.x, slope.rise.y, self.texel_size).normalize_or(Vec3::Z);
+                normals[at.into()] = Rgb((normal * 127.5 + 128.0).as_u8vec3().into());
+                roughness[at.into()][1] = (255.0 * (1.0 - slope.gloss * (1.0 - GLOSSY_ROUGHNESS / ROUGHNESS))) as u8;
+            }
+        }
+        Some([normals, roughness])
     }
 
     fn draw_tile(&self, at: TileAt, image: &mut RgbaImage, corner: UVec2) {
@@ -233,6 +272,13 @@ impl Welded {
 /// Adding zero turns −0 into 0.
 fn bits(vector: Vec3) -> [u32; 3] {
     (vector + 0.0).to_array().map(f32::to_bits)
+}
+
+/// The size of a page with so many cells, and where each begins.
+fn cells(count: usize) -> (UVec2, impl Fn(usize) -> UVec2) {
+    let columns = (count as f32).sqrt().ceil() as u32;
+    let size = UVec2::new(columns, (count as u32).div_ceil(columns)) * CELL;
+    (size, move |cell| UVec2::new(cell as u32 % columns, cell as u32 / columns) * CELL)
 }
 
 fn cell_texels() -> impl Iterator<Item = UVec2> {

@@ -18,7 +18,7 @@ fn paint_red(scene: &mut Scene, canvas: ObjectId) {
     let mesh = scene.placed(canvas).unwrap().mesh;
     let uvs = mesh.indices.iter().map(|&index| mesh.uvs[0][index as usize]).collect();
     let tiles = [([0, 0], Arc::new([[40_000, 0, 0, u16::MAX]; TILE_SIDE * TILE_SIDE]))].into_iter().collect();
-    scene.set_paint(canvas, Some(PaintLayer { uvs, size: [1, 1], tiles }));
+    scene.set_paint(canvas, Some(PaintLayer { tiles, ..PaintLayer::blank(uvs, [1, 1]) }));
 }
 
 #[test]
