@@ -1,118 +1,148 @@
-//! The saved painting: a folder of files that are only ever appended to. `docs/painting.md` gives the format.
+//! The saved painting: a folder of files that are only ever appended to. `docs/saving.md` gives the format.
 
+mod bindings;
 mod format;
+mod ledger;
+mod news;
 mod parts;
+pub(crate) mod shelf;
+pub(crate) mod snapshots;
 mod writer;
 
-use crate::PaintError;
+pub(crate) use bindings::Bindings;
 use format::Contents;
-pub(crate) use format::{Painted, Record, SavedStroke};
+pub(crate) use format::{Made, Mark, Painted, Record};
+use image::RgbaImage;
+use ledger::Ledger;
+pub use news::{Notice, SaveEvent};
 use parts::Part;
-use rustc_hash::FxHashSet;
+use shelf::Label;
 use std::{
-    io,
+    collections::{BTreeMap, BTreeSet},
+    fs, io,
     path::{Path, PathBuf},
-    sync::{Mutex, mpsc},
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
     thread::JoinHandle,
 };
 use writer::{Job, Writer};
 
-/// News from the thread that writes the journal.
-#[derive(Debug)]
-pub enum SaveEvent {
-    /// One stroke, undo or redo is on disk, past the fsync. They are saved in the order they were made.
-    Saved,
-    /// Work is waiting in memory and will be tried again. It is sent once, until a write succeeds.
-    Failed {
-        /// Where the work should go.
-        folder: PathBuf,
-        /// Why it cannot.
-        cause: io::Error,
-    },
-}
-
-/// Something about saved work that the user should be told. Nothing on disk has been changed.
-#[derive(Debug, thiserror::Error)]
-pub enum Notice {
-    /// A file or the folder cannot be read.
-    #[error("cannot read the saved painting at {}: {cause}", .path.display())]
-    Unreadable {
-        /// Which.
-        path: PathBuf,
-        /// Why.
-        cause: io::Error,
-    },
-    /// A file is in a later version of the format.
-    #[error("{} was saved by a newer version, so its strokes are not shown; it is left as it is", .0.display())]
-    Newer(PathBuf),
-    /// Some of a file's lines are cut short or fail their checksum.
-    #[error("{} is damaged: {lost} of its lines cannot be read; the rest is shown, and the file is left as it is", .path.display())]
-    Damaged {
-        /// Which.
-        path: PathBuf,
-        /// How many lines, each at least one stroke, undo or redo.
-        lost: usize,
-    },
-    /// The scene no longer has the objects with these names.
-    #[error("paint on {} matches nothing in this scene; it is kept, and returns when they do", quoted(.0))]
-    Unmatched(Vec<String>),
-    /// The objects with these names have other geometry now.
-    #[error("the shape of {} has changed; the saved strokes were painted on the new shape", quoted(.0))]
-    Reshaped(Vec<String>),
-    /// A saved stroke cannot be painted.
-    #[error("some saved strokes are kept but not shown: {0}")]
-    NotPainted(PaintError),
-}
-
-fn quoted(names: &[String]) -> String {
-    const SHOWN: usize = 5;
-    let shown = Vec::from_iter(names.iter().take(SHOWN).map(|name| format!("{name:?}"))).join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
-}
+/// The file that holds the number of the canvas to show.
+const CURRENT: &str = "current";
 
 pub(crate) struct Journal {
+    pub folder: PathBuf,
+    pub canvas: u32,
+    pub ledger: Ledger,
+    /// The canvases that were left since the start. Some of their records may not be on disk yet.
+    left: BTreeMap<u32, Ledger>,
+    /// Written before the first record.
+    label: Option<Label>,
+    unsaved: AtomicUsize,
     jobs: mpsc::Sender<Job>,
     events: Mutex<mpsc::Receiver<SaveEvent>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Journal {
-    /// Also returns the newest canvas's strokes, without those that were undone.
-    pub fn open(folder: &Path) -> (Self, Vec<SavedStroke>, Vec<Notice>) {
-        let (mut notices, mut records, mut intact_end) = (Vec::new(), Vec::new(), None);
-        let unreadable = |path: &Path, cause| Notice::Unreadable { path: path.into(), cause };
-        let parts = Part::of_newest_canvas(folder).map_err(|cause| notices.push(unreadable(folder, cause)));
+    /// Reads the canvas that was last shown.
+    pub fn open(folder: &Path, label: Option<Label>, notices: &mut Vec<Notice>) -> Self {
+        let ((jobs, waiting), (news, events)) = (mpsc::channel(), mpsc::channel());
+        let writer = Writer::new(folder.into(), news);
+        let parts = Part::all(folder).map_err(|cause| notices.push(Notice::Unreadable { path: folder.into(), cause }));
         let parts = parts.unwrap_or_default();
+        let current = fs::read_to_string(folder.join(CURRENT)).ok().and_then(|text| text.trim().parse().ok());
+        let current = current.filter(|&canvas| parts.iter().any(|part| part.canvas == canvas));
+        let mut journal = Self {
+            folder: folder.into(),
+            canvas: current.or(parts.last().map(|part| part.canvas)).unwrap_or(1),
+            ledger: Ledger::default(),
+            left: BTreeMap::new(),
+            label,
+            unsaved: AtomicUsize::new(0),
+            jobs,
+            events: events.into(),
+            thread: Some(std::thread::spawn(move || writer.run(&waiting))),
+        };
+        journal.ledger = journal.read(notices);
+        // So that the next edit of the scene is measured from this one.
+        if let Some(label) = journal.label.take_if(|_| !parts.is_empty()).filter(|label| !label.is_on(folder)) {
+            journal.send(Job::Put(shelf::LABEL, label.bytes()));
+        }
+        journal
+    }
+
+    fn read(&self, notices: &mut Vec<Notice>) -> Ledger {
+        let (mut ledger, mut parts) = (Ledger::default(), Part::all(&self.folder).unwrap_or_default());
+        parts.retain(|part| part.canvas == self.canvas);
         for part in &parts {
-            let (path, is_last) = (part.path(folder), Some(part) == parts.last());
-            match std::fs::read(&path).map(|bytes| (format::read(&bytes), bytes.len() as u64)) {
-                Err(cause) => notices.push(unreadable(&path, cause)),
+            let (path, is_last) = (part.path(&self.folder), Some(part) == parts.last());
+            match fs::read(&path).map(|bytes| (format::read(&bytes), bytes.len() as u64)) {
+                Err(cause) => notices.push(Notice::Unreadable { path, cause }),
                 Ok((None, _)) => notices.push(Notice::Newer(path)),
-                Ok((Some(Contents { records: found, damaged, is_torn }), length)) => {
-                    records.extend(found);
+                Ok((Some(Contents { records, damaged, is_torn, is_current }), length)) => {
+                    records.iter().for_each(|record| ledger.enter(record));
                     // A torn end with a later part after it was reported when that part was begun.
                     let lost = damaged + usize::from(is_torn && is_last);
                     notices.extend((lost > 0).then_some(Notice::Damaged { path, lost }));
-                    intact_end = (is_last && lost == 0).then_some(length);
+                    if is_last && lost == 0 && is_current {
+                        self.send(Job::MayResume(*part, length));
+                    }
                 }
             }
         }
-        let ((jobs, waiting), (news, events)) = (mpsc::channel(), mpsc::channel());
-        let writer = Writer::new(folder.into(), parts.last().copied(), intact_end, news);
-        let thread = Some(std::thread::spawn(move || writer.run(&waiting)));
-        (Self { jobs, events: events.into(), thread }, in_force(records), notices)
+        ledger
     }
 
-    pub fn append(&self, record: Record) {
-        self.send(Job::Append(record));
+    pub fn append(&mut self, record: Record) {
+        if let Some(label) = self.label.take() {
+            self.send(Job::Put(shelf::LABEL, label.bytes()));
+        }
+        self.ledger.enter(&record);
+        self.unsaved.fetch_add(1, Relaxed);
+        self.send(Job::Append(self.canvas, record));
     }
 
-    pub fn new_canvas(&self) {
-        self.send(Job::NewCanvas);
+    /// Whether the canvas has never had a mark. One whose files cannot be read may have.
+    pub fn is_blank(&self) -> bool {
+        let mut parts = Part::all(&self.folder).unwrap_or_default().into_iter().filter(|it| it.canvas == self.canvas);
+        self.ledger.is_empty() && parts.all(|part| fs::metadata(part.path(&self.folder)).is_ok_and(|it| it.len() == 0))
+    }
+
+    pub fn canvases(&self) -> BTreeSet<u32> {
+        let on_disk = Part::all(&self.folder).unwrap_or_default().into_iter().map(|part| part.canvas);
+        on_disk.chain(self.left.keys().copied()).chain([self.canvas]).collect()
+    }
+
+    /// Goes to another canvas, old or new.
+    pub fn turn_to(&mut self, canvas: u32, notices: &mut Vec<Notice>) {
+        self.left.insert(std::mem::replace(&mut self.canvas, canvas), std::mem::take(&mut self.ledger));
+        self.ledger = self.left.remove(&canvas).unwrap_or_else(|| self.read(notices));
+        self.send(Job::Show(canvas));
+    }
+
+    pub fn picture(&self, hash: u64) -> Result<RgbaImage, Notice> {
+        let path = picture_path(&self.folder, hash);
+        let unreadable = |cause| Notice::Unreadable { path: path.clone(), cause: io::Error::other(cause) };
+        Ok(image::open(&path).map_err(unreadable)?.into_rgba8())
     }
 
     pub fn events(&self) -> impl Iterator<Item = SaveEvent> {
-        std::iter::from_fn(|| self.events.lock().ok()?.try_recv().ok())
+        let events = std::iter::from_fn(|| self.events.lock().ok()?.try_recv().ok());
+        events.inspect(|event| _ = self.unsaved.fetch_sub(usize::from(matches!(event, SaveEvent::Saved)), Relaxed))
+    }
+
+    pub fn unsaved(&self) -> usize {
+        self.unsaved.load(Relaxed)
+    }
+
+    /// Waits for one last try at all that is unsaved. Nothing is written after it.
+    pub fn close(&mut self) {
+        self.send(Job::Stop);
+        _ = self.thread.take().map(JoinHandle::join);
     }
 
     fn send(&self, job: Job) {
@@ -123,20 +153,10 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        self.send(Job::Stop);
-        _ = self.thread.take().map(JoinHandle::join);
+        self.close();
     }
 }
 
-fn in_force(records: Vec<Record>) -> Vec<SavedStroke> {
-    let (mut strokes, mut undone) = (Vec::new(), FxHashSet::default());
-    for record in records {
-        match record {
-            Record::Stroke(stroke) => strokes.push(stroke),
-            Record::Undo(id) => drop(undone.insert(id)),
-            Record::Redo(id) => drop(undone.remove(&id)),
-        }
-    }
-    strokes.retain(|stroke| !undone.contains(&stroke.id));
-    strokes
+fn picture_path(folder: &Path, hash: u64) -> PathBuf {
+    folder.join(format!("picture-{hash:016x}.png"))
 }

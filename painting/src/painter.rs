@@ -2,6 +2,7 @@
 
 mod batch;
 mod live;
+mod printing;
 mod saving;
 mod sheets;
 
@@ -9,12 +10,13 @@ use crate::{
     Density, Point, Stroke, StrokeError,
     history::History,
     identity::Identities,
-    journal::{Journal, Record},
+    journal::Record,
 };
 pub use batch::{BatchError, paint_all};
 use live::LiveStroke;
 use moodroom_assets::{ObjectId, Picker, Scene, atlas::TooManyCharts};
 pub use saving::Restored;
+use saving::Saving;
 use sheets::Sheets;
 
 /// The most tiles of paint that a scene may have: 512 MiB, or 67 m² at a texel a millimetre.
@@ -51,7 +53,7 @@ pub struct Painter {
     live: Option<LiveStroke>,
     history: History,
     identities: Identities,
-    journal: Option<Journal>,
+    saving: Option<Saving>,
 }
 
 impl Painter {
@@ -63,7 +65,7 @@ impl Painter {
     /// The same, given a clone of a picker that the scene already has, so that no mesh's tree is built twice.
     pub fn with_picker(picker: Picker) -> Self {
         let (sheets, history, identities) = Default::default();
-        Self { picker, sheets, live: None, history, identities, journal: None }
+        Self { picker, sheets, live: None, history, identities, saving: None }
     }
 
     /// Gives an object its layer now, so that the first stroke on it does not wait for one. Any other object gets the
@@ -131,21 +133,13 @@ impl Painter {
     /// Takes back the last stroke, if there is one.
     pub fn undo(&mut self, scene: &mut Scene) -> bool {
         self.finish(scene);
-        self.history.undo(scene).inspect(|&id| self.save(Record::Undo(id))).is_some()
+        self.history.undo(scene).or_else(|| self.undo_saved(scene)).inspect(|&id| self.save(Record::Undo(id))).is_some()
     }
 
     /// Paints the last undone stroke again, if there is one.
     pub fn redo(&mut self, scene: &mut Scene) -> bool {
         self.finish(scene);
-        self.history.redo(scene).inspect(|&id| self.save(Record::Redo(id))).is_some()
-    }
-
-    /// Takes all of this painter's paint off the scene. The journal keeps the old canvas and starts another.
-    pub fn new_canvas(&mut self, scene: &mut Scene) {
-        self.finish(scene);
-        self.sheets.restore_originals(scene);
-        self.history = History::default();
-        self.journal.iter().for_each(Journal::new_canvas);
+        self.history.redo(scene).or_else(|| self.redo_saved(scene)).inspect(|&id| self.save(Record::Redo(id))).is_some()
     }
 
     fn catch_up(&mut self, scene: &Scene) {

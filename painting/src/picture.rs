@@ -1,10 +1,10 @@
 //! A painting as the mood model sees it: flat, upright and unlit.
 
 use crate::sheet::first_texel;
-use glam::{IVec3, Mat3, U16Vec4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, IVec3, Mat3, U16Vec4, UVec2, Vec2, Vec3, Vec4};
 use image::RgbImage;
 use moodroom_assets::{
-    Aabb, BaseColor, ObjectId, PaintLayer, Placed, Scene, TILE_SIDE, atlas::TexelTriangle, srgb8_from_linear,
+    Aabb, BaseColor, Mesh, ObjectId, PaintLayer, Placed, Scene, TILE_SIDE, atlas::TexelTriangle, srgb8_from_linear,
 };
 use std::collections::BTreeMap;
 
@@ -29,15 +29,10 @@ impl Picture {
     /// Returns `None` if the object is not a visible surface.
     pub fn of(scene: &Scene, object: ObjectId, size: [u32; 2]) -> Option<Self> {
         let placed = scene.placed(object)?;
-        let mirror = placed.world_from_object.matrix3.determinant().signum();
-        let face = |triangle| {
-            let corners = placed.mesh.triangle_positions(triangle);
-            let [a, b, c] = corners.map(|at| placed.world_from_object.transform_vector3(at));
-            Face { triangle, corners: [a, b, c], area: (b - a).cross(c - a) * mirror }
-        };
-        let faces: Vec<_> = (0..placed.mesh.triangles().len()).map(face).collect();
+        let faces = faces_of(placed.mesh, placed.world_from_object);
         let (normal, size) = (main_normal(&faces)?, UVec2::from(size).clamp(UVec2::ONE, UVec2::splat(MAX_SIDE)));
-        let sides = [-normal, normal].into_iter().filter_map(|toward| draw(scene, &placed, &faces, toward, size));
+        let views = [-normal, normal].into_iter().filter_map(|toward| HeadOn::new(&faces, toward));
+        let sides = views.filter_map(|view| draw(scene, &placed, &view, size));
         sides.max_by(|a, b| a.covered.total_cmp(&b.covered))
     }
 }
@@ -47,6 +42,15 @@ struct Face {
     corners: [Vec3; 3],
     /// Out of its front, and twice as long as it is large.
     area: Vec3,
+}
+
+fn faces_of(mesh: &Mesh, world_from_object: Affine3A) -> Vec<Face> {
+    let mirror = world_from_object.matrix3.determinant().signum();
+    let face = |triangle| {
+        let [a, b, c] = mesh.triangle_positions(triangle).map(|at| world_from_object.transform_vector3(at));
+        Face { triangle, corners: [a, b, c], area: (b - a).cross(c - a) * mirror }
+    };
+    (0..mesh.triangles().len()).map(face).collect()
 }
 
 /// The way that the most area faces. Among equals, +z wins.
@@ -60,30 +64,50 @@ fn main_normal(faces: &[Face]) -> Option<Vec3> {
     areas.into_values().max_by(|a, b| a.length().total_cmp(&b.length()))?.try_normalize()
 }
 
-fn draw(scene: &Scene, placed: &Placed, faces: &[Face], toward: Vec3, size: UVec2) -> Option<Picture> {
-    const LYING_FLAT: f32 = 0.999;
-    let up = if toward.y.abs() < LYING_FLAT { Vec3::Y } else { Vec3::NEG_Z };
-    let right = up.cross(toward).normalize();
-    let view_from_world = Mat3::from_cols(right, right.cross(toward), toward).transpose();
-    let facing = || faces.iter().filter(|face| face.area.dot(toward) > 0.01 * face.area.length());
-    let bounds = Aabb::around(facing().flat_map(|face| face.corners).map(|corner| view_from_world * corner));
+/// One side of an object, seen upright from far away.
+pub(crate) struct HeadOn {
+    /// Its width and height in metres.
+    pub size: Vec2,
+    /// The triangles that face the viewer. A corner's x and y go from 0 at the top left to 1, and its z is nearness.
+    pub faces: Vec<(usize, [Vec3; 3])>,
+}
 
+impl HeadOn {
+    /// The largest side, or the opposite one if that is the side of the object's own +z.
+    pub fn front(mesh: &Mesh, world_from_object: Affine3A) -> Option<Self> {
+        let faces = faces_of(mesh, world_from_object);
+        let normal = main_normal(&faces)?;
+        let toward = normal * normal.dot(world_from_object.z_axis.into()).signum();
+        Self::new(&faces, toward).or_else(|| Self::new(&faces, -toward))
+    }
+
+    fn new(faces: &[Face], toward: Vec3) -> Option<Self> {
+        const LYING_FLAT: f32 = 0.999;
+        let up = if toward.y.abs() < LYING_FLAT { Vec3::Y } else { Vec3::NEG_Z };
+        let right = up.cross(toward).normalize();
+        let view_from_world = Mat3::from_cols(right, right.cross(toward), toward).transpose();
+        let facing = || faces.iter().filter(|face| face.area.dot(toward) > 0.01 * face.area.length());
+        let bounds = Aabb::around(facing().flat_map(|face| face.corners).map(|corner| view_from_world * corner));
+        let in_view = |corner: Vec3| (view_from_world * corner - bounds.min) / bounds.size().with_z(1.0);
+        let faces = Vec::from_iter(facing().map(|face| (face.triangle, face.corners.map(in_view))));
+        (!faces.is_empty()).then(|| Self { size: bounds.size().truncate(), faces })
+    }
+}
+
+fn draw(scene: &Scene, placed: &Placed, view: &HeadOn, size: UVec2) -> Option<Picture> {
     let samples = if size.max_element() <= SMALL { SAMPLES } else { 1 };
     let grid = size * samples;
     // For each sample, the nearest face's depth, paint cover and colour.
     let mut seen = vec![(f32::NEG_INFINITY, 0.0, Vec3::ONE); grid.element_product() as usize];
     let layer = scene.paint(placed.id).filter(|layer| layer.uvs.len() == placed.mesh.indices.len());
     let base_color = BaseColor::of(scene, placed.material);
-    for face in facing() {
-        let corners = face.corners.map(|corner| view_from_world * corner);
-        let uvs: [Vec2; 3] = corners.map(|corner| (corner - bounds.min).truncate() / bounds.size().truncate());
-        for sample in TexelTriangle::new(uvs, grid.into()).texels(0.01) {
+    for &(triangle, corners) in &view.faces {
+        for sample in TexelTriangle::new(corners.map(Vec3::truncate), grid.into()).texels(0.01) {
             let (nearest, depth) =
                 (&mut seen[(sample.at[1] * grid.x + sample.at[0]) as usize], sample.blend(corners).z);
             if depth > nearest.0 {
-                let paint =
-                    layer.map_or(Vec4::ZERO, |it| paint_at(it, sample.blend(it.uvs.as_chunks().0[face.triangle])));
-                let under = base_color.at(placed.mesh, face.triangle, sample.weights).truncate();
+                let paint = layer.map_or(Vec4::ZERO, |it| paint_at(it, sample.blend(it.uvs.as_chunks().0[triangle])));
+                let under = base_color.at(placed.mesh, triangle, sample.weights).truncate();
                 *nearest = (depth, paint.w, paint.truncate() + under * (1.0 - paint.w));
             }
         }

@@ -9,8 +9,23 @@ use std::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Part {
-    pub canvas: u64,
-    pub number: u64,
+    pub canvas: u32,
+    pub number: u32,
+}
+
+/// The names in a folder. One that is not there has none.
+pub(super) fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        entries => Ok(entries?.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()),
+    }
+}
+
+/// Makes new names last as the contents do. Windows cannot open a folder, and needs no help.
+pub(super) fn sync_names(folder: &Path) {
+    for folder in folder.ancestors().take(3) {
+        _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
 }
 
 impl Part {
@@ -20,19 +35,13 @@ impl Part {
 
     fn named(name: &str) -> Option<Self> {
         let (canvas, number) = name.strip_prefix("canvas-")?.strip_suffix(".journal")?.split_once('.')?;
-        let count = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
-        Some(Self { canvas: count(canvas)?, number: count(number)? })
+        Some(Self { canvas: canvas.parse().ok()?, number: number.parse().ok()? })
     }
 
     /// In order.
-    pub fn of_newest_canvas(folder: &Path) -> io::Result<Vec<Self>> {
-        let mut parts = match fs::read_dir(folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            entries => entries?.filter_map(|entry| Self::named(entry.ok()?.file_name().to_str()?)).collect(),
-        };
+    pub fn all(folder: &Path) -> io::Result<Vec<Self>> {
+        let mut parts = Vec::from_iter(names_in(folder)?.iter().filter_map(|name| Self::named(name)));
         parts.sort();
-        let newest = parts.last().map(|part| part.canvas);
-        parts.retain(|part| Some(part.canvas) == newest);
         Ok(parts)
     }
 
@@ -63,22 +72,20 @@ impl OpenPart {
         (file.metadata().ok()?.len() == length).then_some(Self { file, length, _lock })
     }
 
-    /// Makes `part`, or if that is taken, the first that is not among those that `next` steps through.
-    pub fn create(folder: &Path, mut part: Part, next: impl Fn(Part) -> Part) -> io::Result<Self> {
+    /// Makes the first free part after all that a canvas has.
+    pub fn create(folder: &Path, canvas: u32) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        loop {
-            if !fs::exists(part.path(folder))?
-                && let Some(_lock) = part.try_lock(folder)?
+        let last = Part::all(folder)?.into_iter().rfind(|part| part.canvas == canvas).map_or(0, |part| part.number);
+        for part in (last..u32::MAX).map(|before| Part { canvas, number: before + 1 }) {
+            if let Some(_lock) = part.try_lock(folder)?
+                && !fs::exists(part.path(folder))?
             {
                 let file = File::create_new(part.path(folder))?;
-                // The names must last as the contents do. Windows cannot open a folder, and needs no help.
-                for folder in folder.ancestors().take(2) {
-                    _ = File::open(folder).and_then(|folder| folder.sync_all());
-                }
+                sync_names(folder);
                 return Ok(Self { file, length: 0, _lock });
             }
-            part = next(part);
         }
+        Err(io::Error::other("the canvas has no part numbers left"))
     }
 
     /// After a failure, call it again with at least the same lines: they are written over what the failure left.

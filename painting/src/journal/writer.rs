@@ -1,12 +1,16 @@
 //! The thread that waits for the disk, so that nothing else does.
 
 use super::{
-    Record, SaveEvent, format,
-    parts::{OpenPart, Part},
+    CURRENT, Made, Record, SaveEvent, format,
+    parts::{OpenPart, Part, sync_names},
+    picture_path, snapshots,
 };
+use image::ImageFormat;
+use moodroom_assets::write_atomically;
 use std::{
-    collections::VecDeque,
-    io,
+    collections::{BTreeMap, VecDeque},
+    fs,
+    io::{self, ErrorKind, Write},
     path::PathBuf,
     sync::mpsc::{Receiver, RecvTimeoutError, Sender},
     time::Duration,
@@ -15,26 +19,29 @@ use std::{
 const RETRY: Duration = Duration::from_millis(250);
 
 pub(super) enum Job {
-    Append(Record),
-    NewCanvas,
+    /// Adds to the canvas with this number.
+    Append(u32, Record),
+    /// Says that a part was read at this length with nothing wrong, so that it may be carried on.
+    MayResume(Part, u64),
+    /// Makes this the canvas that the next start shows.
+    Show(u32),
+    /// Replaces a file in the folder.
+    Put(&'static str, Vec<u8>),
     Stop,
 }
 
 pub(super) struct Writer {
     folder: PathBuf,
-    /// The last part that was read.
-    last: Option<Part>,
-    /// The length that part was read at, if nothing was wrong with it.
-    intact_end: Option<u64>,
-    /// Claimed at the first write, so that a copy that only looks leaves no trace.
-    open: Option<OpenPart>,
+    resumable: BTreeMap<u32, (Part, u64)>,
+    /// Each is claimed at its first write, so that a copy that only looks leaves no trace.
+    open: BTreeMap<u32, OpenPart>,
     waiting: VecDeque<Job>,
     news: Sender<SaveEvent>,
 }
 
 impl Writer {
-    pub fn new(folder: PathBuf, last: Option<Part>, intact_end: Option<u64>, news: Sender<SaveEvent>) -> Self {
-        Self { folder, last, intact_end, open: None, waiting: VecDeque::new(), news }
+    pub fn new(folder: PathBuf, news: Sender<SaveEvent>) -> Self {
+        Self { folder, resumable: BTreeMap::new(), open: BTreeMap::new(), waiting: VecDeque::new(), news }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
@@ -45,7 +52,12 @@ impl Writer {
                 job => job.ok(),
             };
             self.waiting.extend(job.into_iter().chain(jobs.try_iter()));
-            let failure = self.write_waiting().err();
+            let mut failure = self.write_waiting().err();
+            let is_full = |error: &io::Error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
+            // Snapshots can be made again, and strokes cannot.
+            if failure.as_ref().is_some_and(is_full) && snapshots::remove_all(&self.folder) {
+                failure = self.write_waiting().err();
+            }
             if !std::mem::replace(&mut is_failing, failure.is_some())
                 && let Some(cause) = failure
             {
@@ -56,37 +68,69 @@ impl Writer {
 
     fn write_waiting(&mut self) -> io::Result<()> {
         loop {
-            match self.waiting.front() {
+            let done = match self.waiting.front() {
                 None | Some(Job::Stop) => return Ok(()),
-                Some(Job::NewCanvas) => {
-                    let next = |part: Part| Part { canvas: part.canvas + 1, number: 1 };
-                    self.open = Some(OpenPart::create(&self.folder, next(self.newest()?), next)?);
-                    self.waiting.pop_front();
+                Some(&Job::Append(canvas, _)) => self.append(canvas)?,
+                Some(&Job::MayResume(part, length)) => {
+                    self.resumable.insert(part.canvas, (part, length));
+                    1
                 }
-                Some(Job::Append(_)) => {
-                    let line =
-                        |job: &Job| if let Job::Append(record) = job { Some(format::line(record)) } else { None };
-                    let lines: Vec<String> = self.waiting.iter().map_while(line).collect::<Result<_, _>>()?;
-                    self.claim()?.append(&lines.concat())?;
-                    self.waiting.drain(..lines.len()).for_each(|_| _ = self.news.send(SaveEvent::Saved));
-                }
-            }
+                Some(&Job::Show(canvas)) => self.show(canvas).map(|()| 1)?,
+                Some(Job::Put(name, bytes)) => self.put(name, bytes).map(|()| 1)?,
+            };
+            self.waiting.drain(..done);
         }
     }
 
-    fn newest(&self) -> io::Result<Part> {
-        Ok(Part::of_newest_canvas(&self.folder)?.pop().unwrap_or(Part { canvas: 1, number: 1 }))
+    /// Writes the records for a canvas that wait at the front, with one fsync, and gives their number.
+    fn append(&mut self, canvas: u32) -> io::Result<usize> {
+        let records = self.waiting.iter().map_while(|job| match job {
+            Job::Append(to, record) if *to == canvas => Some(record),
+            _ => None,
+        });
+        let line = |record| self.put_picture_of(record).and_then(|()| Ok(format::line(record)?));
+        let lines: Vec<String> = records.map(line).collect::<io::Result<_>>()?;
+        self.claim(canvas)?.append(&lines.concat())?;
+        lines.iter().for_each(|_| _ = self.news.send(SaveEvent::Saved));
+        Ok(lines.len())
     }
 
-    fn claim(&mut self) -> io::Result<&mut OpenPart> {
-        let resumed = || OpenPart::resume(&self.folder, self.last?, self.intact_end?);
-        let open = match self.open.take().or_else(resumed) {
-            Some(open) => open,
-            None => {
-                let last = self.last.map_or_else(|| self.newest(), Ok)?;
-                OpenPart::create(&self.folder, last, |part| Part { number: part.number + 1, ..part })?
-            }
-        };
-        Ok(self.open.insert(open))
+    fn put_picture_of(&self, record: &Record) -> io::Result<()> {
+        let Record::Mark(mark) = record else { return Ok(()) };
+        let Made::Picture { hash, pixels: Some(pixels) } = &mark.made else { return Ok(()) };
+        fs::create_dir_all(&self.folder)?;
+        let encode = |file: &mut _| pixels.write_to(file, ImageFormat::Png).map_err(as_io_error);
+        write_atomically(&picture_path(&self.folder, *hash), encode)?;
+        sync_names(&self.folder);
+        Ok(())
     }
+
+    /// A canvas exists once it has a part.
+    fn show(&mut self, canvas: u32) -> io::Result<()> {
+        if !Part::all(&self.folder)?.iter().any(|part| part.canvas == canvas) {
+            self.claim(canvas)?;
+        }
+        self.put(CURRENT, format!("{canvas}\n").as_bytes())
+    }
+
+    fn put(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        write_atomically(&self.folder.join(name), |file| file.write_all(bytes))?;
+        sync_names(&self.folder);
+        Ok(())
+    }
+
+    fn claim(&mut self, canvas: u32) -> io::Result<&mut OpenPart> {
+        let resumed = || {
+            let (part, length) = self.resumable.remove(&canvas)?;
+            OpenPart::resume(&self.folder, part, length)
+        };
+        let open = self.open.remove(&canvas).or_else(resumed);
+        let open = open.map_or_else(|| OpenPart::create(&self.folder, canvas), Ok)?;
+        Ok(self.open.entry(canvas).or_insert(open))
+    }
+}
+
+fn as_io_error(error: image::ImageError) -> io::Error {
+    if let image::ImageError::IoError(error) = error { error } else { io::Error::other(error) }
 }
