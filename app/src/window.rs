@@ -11,7 +11,8 @@ mod screen;
 use anyhow::{Context, Result};
 use controls::{Command, Controls};
 use cursor::Cursor;
-use moodroom_studio::{Action, Event, Mode, Studio};
+use moodroom_assets::Ray;
+use moodroom_studio::{Action, Event, Mode, Move, Studio};
 use presenter::Presented;
 use screen::Screen;
 use std::{
@@ -129,10 +130,16 @@ impl<Report: FnMut(Event)> Shell<Report> {
     }
 
     fn press(&mut self, window: &Window) {
-        let (Some(screen), Some(pointer)) = (&self.screen, self.cursor.position()) else { return };
+        let Some(screen) = &self.screen else { return };
+        let Some(pointer) = self.cursor.position() else {
+            let camera = self.studio.camera();
+            let gaze = Ray { origin: camera.eye(), direction: camera.forward() };
+            return self.controls.actions.extend(self.cursor.is_captured().then_some(Action::Walk(Move::To(gaze))));
+        };
         match is_looking(&self.studio) {
             _ if screen.overlay.covers(pointer) => {}
-            true => self.cursor.capture(window, true),
+            true if self.cursor.was_interrupted() => self.cursor.capture(window, true),
+            true => self.controls.actions.push(Action::Walk(Move::To(screen.ray(&self.studio, pointer)))),
             false => self.controls.press(screen.ray(&self.studio, pointer)),
         }
     }
@@ -168,13 +175,16 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
             WindowEvent::Focused(true) => self.cursor.greet(&window, is_looking(&self.studio)),
             WindowEvent::Focused(false) => {
                 self.controls.release_all();
-                self.cursor.capture(&window, false);
+                self.cursor.interrupt(&window);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.controls.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { .. } if screen.overlay.is_typing() => self.controls.release_keys(),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 // The time up to now passed with the keys as they were.
                 self.update();
+                let stops =
+                    !is_synthetic && controls::takes_over(&event) && self.studio.interface().destination.is_some();
+                self.controls.actions.extend(stops.then_some(Action::Walk(Move::Stop)));
                 if let Some(command) = self.controls.key(&event, self.studio.mode()).filter(|_| !is_synthetic) {
                     self.obey(command, &window, event_loop);
                 }
@@ -188,6 +198,9 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
                 ElementState::Pressed => self.press(&window),
                 ElementState::Released => self.controls.lift(),
             },
+            WindowEvent::MouseInput { button: MouseButton::Right, state, .. } if is_looking(&self.studio) => {
+                self.cursor.capture(&window, self.cursor.is_captured() != state.is_pressed());
+            }
             WindowEvent::DroppedFile(file) => self.controls.actions.push(Action::Open(file)),
             WindowEvent::MouseWheel { .. } if self.cursor.position().is_some_and(|at| screen.overlay.covers(at)) => {}
             WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(delta),

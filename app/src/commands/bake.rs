@@ -39,11 +39,22 @@ pub struct Bake {
     light: LightOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum QualityOption {
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum QualityOption {
     Draft,
+    #[default]
     Good,
     Best,
+}
+
+impl From<QualityOption> for Quality {
+    fn from(option: QualityOption) -> Self {
+        match option {
+            QualityOption::Draft => Self::Draft,
+            QualityOption::Good => Self::Good,
+            QualityOption::Best => Self::Best,
+        }
+    }
 }
 
 impl Bake {
@@ -52,12 +63,7 @@ impl Bake {
         let options = self.trust.for_loading();
         let mut scene = Scene::load_with(&self.scene, &options)?;
         self.light.apply(&mut scene)?;
-        let quality = match self.quality {
-            QualityOption::Draft => Quality::Draft,
-            QualityOption::Good => Quality::Good,
-            QualityOption::Best => Quality::Best,
-        };
-        let (mut baker, start) = (Baker::new(&scene, quality), Instant::now());
+        let (mut baker, start) = (Baker::new(&scene, self.quality.into()), Instant::now());
         let light = with_progress_bar(&mut baker).with_context(|| format!("cannot bake {}", self.scene.display()))?;
         let (statistics, seconds) = (baker.statistics(), start.elapsed().as_secs_f64());
 

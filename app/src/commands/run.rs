@@ -33,6 +33,9 @@ pub struct Run {
     /// Show a video in the room. This build cannot, and carries on without.
     #[arg(long, value_name = "FILE")]
     video: Option<PathBuf>,
+    /// How much time to spend on each bake of the light.
+    #[arg(long, value_enum, default_value = "good")]
+    quality: super::bake::QualityOption,
     #[command(flatten)]
     scene: SceneOptions,
 }
@@ -51,7 +54,9 @@ impl Run {
             notices.into_iter().for_each(|text| self.report(Event::Notice { text }));
             return self.take_picture();
         };
-        let mut studio = Studio::open(self.scene.place()?, Options { source, ..Options::new(Home::find()) });
+        let (quality, trust) = (self.quality.into(), self.scene.trust.for_loading());
+        let options = Options { source, quality, trust, ..Options::new(Home::find()) };
+        let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
         display.show(studio, |event| self.report(event))
     }

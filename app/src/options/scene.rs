@@ -14,7 +14,7 @@ pub struct SceneOptions {
     /// A .gltf or .glb file. Left out, it is the built-in studio.
     scene: Option<PathBuf>,
     #[command(flatten)]
-    trust: TrustOptions,
+    pub trust: TrustOptions,
     #[command(flatten)]
     light: LightOptions,
 }
@@ -54,7 +54,9 @@ impl SceneOptions {
     /// The scene under the chosen light, with no bake but the one that its file may hold.
     pub fn place(&self) -> Result<Place> {
         let mut place: Place = match &self.scene {
-            Some(path) => Scene::load_with(path, &self.trust.for_loading())?.into(),
+            Some(path) => {
+                Place { file: Some(path.clone()), ..Scene::load_with(path, &self.trust.for_loading())?.into() }
+            }
             None => Room::studio().into(),
         };
         self.light.apply(&mut place.scene)?;

@@ -7,7 +7,7 @@ mod painting;
 use glam::Vec2;
 use keystroke::Keystroke;
 use moodroom_assets::Ray;
-use moodroom_studio::{Action, Clearing, Input, Mode, Panel};
+use moodroom_studio::{Action, Clearing, Input, Mode, Move, Panel};
 use std::{collections::HashSet, mem::take};
 use winit::{
     event::{KeyEvent, MouseScrollDelta},
@@ -101,9 +101,16 @@ impl Controls {
     }
 }
 
+/// Whether a key ends a walk that a click began. Shift only hurries it.
+pub fn takes_over(event: &KeyEvent) -> bool {
+    let is_shift = matches!(event.physical_key, PhysicalKey::Code(KeyCode::ShiftLeft | KeyCode::ShiftRight));
+    event.state.is_pressed() && !event.repeat && !is_shift
+}
+
 fn general(stroke: Keystroke) -> Option<Action> {
     Some(match stroke.once()?.plain()? {
         KeyCode::KeyE => Action::Use,
+        KeyCode::Home => Action::Walk(Move::Return),
         KeyCode::Escape => Action::Leave,
         KeyCode::KeyM => Action::Toggle(Panel::Music),
         KeyCode::KeyO => Action::Toggle(Panel::Mood),

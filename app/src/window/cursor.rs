@@ -15,6 +15,7 @@ pub struct Cursor {
     /// Whether it has turned the view since it was captured, and so may have wandered anywhere.
     has_steered: bool,
     has_had_focus: bool,
+    was_interrupted: bool,
 }
 
 impl Cursor {
@@ -50,7 +51,20 @@ impl Cursor {
         }
     }
 
+    /// Lets the mouse go with the window's focus.
+    pub fn interrupt(&mut self, window: &Window) {
+        let was_interrupted = self.is_captured || self.was_interrupted;
+        self.capture(window, false);
+        self.was_interrupted = was_interrupted;
+    }
+
+    /// Whether it was captured when the focus went, so that the next click means only to come back.
+    pub fn was_interrupted(&self) -> bool {
+        self.was_interrupted
+    }
+
     pub fn capture(&mut self, window: &Window, captures: bool) {
+        self.was_interrupted = false;
         if std::mem::take(&mut self.has_steered) && !captures {
             let size = window.inner_size();
             _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));

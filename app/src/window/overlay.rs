@@ -2,6 +2,7 @@
 
 mod guidance;
 mod layout;
+pub mod marker;
 mod mood;
 mod page;
 mod palette;
@@ -26,6 +27,8 @@ pub struct Shown {
     /// Where the mouse points, unless it is captured or elsewhere.
     pub pointer: Option<Vec2>,
     pub brush_radius: Option<f32>,
+    /// The outline of the ring at the end of a walk.
+    pub marker: Option<Vec<Vec2>>,
     /// Whether the scene has yet to be drawn.
     pub is_opening: bool,
 }
@@ -152,10 +155,11 @@ impl Overlay {
 }
 
 fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
-    let Interface { mode, prompt, panel, palette, mood, music, bake, notices } = &shown.interface;
+    let Interface { mode, prompt, panel, palette, mood, music, bake, notices, .. } = &shown.interface;
     if shown.is_opening {
         return guidance::curtain(page, layout);
     }
+    shown.marker.iter().for_each(|outline| marker::draw(page, layout, outline));
     let player = player::card(page, layout.column(), music);
     if let Some(mood) = mood {
         mood::card(

@@ -1,7 +1,7 @@
 //! The window's picture. The scene is drawn only when it has changed, and kept to go under the overlay.
 
 use super::{
-    overlay::{Overlay, Shown},
+    overlay::{Overlay, Shown, marker},
     presenter::{Presented, Presenter},
 };
 use anyhow::{Context, Result, bail};
@@ -183,7 +183,8 @@ impl Screen {
                 centre + camera.world_from_view.transform_vector3(glam::Vec3::X) * interface.palette.as_ref()?.radius;
             Some(camera.viewport(self.size).screen_from_world(rim)?.truncate().distance(pointer))
         };
-        Shown { brush_radius: outline(), interface, pointer, is_opening: self.is_opening }
+        let marker = interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.size)));
+        Shown { brush_radius: outline(), marker, interface, pointer, is_opening: self.is_opening }
     }
 
     fn configure(&mut self) -> wgpu::TextureView {

@@ -1,78 +1,100 @@
-//! The bake that refines the light while the visitor walks about.
+//! The bake that refines the light while the visitor walks about, and follows each edit.
 
-use crate::{Event, Home, LightCache};
-use moodroom_assets::{BakedLight, Change, Revision, Scene};
+mod rough_light;
+mod watch;
+
+use crate::{
+    Event, Home, LightCache, Options,
+    background::{self, Urgency},
+};
+use moodroom_assets::{BakedLight, Scene};
 use moodroom_baker::{Baker, Progress, Quality};
+pub(crate) use rough_light::Glimpse;
 use std::sync::{
     Arc,
     mpsc::{self, Receiver, SendError, Sender, TryRecvError},
 };
-use thread_priority::ThreadPriority;
+use watch::{Alteration, Watch};
 
 /// The progress is shown in steps of this many percent, as each costs a frame.
 const PERCENT_STEP: u8 = 2;
+/// Seconds without an edit after which the light is baked again.
+const QUIET: f32 = 0.6;
 
 enum News {
     Light(Arc<BakedLight>),
-    Event(Event),
+    Notice(Event),
+    Final,
 }
 
 /// Keeps the baked light true to the scene and its paint.
 pub(crate) struct Baking {
     home: Home,
+    quality: Quality,
+    watch: Watch,
     job: Option<Job>,
-    revision: Revision,
-    /// There is paint that no bake, running or finished, has seen.
-    is_repainted: bool,
+    /// Seconds until the next bake, if there is a change that no bake has seen.
+    due_in: Option<f32>,
 }
 
 impl Baking {
     /// Starts a bake, unless the scene has its light or the cache does. `rough_light` stands in until the first preview.
-    pub fn start(scene: &mut Scene, rough_light: Option<BakedLight>, home: &Home, events: &mut Vec<Event>) -> Self {
-        let mut baking = Self { home: home.clone(), job: None, revision: scene.revision(), is_repainted: false };
+    pub fn start(
+        scene: &mut Scene,
+        rough_light: impl FnOnce(&Scene) -> Option<BakedLight>,
+        &Options { ref home, quality, .. }: &Options,
+        events: &mut Vec<Event>,
+    ) -> Self {
+        let mut job = None;
         if scene.baked_light().is_none() {
-            let cache = LightCache::new(home, scene, Quality::Good);
-            match cache.read().map_err(|problem| events.push(Event::notice(problem))) {
-                Ok(Some(light)) => scene.set_baked_light(Some(light.into())),
-                _ => {
-                    scene.set_baked_light(rough_light.map(Arc::new));
-                    baking.job =
-                        Job::spawn(cache.baker(), move |baker, reports| refine(baker, &cache, reports), events);
-                    return baking;
-                }
+            let cache = LightCache::new(home, scene, quality);
+            let cached = cache.read().map_err(|problem| events.push(Event::notice(problem))).ok().flatten();
+            if cached.is_none() {
+                job = Job::spawn(cache.baker(), true, move |baker, reports| refine(baker, &cache, reports), events);
+            }
+            scene.set_baked_light(cached.or_else(|| rough_light(scene)).map(Arc::new));
+        }
+        events.extend(job.is_none().then_some(Event::Baked));
+        scene.keep_stale_baked_light(true);
+        Self { home: home.clone(), quality, watch: Watch::new(scene), job, due_in: None }
+    }
+
+    /// Puts the newest light in the scene. Edits and paint are baked in once they pause and nobody is painting.
+    pub fn update(&mut self, scene: &mut Scene, is_painting: bool, dt: f32, events: &mut Vec<Event>) {
+        self.due_in = self.due_in.map(|seconds| seconds - dt);
+        if let Some(alteration) = self.watch.follow(scene) {
+            self.due_in = Some(QUIET);
+            // The bare scene's light is cached as the start for every painting, so paint lets that bake finish.
+            if let Some(job) = self.job.as_mut().filter(|job| alteration == Alteration::Edit || !job.is_first) {
+                job.cancel();
             }
         }
-        events.push(Event::Baked);
-        baking
-    }
-
-    /// Puts the newest light in the scene. New paint is baked in once the visitor has stopped painting.
-    pub fn update(&mut self, scene: &mut Scene, is_painting: bool, events: &mut Vec<Event>) {
-        let changes = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision()));
-        let is_paint = |change: &Change| matches!(change, Change::PaintTile(..));
-        self.is_repainted |= changes.is_none_or(|changes| changes.iter().any(is_paint));
-        self.job.take_if(|job| !job.deliver(scene, events));
-        if self.is_repainted && !is_painting && self.job.is_none() {
-            self.is_repainted = false;
-            self.job = scene.baked_light().and_then(|light| self.again(scene, light, events));
+        self.job.take_if(|job| !job.deliver(scene, self.due_in.is_none(), events));
+        // A cancelled bake is waited for, so that two never hold their memory at once.
+        if self.job.is_none() && !is_painting && self.due_in.take_if(|seconds| *seconds <= 0.0).is_some() {
+            self.job = self.again(scene, events);
         }
     }
 
-    fn again(&self, scene: &Scene, light: &Arc<BakedLight>, events: &mut Vec<Event>) -> Option<Job> {
-        let baker = Baker::new(scene, Quality::Good).starting_from(light.clone());
-        let (home, scene) = (self.home.clone(), scene.clone());
+    fn again(&self, scene: &Scene, events: &mut Vec<Event>) -> Option<Job> {
+        let mut baker = Baker::new(scene, self.quality);
+        if let Some(light) = scene.baked_light().filter(|light| !light.lightmaps.is_empty()) {
+            baker = baker.starting_from(light.clone());
+        }
+        let (home, scene, quality) = (self.home.clone(), scene.clone(), self.quality);
         let work = move |baker, reports: &Sender<News>| {
-            let cache = LightCache::new(&home, &scene, Quality::Good);
+            let cache = LightCache::new(&home, &scene, quality);
             let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };
             reports.send(News::Light(light.into()))?;
-            reports.send(News::Event(Event::Baked))
+            reports.send(News::Final)
         };
-        Job::spawn(baker, work, events)
+        Job::spawn(baker, false, work, events)
     }
 
     /// How far the bake is, while one runs.
     pub fn percent(&self) -> Option<u8> {
-        self.job.as_ref().map(|job| (job.progress.fraction() * 100.0) as u8 / PERCENT_STEP * PERCENT_STEP)
+        let job = self.job.as_ref().filter(|job| !job.is_cancelled)?;
+        Some((job.progress.fraction() * 100.0) as u8 / PERCENT_STEP * PERCENT_STEP)
     }
 }
 
@@ -80,33 +102,36 @@ impl Baking {
 struct Job {
     news: Receiver<News>,
     progress: Progress,
+    is_first: bool,
+    is_cancelled: bool,
 }
 
 impl Job {
     fn spawn(
         baker: Baker,
+        is_first: bool,
         work: impl FnOnce(Baker, &Sender<News>) -> Result<(), SendError<News>> + Send + 'static,
         events: &mut Vec<Event>,
     ) -> Option<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(if cores > 2 { cores - 1 } else { cores })
-            .thread_name(|index| format!("baker {index}"))
-            .start_handler(|_| _ = ThreadPriority::Min.set_for_current())
-            .build()
-            .map_err(|cause| events.push(not_baked(cause)))
-            .ok()?;
         let (progress, (reports, news)) = (baker.progress(), mpsc::channel());
-        pool.spawn(move || _ = work(baker, &reports));
-        Some(Self { news, progress })
+        let started = background::spawn("baker", Urgency::Idle, move || _ = work(baker, &reports));
+        started.map_err(|cause| events.push(not_baked(cause))).ok()?;
+        Some(Self { news, progress, is_first, is_cancelled: false })
     }
 
-    /// Puts the newest light in the scene, and says whether more will come.
-    fn deliver(&self, scene: &mut Scene, events: &mut Vec<Event>) -> bool {
+    fn cancel(&mut self) {
+        self.progress.cancel();
+        self.is_cancelled = true;
+    }
+
+    /// Puts the newest light in the scene, and says whether the bake is still running.
+    fn deliver(&self, scene: &mut Scene, is_current: bool, events: &mut Vec<Event>) -> bool {
         loop {
             match self.news.try_recv() {
+                Ok(_) if self.is_cancelled => {}
                 Ok(News::Light(light)) => scene.set_baked_light(Some(light)),
-                Ok(News::Event(event)) => events.push(event),
+                Ok(News::Notice(notice)) => events.push(notice),
+                Ok(News::Final) => events.extend(is_current.then_some(Event::Baked)),
                 Err(reason) => return reason == TryRecvError::Empty,
             }
         }
@@ -115,7 +140,7 @@ impl Job {
 
 impl Drop for Job {
     fn drop(&mut self) {
-        self.progress.cancel();
+        self.cancel();
     }
 }
 
@@ -123,14 +148,14 @@ fn refine(mut baker: Baker, cache: &LightCache, reports: &Sender<News>) -> Resul
     while let Some(light) = baker.next() {
         let light = match light {
             Ok(light) => light,
-            Err(cause) => return reports.send(News::Event(not_baked(cause))),
+            Err(cause) => return reports.send(News::Notice(not_baked(cause))),
         };
         if let Some(Err(problem)) = baker.is_finished().then(|| cache.write(&light)) {
-            reports.send(News::Event(Event::notice(problem)))?;
+            reports.send(News::Notice(Event::notice(problem)))?;
         }
         reports.send(News::Light(light.into()))?;
     }
-    reports.send(News::Event(Event::Baked))
+    reports.send(News::Final)
 }
 
 fn not_baked(cause: impl std::fmt::Display) -> Event {

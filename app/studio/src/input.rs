@@ -63,6 +63,8 @@ pub enum Action {
     Redo,
     /// Asks for a clean canvas. It cannot be undone, so it takes effect when asked for twice running.
     NewCanvas,
+    /// Walks somewhere, or stops.
+    Walk(crate::Move),
     /// Works the music player.
     Music(Transport),
 }

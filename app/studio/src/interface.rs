@@ -13,6 +13,8 @@ pub struct Interface {
     pub mode: Mode,
     /// What [`Action::Use`](crate::Action::Use) would do, in words that follow "Press E to".
     pub prompt: Option<String>,
+    /// The point of the floor that the visitor is walking to.
+    pub destination: Option<glam::Vec3>,
     /// The panel that is open.
     pub panel: Option<Panel>,
     /// The painter's tools, if the place has a canvas.
@@ -98,6 +100,28 @@ pub enum Event {
     Panel {
         /// The one that is open now.
         panel: Option<Panel>,
+    },
+    /// Another place has taken the old one's stead.
+    Entered {
+        /// Its file.
+        file: String,
+    },
+    /// The navigation mesh was built, or has caught up with an edit.
+    Walkable {
+        /// In square metres.
+        area: f32,
+    },
+    /// A walk to a place that was pointed at has run its course.
+    Arrived {
+        /// The feet.
+        at: [f32; 3],
+        /// Whether there was a way to the place.
+        reached: bool,
+    },
+    /// The visitor has sat down, or got up.
+    Seated {
+        /// Which.
+        seated: bool,
     },
     /// A brush was taken.
     Brush {

@@ -21,6 +21,7 @@
 //! ```
 
 mod atmosphere;
+mod background;
 mod baking;
 mod body;
 mod critic;
@@ -45,7 +46,8 @@ pub use self::{
     interface::{Event, Interface, Mode, NowPlaying, Palette, Panel},
     light_cache::{CacheError, LightCache},
     mood::Mood,
-    place::Place,
+    place::{Place, Seat},
     room::{Brush, Room},
     studio::{Options, Studio},
+    walker::Move,
 };

@@ -2,6 +2,7 @@
 
 mod actions;
 mod aiming;
+mod moving;
 mod site;
 mod viewing;
 
@@ -11,6 +12,8 @@ use crate::{
 };
 use moodroom_assets::Scene;
 use moodroom_audio::Source;
+use moodroom_baker::Quality;
+use moving::Moving;
 use site::Site;
 
 /// A longer gap between updates is a stall, and counts as this many seconds.
@@ -27,18 +30,31 @@ pub struct Options {
     pub volume: f32,
     /// Whether the light is baked, or taken from the cache.
     pub bake: bool,
+    /// How well it is baked.
+    pub quality: Quality,
+    /// What a scene that is opened during the visit is trusted to do.
+    pub trust: moodroom_assets::LoadOptions,
 }
 
 impl Options {
     /// The composer at full volume, and baked light.
     pub fn new(home: Home) -> Self {
-        Self { home, source: Source::Composer, volume: 1.0, bake: true }
+        Self {
+            home,
+            source: Source::Composer,
+            volume: 1.0,
+            bake: true,
+            quality: Quality::Good,
+            trust: Default::default(),
+        }
     }
 }
 
 /// One visit. Only opening and dropping it wait for anything; dropping it saves the stroke in hand.
 pub struct Studio {
     site: Site,
+    moving: Moving,
+    options: Options,
     panel: Option<Panel>,
     critic: Critic,
     mood: Option<Mood>,
@@ -54,6 +70,8 @@ impl Studio {
         let mut events = Vec::new();
         Self {
             site: Site::open(place.into(), &options, &mut events),
+            moving: Moving::default(),
+            options: options.clone(),
             panel: None,
             critic: Critic::new(),
             mood: None,
@@ -67,6 +85,7 @@ impl Studio {
     /// Lets `dt` seconds pass, in which the visitor moved as `input` says and then did its actions.
     pub fn update(&mut self, input: &Input, dt: f32) -> Vec<Event> {
         let dt = if dt > 0.0 { dt.min(LONGEST_UPDATE) } else { 0.0 };
+        self.move_on();
         self.site.travel(input, dt, &mut self.events);
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
@@ -107,6 +126,7 @@ impl Studio {
         Interface {
             mode: site.mode,
             prompt: site.prompt.clone(),
+            destination: site.walker.destination(),
             panel: self.panel,
             palette,
             mood: self.mood.clone(),

@@ -98,16 +98,16 @@ impl Cutter<'_> {
     fn cut(&mut self, corner: IVec2, span: usize) -> Vec<Vec<usize>> {
         let (mut rows, mut can_grow) = (vec![vec![span]], [true; 2]);
         while can_grow.contains(&true) {
-            for axis in 0..2 {
+            for (axis, can_grow) in can_grow.iter_mut().enumerate() {
                 let (last_row, last_column) = (rows.len() - 1, rows[0].len() - 1);
                 let edge = || match axis {
                     0 => self.beyond(corner + IVec2::X * last_column as i32, rows.iter().map(|it| it[last_column]), 0),
                     _ => self.beyond(corner + IVec2::Y * last_row as i32, rows[last_row].iter().copied(), 1),
                 };
-                match can_grow[axis].then(edge).flatten() {
+                match can_grow.then(edge).flatten() {
                     Some(column) if axis == 0 => rows.iter_mut().zip(column).for_each(|(row, span)| row.push(span)),
                     Some(row) => rows.push(row),
-                    None => can_grow[axis] = false,
+                    None => *can_grow = false,
                 }
             }
         }

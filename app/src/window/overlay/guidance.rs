@@ -39,8 +39,8 @@ pub fn crosshair(page: &Page, layout: &Layout, prompt: Option<&str>) {
 pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     use Piece::{Key, Words};
     let mouse =
-        if is_mouse_free { [Key("Click"), Words("look around")] } else { [Key("Esc"), Words("free the mouse")] };
-    let pieces = [Key("W A S D"), Words("walk  "), Key("Shift"), Words("hurry  "), mouse[0], mouse[1]];
+        if is_mouse_free { [Key("Right click"), Words("look around")] } else { [Key("Esc"), Words("free the mouse")] };
+    let pieces = [Key("W A S D"), Key("Click"), Words("walk  "), Key("Shift"), Words("hurry  "), mouse[0], mouse[1]];
     line(page, layout.screen.left_bottom() + vec2(MARGIN, -MARGIN), Align2::LEFT_BOTTOM, &pieces, CAPTION + 1.0);
 }
 

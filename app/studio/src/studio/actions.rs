@@ -17,6 +17,7 @@ impl Studio {
             Action::Leave if self.panel.is_some() => self.show_panel(None),
             Action::Leave => site.mode = Mode::Walking,
             Action::Toggle(panel) => self.show_panel((self.panel != Some(panel)).then_some(panel)),
+            Action::Walk(order) if site.mode == Mode::Walking => site.walker.act(order, &site.picker, &mut self.events),
             Action::Open(ref file) => self.open_file(file),
             Action::TakeBrush(index) => self.take_brush(index),
             Action::Music(button) => self.music.press(button),
@@ -33,6 +34,8 @@ impl Studio {
             }
             Some(Target::Brush(index)) => self.take_brush(index),
             Some(Target::Player) => self.music.press(Transport::PlayOrPause),
+            Some(Target::Seat(seat)) => self.site.walker.sit(seat),
+            Some(Target::Standing) => self.site.walker.stand_up(),
             None => {}
         }
     }
@@ -50,6 +53,7 @@ impl Studio {
     fn open_file(&mut self, file: &Path) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
+            "glb" | "gltf" | "toml" => self.move_to(file),
             _ => self.tell(format!("the studio has no use for {}", file.display())),
         }
     }

@@ -13,15 +13,21 @@ pub(super) enum Target {
     Canvas,
     Brush(usize),
     Player,
+    Seat(crate::Seat),
+    /// Nothing else, for one who sits.
+    Standing,
 }
 
 impl Studio {
     pub(super) fn aim(&mut self) {
         let site = &mut self.site;
-        site.target = if site.mode == Mode::Walking { site.under_crosshair() } else { None };
+        site.target =
+            if site.mode == Mode::Walking { site.under_crosshair().or_else(|| site.seat_target()) } else { None };
         let prompt = site.target.and_then(|target| match target {
             Target::Canvas => Some("paint".into()),
             Target::Brush(index) => site.hand.brushes().nth(index).map(|it| format!("take the {} brush", it.name)),
+            Target::Seat(_) => Some("sit down".into()),
+            Target::Standing => Some("stand up".into()),
             Target::Player => Some(if self.music.is_playing() { "pause the music" } else { "play music" }.into()),
         });
         if site.prompt != prompt {
@@ -32,6 +38,14 @@ impl Studio {
 }
 
 impl Site {
+    fn seat_target(&self) -> Option<Target> {
+        if self.walker.is_seated() {
+            return Some(Target::Standing);
+        }
+        let hit = self.picker.cast_where(self.walker.gaze(), REACH, |id| !self.hand.carried().contains(&id))?;
+        self.walker.seat_at(&self.scene, hit.object, hit.position).map(Target::Seat)
+    }
+
     fn under_crosshair(&self) -> Option<Target> {
         let gaze = self.walker.gaze();
         let hit = self.picker.cast_where(gaze, REACH, |id| !self.hand.carried().contains(&id));

@@ -3,10 +3,10 @@
 use super::aiming::Target;
 use crate::{
     Clearing, Event, Input, Mode, Options, Place,
-    baking::Baking,
+    baking::{Baking, Glimpse},
     easel::Easel,
     hand::Hand,
-    place::{find_start, parts_of},
+    place::parts_of,
     walker::Walker,
 };
 use moodroom_assets::{ObjectId, Picker, Projection, Scene};
@@ -34,15 +34,14 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn open(place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
-        let Place { mut scene, start, canvas, brushes, player, rough_light } = place;
-        let picker = Picker::new(&scene);
-        picker.build_all();
-        let start = start.unwrap_or_else(|| find_start(&scene, &picker));
+    pub fn open(mut place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
+        let (picker, start) = place.receive(options.bake, events);
+        let Place { mut scene, canvas, brushes, player, rough_light, seats, unwalkable, .. } = place;
+        let rough_light = |it: &Scene| rough_light.or_else(|| Glimpse::from(start.eye(), it, &picker).light(it));
         // Before the paint goes on, so that one cached bake is the start for every painting.
-        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, &options.home, events));
+        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
         Self {
-            walker: Walker::new(&start, &picker),
+            walker: Walker::new(&start, &scene, &picker, seats, unwalkable),
             fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
             mode: Mode::Walking,
             glide: 0.0,
@@ -62,13 +61,14 @@ impl Site {
     pub fn travel(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
         self.clearing = input.clearing;
         self.picker.follow(&self.scene);
+        self.walker.follow(&self.scene, &self.picker, self.hand.carried(), dt, events);
         let goal = f32::from(self.mode == Mode::Painting);
         if self.glide != goal {
             self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
             events.extend((self.glide == goal).then_some(Event::Mode { mode: self.mode }));
         } else if self.mode == Mode::Walking {
             let canvas = self.easel.as_ref().map(|easel| easel.canvas);
-            self.walker.walk(input, dt, &self.picker, self.hand.carried(), canvas);
+            self.walker.walk(input, dt, &self.picker, canvas, events);
         }
     }
 
@@ -80,15 +80,21 @@ impl Site {
             easel.update(dt, events);
         }
         if let Some(baking) = &mut self.baking {
-            baking.update(&mut self.scene, self.mode == Mode::Painting, events);
+            baking.update(&mut self.scene, self.mode == Mode::Painting, dt, events);
         }
+    }
+
+    /// Saves the paint and lets go of it, and stops the bake. One can still walk.
+    pub fn close(&mut self, events: &mut Vec<Event>) {
+        if let Some(mut easel) = self.easel.take() {
+            easel.lift(&self.scene, events);
+        }
+        (self.mode, self.baking) = (Mode::Walking, None);
     }
 }
 
 impl Drop for Site {
     fn drop(&mut self) {
-        if let Some(easel) = &mut self.easel {
-            easel.lift(&self.scene, &mut Vec::new());
-        }
+        self.close(&mut Vec::new());
     }
 }

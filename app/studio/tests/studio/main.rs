@@ -47,7 +47,7 @@ fn place() -> Place {
     };
     let brushes = BRUSHES.into_iter().zip([("red", Vec3::X), ("blue", Vec3::Z)]).map(brush).collect();
     let start = Camera::looking_at(Vec3::new(0.0, 1.6, 1.0), CANVAS.with_y(1.6));
-    Place { scene, start: Some(start), canvas: Some(canvas), brushes, player: Some(player), rough_light: None }
+    Place { scene, start: Some(start), canvas: Some(canvas), brushes, player: Some(player), ..Place::default() }
 }
 
 fn options(home: &Path) -> Options {
