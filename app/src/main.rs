@@ -34,7 +34,11 @@ enum Command {
 
 fn main() -> ExitCode {
     let started = std::time::Instant::now();
-    let outcome: anyhow::Result<()> = match Cli::parse().command {
+    let Cli { command, offline } = Cli::parse();
+    if offline {
+        moodroom_net::go_offline();
+    }
+    let outcome: anyhow::Result<()> = match command {
         Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Paint(paint)) => paint.run(),
         Some(Command::Mood(mood)) => mood.run(),

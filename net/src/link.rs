@@ -1,4 +1,4 @@
-//! A plain address: a radio station, a file, or an M3U playlist of more addresses.
+//! A plain address: a radio station, a file, or an M3U or PLS playlist of more addresses.
 
 use crate::address::{is_http, server_name, shares_secrets};
 use crate::stream::Opening;
@@ -22,7 +22,7 @@ pub enum Content {
     /// Something to decode.
     Audio(Stream),
     /// A list of more links.
-    M3u {
+    Playlist {
         /// The file as it came.
         text: Vec<u8>,
         /// What to [join](Link::join) its entries to.
@@ -75,27 +75,23 @@ impl Link {
         let Self { agent, url } = self.clone();
         let fetch = move |offset| agent.get(&url).audio_from(offset).send()?.successful();
         let mut opening = Opening::of(fetch(0)?)?;
-        let unsupported = |what: &str| Error::at(&self.url, Fault::Unavailable(format!("{what} are not supported")));
-        if opening.starts_with("[playlist]") {
-            return Err(unsupported("PLS playlists"));
-        }
-        if !is_m3u(&opening) {
+        if !is_playlist(&opening) {
             return Stream::new(opening, Box::new(fetch)).map(Content::Audio);
         }
         let text = opening.whole(MAX_PLAYLIST)?;
         if text.split(|&letter| letter == b'\n').any(|line| line.starts_with(b"#EXT-X-")) {
-            return Err(unsupported("HLS streams"));
+            return Err(opening.reply.error(Fault::Unavailable("HLS streams are not supported".into())));
         }
-        Ok(Content::M3u { text, base: self.lead_to(opening.reply.url) })
+        Ok(Content::Playlist { text, base: self.lead_to(opening.reply.url) })
     }
 }
 
 /// A list of bare file names has no mark of its own, so its type or its name must tell.
-fn is_m3u(opening: &Opening) -> bool {
+fn is_playlist(opening: &Opening) -> bool {
     let kind = opening.reply.header("content-type").unwrap_or_default().to_lowercase();
     let path = opening.reply.url.path().to_lowercase();
     let is_said_to_be = kind.contains("mpegurl") || path.ends_with(".m3u") || path.ends_with(".m3u8");
-    ["#EXTM3U", "#EXTINF", "http://", "https://"].iter().any(|start| opening.starts_with(start))
+    ["#EXTM3U", "[playlist]", "#EXTINF", "http://", "https://"].iter().any(|start| opening.starts_with(start))
         || (is_said_to_be && !opening.is_document() && opening.reply.header("icy-metaint").is_none())
 }
 

@@ -11,7 +11,7 @@ use pace::Pace;
 use ranges::Ranges;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::sync::mpsc::Receiver;
+use std::sync::{Mutex, mpsc::Receiver};
 use std::time::Duration;
 
 /// The bytes that are looked at to tell what a reply is: at least, and at most.
@@ -36,7 +36,8 @@ pub struct Stream {
     bytes: Bytes,
     length: Option<u64>,
     station: Option<String>,
-    titles: Option<Receiver<String>>,
+    /// The mutex only makes a stream `Sync`, as decoders ask.
+    titles: Option<Mutex<Receiver<String>>>,
     pub(crate) excerpt: Option<Duration>,
 }
 
@@ -116,7 +117,7 @@ impl Stream {
         let mut body: Box<dyn Read + Send + Sync> = Box::new(Cursor::new(head).chain(Pace::new(&reply).reader(reply)));
         if let Some(interval) = interval {
             let (icy, receiver) = Icy::new(body, interval);
-            (body, titles) = (Box::new(icy), Some(receiver));
+            (body, titles) = (Box::new(icy), Some(Mutex::new(receiver)));
         } else if must_seek {
             let (file, length) = spool(body).map_err(|error| {
                 error.downcast().unwrap_or_else(|error| Error::at(&url, Fault::Unavailable(error.to_string())))
@@ -148,7 +149,7 @@ impl Stream {
 
     /// A station's titles. Each is sent when reading comes to it.
     pub fn take_titles(&mut self) -> Option<Receiver<String>> {
-        self.titles.take()
+        self.titles.take()?.into_inner().ok()
     }
 }
 

@@ -3,9 +3,8 @@
 use crate::{lighting::light_quickly, options::SceneOptions, window::Display};
 use anyhow::Result;
 use moodroom_assets::Camera;
-use moodroom_audio::{Error::UnsupportedSource, Source};
 use moodroom_renderer::{Gpu, Renderer};
-use moodroom_studio::{Event, Home, Options, Studio};
+use moodroom_studio::{Event, Home, MusicSource, Options, Studio};
 use std::{
     io::{Write, stdout},
     path::PathBuf,
@@ -18,7 +17,8 @@ const PICTURE_NAME: &str = "moodroom.png";
 #[derive(clap::Args, Default)]
 #[command(after_help = "Example:\n  moodroom run --source ~/Music")]
 pub struct Run {
-    /// Where the music comes from: `composer`, a folder or an audio file. Of several, the first usable one plays.
+    /// Where the music comes from: `composer`, a folder, a file, netease:URL, subsonic:URL or a stream's URL.
+    /// Of several, the first plays and the music browser offers them all.
     #[arg(long = "source", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Print a line of JSON for each thing that happens.
@@ -49,13 +49,13 @@ enum Language {
 impl Run {
     pub fn run(self) -> Result<()> {
         let mut notices = self.lacks();
-        let source = self.source(&mut notices)?;
+        let sources = self.sources(&mut notices)?;
         let Ok(display) = Display::connect() else {
             notices.into_iter().for_each(|text| self.report(Event::Notice { text }));
             return self.take_picture();
         };
         let (quality, trust) = (self.quality.into(), self.scene.trust.for_loading());
-        let options = Options { source, quality, trust, ..Options::new(Home::find()) };
+        let options = Options { sources, quality, trust, ..Options::new(Home::find()) };
         let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
         display.show(studio, |event| self.report(event))
@@ -70,17 +70,16 @@ impl Run {
         lacks.into_iter().filter(|&(was_asked, _)| was_asked).map(|(_, notice)| notice.into()).collect()
     }
 
-    /// A path that is not there is a mistake, and a kind of source that this build lacks is passed over.
-    fn source(&self, notices: &mut Vec<String>) -> Result<Source> {
+    /// A path that is not there is a mistake, and a server that cannot be used is passed over.
+    fn sources(&self, notices: &mut Vec<String>) -> Result<Vec<MusicSource>> {
         let mut usable = Vec::new();
         for source in &self.sources {
-            match Source::from_argument(source) {
-                Err(lack @ UnsupportedSource(_)) => notices.push(lack.to_string()),
+            match super::music::source(source) {
+                Err(moodroom_audio::Error::Provider(problem)) => notices.push(problem),
                 source => usable.push(source?),
             }
         }
-        notices.extend((usable.len() > 1).then(|| "this build plays only the first usable --source".into()));
-        Ok(usable.into_iter().next().unwrap_or_default())
+        Ok(usable)
     }
 
     fn report(&self, event: Event) {

@@ -4,6 +4,7 @@ mod guidance;
 mod layout;
 pub mod marker;
 mod mood;
+mod music_panel;
 mod page;
 mod palette;
 mod player;
@@ -183,8 +184,8 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
         }
     }
     if let Some(panel) = *panel {
-        sheet::show(page, layout, panel, |_ui, _actions| match panel {
-            Panel::Music => {}
+        sheet::show(page, layout, panel, |ui, actions| match panel {
+            Panel::Music => music_panel::show(ui, music, actions),
             Panel::Mood => {}
             Panel::Video => {}
             Panel::Inspector => {}

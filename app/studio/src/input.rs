@@ -66,18 +66,7 @@ pub enum Action {
     /// Walks somewhere, or stops.
     Walk(crate::Move),
     /// Works the music player.
-    Music(Transport),
-}
-
-/// A button of the music player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Transport {
-    /// Pauses what is playing, or else plays.
-    PlayOrPause,
-    /// Stops.
-    Stop,
-    /// Skips ahead.
-    Next,
-    /// Goes back a track.
-    Previous,
+    Music(crate::Transport),
+    /// Chooses music.
+    Browse(crate::Browse),
 }

@@ -1,8 +1,7 @@
 //! What the studio tells a shell: what to show, and what happened.
 
-use crate::Mood;
+use crate::{Mood, NowPlaying};
 use glam::Vec3;
-use moodroom_audio::{State, Track};
 use moodroom_ml::Emotion;
 use serde::Serialize;
 
@@ -64,17 +63,6 @@ pub struct Palette {
     pub radius: f32,
     /// Whether a new canvas was asked for once, and waits to be asked for again.
     pub confirms_new_canvas: bool,
-}
-
-/// The music player's face.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NowPlaying {
-    /// Whether it plays.
-    pub state: State,
-    /// What it plays.
-    pub track: Option<Track>,
-    /// Whether it has no sound device at present.
-    pub lacks_device: bool,
 }
 
 /// Something that happened. As JSON it is one line of `moodroom run --events`.
@@ -147,6 +135,13 @@ pub enum Event {
     Track {
         /// Its name.
         title: String,
+    },
+    /// The music browser has finished looking.
+    Listed {
+        /// How many playlists it shows.
+        playlists: usize,
+        /// How many tracks.
+        tracks: usize,
     },
     /// The light is final, and cached if it can be.
     Baked,

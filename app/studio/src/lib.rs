@@ -42,10 +42,11 @@ mod walker;
 pub use self::{
     atmosphere::emotion_color,
     home::Home,
-    input::{Action, Clearing, Input, Transport},
-    interface::{Event, Interface, Mode, NowPlaying, Palette, Panel},
+    input::{Action, Clearing, Input},
+    interface::{Event, Interface, Mode, Palette, Panel},
     light_cache::{CacheError, LightCache},
     mood::Mood,
+    music::{Browse, Cover, Listing, Logins, MusicSource, NowPlaying, Shelf, Transport},
     place::{Place, Seat},
     room::{Brush, Room},
     studio::{Options, Studio},

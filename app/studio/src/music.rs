@@ -1,12 +1,75 @@
-//! The room's music player.
+//! The room's music player, and its browser.
 
-use crate::{Event, NowPlaying, Transport, notices::Notices};
-use moodroom_audio::{self as audio, Error, Player, Programme, Source, State};
+mod browser;
+mod catalogue;
+mod cover;
+mod links;
+mod source;
+
+pub use self::{
+    browser::{Browse, Listing, Shelf},
+    cover::Cover,
+    source::{Logins, MusicSource},
+};
+
+use crate::{Event, Options, notices::Notices};
+use browser::Browser;
+use cover::Sleeve;
+use glam::Vec3;
+use moodroom_audio::{self as audio, Error, Player, Programme, Query, State, Track};
 use moodroom_ml::Emotion;
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path, time::Duration};
+
+/// Of the volume's whole range, in percent.
+const VOLUME_STEP: u8 = 10;
+/// Files with these extensions, and folders, are music when they are dropped on the studio.
+const EXTENSIONS: [&str; 15] =
+    ["aac", "aif", "aiff", "caf", "flac", "m3u", "m3u8", "m4a", "m4b", "mp3", "oga", "ogg", "opus", "pls", "wav"];
+
+/// A control of the music player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transport {
+    /// Pauses what is playing, or else plays.
+    PlayOrPause,
+    /// Stops.
+    Stop,
+    /// Skips ahead.
+    Next,
+    /// Goes back a track.
+    Previous,
+    /// Goes to a place in the track.
+    Seek(Duration),
+    /// Sets the volume, in percent.
+    Volume(u8),
+    /// Turns the volume up a step.
+    Louder,
+    /// Turns it down a step.
+    Quieter,
+}
+
+/// The music player's face.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NowPlaying {
+    /// Whether it plays.
+    pub state: State,
+    /// What it plays.
+    pub track: Option<Track>,
+    /// How much of that has been heard, in whole seconds.
+    pub position: Duration,
+    /// The track's picture.
+    pub cover: Option<Cover>,
+    /// In percent.
+    pub volume: u8,
+    /// Whether it has no sound device at present.
+    pub lacks_device: bool,
+    /// The browser, while it is open.
+    pub shelf: Option<Shelf>,
+}
 
 pub(crate) struct Music {
     player: Player,
+    browser: Browser,
+    sleeve: Sleeve,
     /// Once the visitor has worked the player, a new mood no longer starts it.
     was_touched: bool,
     /// What was said of the sound device, while there is none.
@@ -16,35 +79,85 @@ pub(crate) struct Music {
 }
 
 impl Music {
-    pub fn new(source: Source, volume: f32) -> Self {
-        let seed = fastrand::u64(..1_000_000);
-        let mut player = Player::new(Programme { source, seed, repeat: true, ..Programme::default() });
-        player.set_volume(volume);
-        Self { player, was_touched: false, device_problem: None, track_problems: HashSet::new() }
+    pub fn new(options: &Options) -> Self {
+        let browser = Browser::new(options.sources.clone(), options.home.clone());
+        let (source, seed) = (browser.source().source().clone(), fastrand::u64(..1_000_000));
+        let mut player = Player::new(Programme { source, seed, repeat: true, fall_back: true, ..Programme::default() });
+        player.set_volume(options.volume);
+        let (sleeve, track_problems) = Default::default();
+        Self { player, browser, sleeve, was_touched: false, device_problem: None, track_problems }
     }
 
     pub fn answer(&mut self, emotion: Emotion) {
-        self.player.set_mood(emotion.name().parse().unwrap_or_default());
+        let mood = emotion.name().parse().unwrap_or_default();
+        if mood != self.player.mood() {
+            self.browser.change_mood();
+        }
+        self.player.set_mood(mood);
         if !self.was_touched && !self.is_playing() {
             self.player.play();
         }
     }
 
-    pub fn press(&mut self, button: Transport) {
-        self.was_touched = true;
-        match button {
+    pub fn press(&mut self, control: Transport) {
+        match control {
             Transport::PlayOrPause if self.is_playing() => self.player.pause(),
             Transport::PlayOrPause => self.player.play(),
             Transport::Stop => self.player.stop(),
             Transport::Next => self.player.next_track(),
             Transport::Previous => self.player.previous_track(),
+            Transport::Seek(position) => return self.player.seek(position),
+            Transport::Volume(percent) => return self.player.set_volume(f32::from(percent) / 100.0),
+            Transport::Louder => return self.press(Transport::Volume(self.volume() + VOLUME_STEP)),
+            Transport::Quieter => return self.press(Transport::Volume(self.volume().saturating_sub(VOLUME_STEP))),
+        }
+        self.was_touched = true;
+    }
+
+    pub fn browse(&mut self, choice: &Browse, events: &mut Vec<Event>) {
+        match choice {
+            Browse::Source(index) => self.play_source(*index),
+            Browse::AddSource(text) => self.open(Path::new(text.trim()), events),
+            Browse::Search(words) => self.browser.search_for(words),
+            Browse::Playlist(id) => self.choose(Query::Playlist(id.clone()), 0),
+            Browse::Track(index) => self.choose(self.browser.query(), *index),
         }
     }
 
-    pub fn update(&mut self, notices: &mut Notices, events: &mut Vec<Event>) {
+    /// Whether a file that was dropped on the studio is music.
+    pub fn plays(file: &Path) -> bool {
+        file.is_dir()
+            || file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn open(&mut self, source: &Path, events: &mut Vec<Event>) {
+        match self.browser.add(source) {
+            Ok(index) => self.play_source(index),
+            Err(problem) => events.push(Event::notice(problem)),
+        }
+    }
+
+    fn play_source(&mut self, index: usize) {
+        self.browser.choose(index);
+        self.track_problems.clear();
+        self.player.set_source(self.browser.source().source().clone());
+        self.player.play();
+    }
+
+    fn choose(&mut self, query: Query, first: usize) {
+        self.browser.playlist = if let Query::Playlist(id) = &query { Some(id.clone()) } else { None };
+        self.track_problems.clear();
+        self.player.choose(query, first);
+    }
+
+    /// `speaker` is in the listener's view space. With none, the sound is plain stereo.
+    pub fn update(&mut self, speaker: Option<Vec3>, is_browsing: bool, notices: &mut Notices, events: &mut Vec<Event>) {
+        self.player.set_speaker(speaker.map(Vec3::into));
         while let Some(event) = self.player.poll() {
             events.extend(self.hear(event, notices));
         }
+        self.sleeve.follow(self.player.cover());
+        events.extend(self.browser.update(is_browsing, self.player.mood()));
     }
 
     fn hear(&mut self, event: audio::Event, notices: &mut Notices) -> Option<Event> {
@@ -53,10 +166,13 @@ impl Music {
             audio::Event::Problem(problem @ (Error::NoDevice(_) | Error::DeviceLost)) => {
                 Some(Event::notice(self.device_problem.insert(problem.to_string())))
             }
-            audio::Event::Problem(problem @ (Error::Open { .. } | Error::Decode { .. })) => {
-                self.track_problems.insert(problem.to_string()).then(|| Event::notice(problem))
+            audio::Event::Problem(
+                problem @ (Error::Open { .. } | Error::Decode { .. } | Error::Unavailable { .. }),
+            ) => self.track_problems.insert(problem.to_string()).then(|| Event::notice(problem)),
+            audio::Event::Problem(problem) => {
+                self.browser.playlist = None;
+                Some(Event::notice(problem))
             }
-            audio::Event::Problem(problem) => Some(Event::notice(problem)),
             audio::Event::DeviceFound => {
                 notices.remove(&self.device_problem.take()?);
                 Some(Event::notice("found a sound device"))
@@ -69,33 +185,50 @@ impl Music {
         self.player.state() == State::Playing
     }
 
-    pub fn now_playing(&self) -> NowPlaying {
+    fn volume(&self) -> u8 {
+        (self.player.volume() * 100.0).round() as u8
+    }
+
+    pub fn now_playing(&self, is_browsing: bool) -> NowPlaying {
         NowPlaying {
             state: self.player.state(),
             track: self.player.track().cloned(),
+            position: Duration::from_secs(self.player.position().as_secs()),
+            cover: self.sleeve.cover(),
+            volume: self.volume(),
             lacks_device: self.device_problem.is_some(),
+            shelf: is_browsing.then(|| self.browser.face()),
         }
     }
 }
 
-#[test]
-fn a_missing_device_is_shown_only_until_one_is_found() {
-    let (mut music, mut notices) = (Music::new(Source::Composer, 0.0), Notices::default());
-    for problem in [Error::NoDevice(String::new()), Error::DeviceLost] {
-        notices.add(&problem.to_string());
-        music.hear(audio::Event::Problem(problem), &mut notices);
-        assert!(music.now_playing().lacks_device);
-        music.hear(audio::Event::DeviceFound, &mut notices);
-        assert!(!music.now_playing().lacks_device && notices.texts().is_empty());
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn a_broken_track_is_told_of_once() {
-    let mut music = Music::new(Source::Composer, 0.0);
-    let is_told = |name: &str| {
-        let problem = Error::Decode { name: name.into(), cause: String::new() };
-        music.hear(audio::Event::Problem(problem), &mut Notices::default()).is_some()
-    };
-    assert_eq!(["a.mp3", "b.mp3", "a.mp3"].map(is_told), [true, true, false]);
+    fn silent() -> Music {
+        Music::new(&Options { volume: 0.0, ..Options::new(crate::Home::at("unused")) })
+    }
+
+    #[test]
+    fn a_missing_device_is_shown_only_until_one_is_found() {
+        let (mut music, mut notices) = (silent(), Notices::default());
+        for problem in [Error::NoDevice(String::new()), Error::DeviceLost] {
+            notices.add(&problem.to_string());
+            music.hear(audio::Event::Problem(problem), &mut notices);
+            assert!(music.now_playing(false).lacks_device);
+            music.hear(audio::Event::DeviceFound, &mut notices);
+            assert!(!music.now_playing(false).lacks_device && notices.texts().is_empty());
+        }
+    }
+
+    #[test]
+    fn a_broken_track_is_told_of_once() {
+        let mut music = silent();
+        let is_told = |name: &str| {
+            let problem = Error::Decode { name: name.into(), cause: String::new() };
+            music.hear(audio::Event::Problem(problem), &mut Notices::default()).is_some()
+        };
+        assert_eq!(["a.mp3", "b.mp3", "a.mp3"].map(is_told), [true, true, false]);
+    }
 }

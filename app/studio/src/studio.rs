@@ -11,7 +11,6 @@ use crate::{
     critic::Critic, music::Music, notices::Notices,
 };
 use moodroom_assets::Scene;
-use moodroom_audio::Source;
 use moodroom_baker::Quality;
 use moving::Moving;
 use site::Site;
@@ -24,8 +23,8 @@ const LONGEST_UPDATE: f32 = 1.0;
 pub struct Options {
     /// Where the painting and the baked light are kept.
     pub home: Home,
-    /// Where the music comes from.
-    pub source: Source,
+    /// Where music may come from. The first plays, or else the composer, and the browser offers them all.
+    pub sources: Vec<crate::MusicSource>,
     /// From 0 to 1.
     pub volume: f32,
     /// Whether the light is baked, or taken from the cache.
@@ -41,7 +40,7 @@ impl Options {
     pub fn new(home: Home) -> Self {
         Self {
             home,
-            source: Source::Composer,
+            sources: Vec::new(),
             volume: 1.0,
             bake: true,
             quality: Quality::Good,
@@ -75,7 +74,7 @@ impl Studio {
             panel: None,
             critic: Critic::new(),
             mood: None,
-            music: Music::new(options.source, options.volume),
+            music: Music::new(&options),
             atmosphere: Atmosphere::new(),
             notices: Notices::default(),
             events,
@@ -130,7 +129,7 @@ impl Studio {
             panel: self.panel,
             palette,
             mood: self.mood.clone(),
-            music: self.music.now_playing(),
+            music: self.music.now_playing(self.panel == Some(Panel::Music)),
             bake: site.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
         }
@@ -146,7 +145,9 @@ impl Studio {
             self.music.answer(emotion);
             self.atmosphere.drift_to(emotion);
         }
-        self.music.update(&mut self.notices, &mut self.events);
+        let speaker = self.site.player_parts.first().and_then(|&player| self.site.scene.world_from_object(player));
+        let speaker = speaker.map(|it| self.camera().world_from_view.inverse().transform_point3(it.translation.into()));
+        self.music.update(speaker, self.panel == Some(Panel::Music), &mut self.notices, &mut self.events);
         self.atmosphere.update(dt);
         self.notices.update(dt);
         for event in &self.events {

@@ -3,6 +3,7 @@
 use crate::Fault;
 use crate::address::{is_loopback, take_login, take_parameter};
 use crate::agent::Request;
+use crate::download::hexadecimal;
 use md5::{Digest, Md5};
 use url::Url;
 
@@ -72,9 +73,9 @@ impl Login {
         let user = self.user.clone().unwrap_or_default();
         match method {
             Method::ApiKey => request.secret_parameter("apiKey", &self.secret),
-            Method::Password => {
-                request.secret_parameter("u", user).secret_parameter("p", format!("enc:{}", hex(&self.secret)))
-            }
+            Method::Password => request
+                .secret_parameter("u", user)
+                .secret_parameter("p", format!("enc:{}", hexadecimal(self.secret.as_bytes()))),
             Method::Token => request
                 .secret_parameter("u", user)
                 .secret_parameter("t", self.token())
@@ -84,16 +85,12 @@ impl Login {
 
     /// Every form of the secret that the server sees.
     pub fn secrets(&self) -> [String; 3] {
-        [self.token(), hex(&self.secret), self.secret.clone()]
+        [self.token(), hexadecimal(self.secret.as_bytes()), self.secret.clone()]
     }
 
     fn token(&self) -> String {
-        hex(Md5::digest(format!("{}{}", self.secret, self.salt)))
+        hexadecimal(&Md5::digest(format!("{}{}", self.secret, self.salt)))
     }
-}
-
-fn hex(bytes: impl AsRef<[u8]>) -> String {
-    bytes.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn from_hex(password: &str) -> Option<String> {

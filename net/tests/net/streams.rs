@@ -7,7 +7,7 @@ use std::time::Duration;
 fn try_open(address: &str, agent: &Agent) -> Result<Stream, Error> {
     match Link::new(address, agent)?.open()? {
         Content::Audio(stream) => Ok(stream),
-        Content::M3u { .. } => panic!("{address} was taken for a playlist"),
+        Content::Playlist { .. } => panic!("{address} was taken for a playlist"),
     }
 }
 
@@ -145,7 +145,7 @@ fn a_login_follows_redirects_and_playlists_only_on_its_own_server() {
     });
     let link = Link::new(&format!("{}/list?key=sesame", home.with_login("alice:sesame")), &Agent::default()).unwrap();
     assert!(!format!("{link} {link:?} {}", link.title()).contains("sesame"));
-    let Ok(Content::M3u { text, base }) = link.open() else { panic!("it is a playlist") };
+    let Ok(Content::Playlist { text, base }) = link.open() else { panic!("it is a playlist") };
     assert_eq!(text, b"a.mp3");
 
     let near = base.join(r"..\音乐\rip #1.ogg").unwrap();

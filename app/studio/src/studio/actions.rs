@@ -1,7 +1,7 @@
 //! Which part of the studio each action is for.
 
 use super::{Studio, aiming::Target};
-use crate::{Action, Event, Mode, Transport};
+use crate::{Action, Event, Mode, Transport, music::Music};
 use glam::Vec3;
 use std::path::Path;
 
@@ -21,6 +21,7 @@ impl Studio {
             Action::Open(ref file) => self.open_file(file),
             Action::TakeBrush(index) => self.take_brush(index),
             Action::Music(button) => self.music.press(button),
+            Action::Browse(ref choice) => self.music.browse(choice, &mut self.events),
             _ => return,
         }
         self.aim();
@@ -53,6 +54,7 @@ impl Studio {
     fn open_file(&mut self, file: &Path) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
+            _ if Music::plays(file) => self.music.open(file, &mut self.events),
             "glb" | "gltf" | "toml" => self.move_to(file),
             _ => self.tell(format!("the studio has no use for {}", file.display())),
         }

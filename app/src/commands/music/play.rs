@@ -1,0 +1,144 @@
+//! `moodroom music play`
+
+use crate::options::{check_output, named};
+use anyhow::{Context, Result, bail};
+use moodroom_assets::write_atomically;
+use moodroom_audio::{Error, Event, Mood, Player, Programme, Query, Source, record};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// Play what the source finds for these words, instead of what suits the mood.
+    words: Vec<String>,
+    /// One of awe, amusement, contentment, excitement, anger, disgust, fear, sadness and other.
+    #[arg(long, value_name = "EMOTION", default_value_t)]
+    mood: Mood,
+    /// Where the music comes from.
+    #[arg(long, default_value = "composer")]
+    source: PathBuf,
+    /// Play one of a server's playlists.
+    #[arg(long, value_name = "ID", conflicts_with = "words")]
+    playlist: Option<String>,
+    /// Write a WAV file instead, as fast as possible. With no --seconds, the composer writes one piece.
+    #[arg(short, long, value_name = "OUT.wav", value_parser = named(&["wav"]))]
+    output: Option<PathBuf>,
+    /// Stop after this long.
+    #[arg(long, value_name = "N", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: Option<Duration>,
+    /// The composer writes the same music for the same seed. Left out, it is new each time.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Fail if a server does, instead of playing the composer.
+    #[arg(long)]
+    no_fallback: bool,
+    /// Play each track at its own level, instead of evening them out.
+    #[arg(long)]
+    keep_loudness: bool,
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        let chosen = super::source(&self.source)?;
+        let source = chosen.source().clone();
+        if let Some(output) = &self.output {
+            check_output(output, (source != Source::Composer).then_some(&self.source))?;
+        }
+        if self.playlist.is_some() && chosen.service().is_none() {
+            bail!("--playlist needs a netease: or subsonic: source; for an M3U file, use --source");
+        }
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        if source == Source::Composer {
+            if !self.words.is_empty() {
+                eprintln!("moodroom: words choose among the tracks of a --source; the composer takes --mood");
+            }
+            eprintln!("composing for {} with --seed {seed}", self.mood);
+        }
+        let programme = Programme {
+            source,
+            mood: self.mood,
+            words: self.words.join(" "),
+            playlist: self.playlist,
+            seed,
+            fall_back: chosen.is_remote() && !self.no_fallback,
+            keep_loudness: self.keep_loudness,
+            ..Programme::default()
+        };
+        let programme = if programme.fall_back { refuse_empty_choice(programme)? } else { programme };
+        match self.output {
+            Some(path) => write(programme, self.seconds, &path, chosen.is_remote()),
+            None => play(programme, self.seconds),
+        }
+    }
+}
+
+/// The composer stands in for a server that has failed, and not for one that says it has no such music.
+fn refuse_empty_choice(programme: Programme) -> Result<Programme> {
+    let query = match &programme.playlist {
+        Some(id) => Query::Playlist(id.clone()),
+        None if programme.words.trim().is_empty() => return Ok(programme),
+        None => Query::Words(programme.words.clone()),
+    };
+    match programme.source.provider().and_then(|provider| provider.tracks(&query).next()) {
+        Some(Err(failure)) if failure.is_fatal() => {
+            report(Event::Problem(Error::FellBack { reason: failure.to_string() }));
+            Ok(Programme { source: Source::Composer, playlist: None, words: String::new(), ..programme })
+        }
+        Some(Err(missing)) if programme.playlist.is_some() => Err(missing.into()),
+        Some(_) => Ok(programme),
+        None if programme.playlist.is_some() => bail!("that playlist has no track that can be played"),
+        None => bail!("no track was found for `{}`", programme.words),
+    }
+}
+
+fn write(programme: Programme, limit: Option<Duration>, path: &Path, is_remote: bool) -> Result<()> {
+    let (mut length, mut may_not_end) = (Duration::ZERO, is_remote && limit.is_none());
+    let report = |event: Event| {
+        if matches!(&event, Event::Track(track) if track.duration.is_none()) && std::mem::take(&mut may_not_end) {
+            eprintln!("moodroom: this may be a live stream; the file is written when it ends, or after --seconds");
+        }
+        report(event);
+    };
+    write_atomically(path, |file| {
+        length = record(programme, limit, file, report).map_err(io::Error::other)?;
+        Ok(())
+    })
+    .with_context(|| format!("{} was not written", path.display()))?;
+    eprintln!("wrote {:.3} s to {}", length.as_secs_f64(), path.display());
+    Ok(())
+}
+
+fn play(programme: Programme, limit: Option<Duration>) -> Result<()> {
+    let mut player = Player::new(programme);
+    player.play();
+    // The limit counts from the first sound.
+    let mut began: Option<Instant> = None;
+    loop {
+        let left = limit.zip(began).map_or(Duration::MAX, |(limit, began)| limit.saturating_sub(began.elapsed()));
+        match player.wait(left) {
+            None | Some(Event::Finished) => return Ok(()),
+            Some(Event::Problem(problem)) if problem.is_fatal() && began.is_none() => return Err(problem.into()),
+            Some(event) => {
+                began = began.or(player.track().map(|_| Instant::now()));
+                report(event);
+            }
+        }
+    }
+}
+
+fn report(event: Event) {
+    match event {
+        // A closed pipe is no reason to stop the music.
+        Event::Track(track) => drop(writeln!(io::stdout(), "{track}")),
+        Event::Problem(problem) => eprintln!("moodroom: {problem}"),
+        Event::DeviceFound => eprintln!("moodroom: found a sound device"),
+        Event::Finished => {}
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "expected a number of seconds above 0".into())
+}
