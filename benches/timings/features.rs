@@ -32,6 +32,8 @@ pub const ALL: &[Feature] = &[
     Feature { name: "paint/undo", small: (30, "centimetres"), time: undo },
     Feature { name: "mood/read", small: (500_000, "pixels"), time: read_mood },
     Feature { name: "music/compose", small: (3, "seconds"), time: compose },
+    Feature { name: "net/list", small: (1000, "songs"), time: crate::servers::list },
+    Feature { name: "net/radio", small: (60, "seconds"), time: crate::servers::radio },
 ];
 
 /// With the renderer's catching up, as a frame pays for both.

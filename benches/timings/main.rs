@@ -5,6 +5,7 @@
 mod features;
 mod frames;
 mod scenes;
+mod servers;
 mod stopwatch;
 
 use anyhow::{Result, ensure};
