@@ -9,7 +9,7 @@ pub use self::{
 };
 
 use crate::{
-    Statistics,
+    Gpu, Statistics,
     bindings::Layouts,
     defs::Defs,
     pipelines::{Pipeline, Pipelines, Recipe},
@@ -19,6 +19,12 @@ use glam::Vec3;
 use moodroom_assets::{Aabb, MaterialId, ObjectId, Topology};
 use recipes::{phase, recipe};
 use std::{ops::Range, sync::Arc};
+
+/// A software driver sorts all of a pass's triangles into screen tiles before it shades any, at up to 400 bytes each.
+/// Ending the pass after this many keeps that memory small, and in the cache.
+const SOFTWARE_ROUND: usize = 1 << 15;
+/// Past this many, rounds grow instead, so that there are timestamps for all.
+const MOST_ROUNDS: usize = 32;
 
 /// What a list of batches is made for.
 pub struct Purpose<'a> {
@@ -39,7 +45,7 @@ pub struct Purpose<'a> {
 struct Entry {
     phase: Phase,
     /// Equal for entries that can be drawn in one call.
-    kind: (usize, MaterialId, bool, bool, u32),
+    kind: (usize, MaterialId, [bool; 3], u32),
     distance: f32,
     item: ObjectId,
 }
@@ -58,18 +64,30 @@ struct Batch {
     transmits: bool,
 }
 
+impl Batch {
+    fn triangles(&self) -> usize {
+        self.indices.len() / 3 * self.instances.len()
+    }
+}
+
 /// The draw calls of a frame's passes, and their instances. Its memory is used again each frame.
-#[derive(Default)]
 pub struct Batches {
     entries: Vec<Entry>,
     batches: Vec<Batch>,
     pub instances: Vec<Instance>,
+    /// How many triangles one render pass should hold.
+    round: usize,
 }
 
 /// A run of [`Batches`], sorted by phase.
 pub type List = Range<usize>;
 
 impl Batches {
+    pub fn new(gpu: &Gpu) -> Self {
+        let round = if gpu.is_software() { SOFTWARE_ROUND } else { usize::MAX };
+        Self { entries: Vec::new(), batches: Vec::new(), instances: Vec::new(), round }
+    }
+
     pub fn clear(&mut self) {
         self.batches.clear();
         self.instances.clear();
@@ -83,7 +101,11 @@ impl Batches {
             a.phase.cmp(&b.phase).then_with(|| if a.phase == Phase::SeeThrough { far_first() } else { in_kind() })
         });
         let first = self.batches.len();
-        for run in self.entries.chunk_by(|a, b| (a.phase, a.kind) == (b.phase, b.kind)) {
+        let alike = self.entries.chunk_by(|a, b| (a.phase, a.kind) == (b.phase, b.kind));
+        let triangles = |Entry { kind: (.., part), item, .. }: &Entry| {
+            stage.items.all[*item].geometry.parts[*part as usize].indices.len() / 3
+        };
+        for run in alike.flat_map(|run| run.chunks((self.round / triangles(&run[0]).max(1)).max(1))) {
             let (Entry { phase, kind: (.., part), distance, item: id }, item) =
                 (&run[0], &stage.items.all[run[0].item]);
             let Some(look) = stage.materials.get(item.material) else { continue };
@@ -130,8 +152,8 @@ impl Batches {
             for (index, part) in (0..).zip(&item.geometry.parts) {
                 let bounds = if is_whole { item.bounds } else { part.bounds.transformed(&item.world_from_object) };
                 if is_whole || is_seen(&bounds) {
-                    let kind =
-                        (Arc::as_ptr(&item.geometry).addr(), item.material, item.is_mirrored, item.uses_probes, index);
+                    let switches = [item.is_mirrored, item.uses_probes, item.has_relief];
+                    let kind = (Arc::as_ptr(&item.geometry).addr(), item.material, switches, index);
                     // Measured to its near side, so that what is inside another comes before it.
                     let radius = if phase == Phase::SeeThrough { inner_radius(item, &part.bounds) } else { 0.0 };
                     let distance = bounds.centre().distance(purpose.front) - radius;
@@ -152,6 +174,21 @@ impl Batches {
         !self.in_phase(list, phase).is_empty()
     }
 
+    /// Cuts a phase into the lists that each get a render pass. There is always one, though it may be empty.
+    pub fn rounds(&self, list: &List, phase: Phase) -> impl Iterator<Item = List> {
+        let List { start, end } = self.in_phase(list, phase);
+        let most = self.round.max(self.batches[start..end].iter().map(Batch::triangles).sum::<usize>() / MOST_ROUNDS);
+        let round_from = move |start: usize| {
+            let mut held = 0;
+            let is_too_much = |index: &usize| {
+                held += self.batches[*index].triangles();
+                *index > start && held > most
+            };
+            start..(start..end).find(is_too_much).unwrap_or(end)
+        };
+        std::iter::successors(Some(round_from(start)), move |last| (last.end < end).then(|| round_from(last.end)))
+    }
+
     /// Whether anything in the list needs the picture behind it.
     pub fn transmits(&self, list: &List) -> bool {
         self.in_phase(list, Phase::SeeThrough).any(|index| self.batches[index].transmits)
@@ -166,16 +203,9 @@ impl Batches {
     }
 
     /// The pass already has its first bind group and the instances.
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        stage: &Stage,
-        list: &List,
-        phase: Phase,
-        statistics: &mut Statistics,
-    ) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, stage: &Stage, round: List, statistics: &mut Statistics) {
         let mut bound = None;
-        for batch in &self.batches[self.in_phase(list, phase)] {
+        for batch in &self.batches[round] {
             let item = &stage.items.all[batch.item];
             let (Some(pipeline), Some(look)) = (batch.pipeline.render(), stage.materials.get(item.material)) else {
                 continue;
@@ -190,8 +220,7 @@ impl Batches {
             }
             pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone());
             statistics.draws += 1;
-            statistics.triangles += u64::from(item.geometry.topology == Topology::Triangles)
-                * (batch.indices.len() / 3 * batch.instances.len()) as u64;
+            statistics.triangles += u64::from(item.geometry.topology == Topology::Triangles) * batch.triangles() as u64;
         }
     }
 }

@@ -17,6 +17,8 @@ bitflags::bitflags! {
         const POSITIONS = 1 << 8;
         /// Each four vertices are one point, to be spread into a square.
         const POINTS = 1 << 9;
+        /// Some of its paint is thick.
+        const RELIEF = 1 << 60;
 
         // What a material does.
         const CUTOUT = 1 << 10;
@@ -30,6 +32,8 @@ bitflags::bitflags! {
         const CUSTOM_SURFACE = 1 << 18;
         /// Its samplers have no anisotropic filtering.
         const ISOTROPIC = 1 << 19;
+        /// Its metallic and roughness map has two channels.
+        const METALLIC_IN_RED = 1 << 58;
 
         // What lights a view.
         const SUN = 1 << 20;

@@ -22,7 +22,7 @@ use crate::{
     batches::{Batches, List, Phase},
     bindings::Layouts,
     defs::Defs,
-    frame::Frame,
+    frame::{Depth, Frame, OVERWRITE},
     pipelines::Pipelines,
     stage::Stage,
     view::Layer,
@@ -50,11 +50,19 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
-    fn draw_meshes(&self, frame: &mut Frame, pass: &mut wgpu::RenderPass, phase: Phase) {
-        if self.batches.has(self.list, phase) {
-            pass.set_bind_group(0, &self.scene, &[0]);
-            pass.set_vertex_buffer(1, self.instances.slice(..));
-            self.batches.draw(pass, self.stage, self.list, phase, frame.statistics);
+    /// Draws a phase of the list over `target` and the layer's depth, which are first cleared or else kept.
+    fn draw_meshes(&self, frame: &mut Frame, name: &'static str, phase: Phase, target: &TextureView, clears: bool) {
+        let depth = &self.layer.targets.depth;
+        for (index, round) in self.batches.rounds(self.list, phase).enumerate() {
+            let mut pass = match clears && index == 0 {
+                true => frame.pass(name, Some((target, OVERWRITE)), Depth::Clear(depth)),
+                false => frame.pass(name, Some((target, wgpu::LoadOp::Load)), Depth::Write(depth)),
+            };
+            if !round.is_empty() {
+                pass.set_bind_group(0, &self.scene, &[0]);
+                pass.set_vertex_buffer(1, self.instances.slice(..));
+                self.batches.draw(&mut pass, self.stage, round, frame.statistics);
+            }
         }
     }
 

@@ -39,7 +39,7 @@ impl View {
             settings,
             layers: Vec::new(),
             metering: Metering::new(gpu),
-            batches: Batches::default(),
+            batches: Batches::new(gpu),
             instances: gpu.buffer("instances", 16, wgpu::BufferUsages::VERTEX),
             groups: Groups::default(),
             timer: Timer::new(gpu),

@@ -9,9 +9,8 @@ use crate::{
 
 pub fn draw(frame: &mut Frame, shot: &Shot, phase: Phase) {
     if shot.batches.has(shot.list, phase) {
-        let (name, targets) = (if phase == Phase::SeeThrough { "transparent" } else { "forward" }, &shot.layer.targets);
-        let mut pass = frame.pass(name, Some((&targets.light, wgpu::LoadOp::Load)), Depth::Write(&targets.depth));
-        shot.draw_meshes(frame, &mut pass, phase);
+        let name = if phase == Phase::SeeThrough { "transparent" } else { "forward" };
+        shot.draw_meshes(frame, name, phase, &shot.layer.targets.light, false);
     }
 }
 

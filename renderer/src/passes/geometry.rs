@@ -1,10 +1,7 @@
 //! Solid meshes, into the G-buffer.
 
 use super::Shot;
-use crate::{
-    batches::Phase,
-    frame::{Depth, Frame, OVERWRITE},
-};
+use crate::{batches::Phase, frame::Frame};
 
 pub fn draw(frame: &mut Frame, shot: &Shot) {
     inspect(frame, shot, &shot.layer.targets.gbuffer);
@@ -12,6 +9,5 @@ pub fn draw(frame: &mut Frame, shot: &Shot) {
 
 /// The same into any target, for a list that shows one channel.
 pub fn inspect(frame: &mut Frame, shot: &Shot, target: &wgpu::TextureView) {
-    let mut pass = frame.pass("geometry", Some((target, OVERWRITE)), Depth::Clear(&shot.layer.targets.depth));
-    shot.draw_meshes(frame, &mut pass, Phase::Solid);
+    shot.draw_meshes(frame, "geometry", Phase::Solid, target, true);
 }

@@ -108,16 +108,19 @@ impl Shadows {
         let jobs = std::mem::take(&mut self.jobs);
         for (eye, Job { map, texels: (first, end), is_partial, casters, wipe }) in (1..).zip(&jobs) {
             let Some(map) = self.maps().nth(*map) else { continue };
-            let depth = if wipe.is_some() { Depth::Write(&map.target) } else { Depth::Clear(&map.target) };
-            let mut pass = frame.pass("shadows", None, depth);
-            pass.set_scissor_rect(first.x, first.y, end.x - first.x, end.y - first.y);
-            pass.set_bind_group(0, &shot.eye, &[eye * size_of::<EyeUniform>() as u32]);
-            if let Some(wipe) = wipe.as_ref().and_then(Pipeline::render) {
-                pass.set_pipeline(wipe);
-                pass.draw(0..3, 0..1);
+            for (index, round) in shot.batches.rounds(casters, Phase::Solid).enumerate() {
+                let clears = index == 0 && wipe.is_none();
+                let depth = if clears { Depth::Clear(&map.target) } else { Depth::Write(&map.target) };
+                let mut pass = frame.pass("shadows", None, depth);
+                pass.set_scissor_rect(first.x, first.y, end.x - first.x, end.y - first.y);
+                pass.set_bind_group(0, &shot.eye, &[eye * size_of::<EyeUniform>() as u32]);
+                if let Some(wipe) = wipe.as_ref().filter(|_| index == 0).and_then(Pipeline::render) {
+                    pass.set_pipeline(wipe);
+                    pass.draw(0..3, 0..1);
+                }
+                pass.set_vertex_buffer(1, shot.instances.slice(..));
+                shot.batches.draw(&mut pass, shot.stage, round, frame.statistics);
             }
-            pass.set_vertex_buffer(1, shot.instances.slice(..));
-            shot.batches.draw(&mut pass, shot.stage, casters, Phase::Solid, frame.statistics);
             frame.statistics.shadow_maps += 1;
             map.stale = map.stale.filter(|_| *is_partial);
         }

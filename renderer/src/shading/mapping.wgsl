@@ -83,7 +83,7 @@ fn read_normal_map(
         return normalize(n + vec3(y.x * side.y + z.x * side.z, x.y + z.y, -x.x * side.x - y.y));
     }
     let uv = flat_uv(placement, mapping, point);
-    let texel = fetch(map, filtering, uv).xyz * 2.0 - 1.0;
+    let texel = fetch(map, filtering, uv).xy * 2.0 - 1.0;
 #ifdef TANGENTS
     let right = normalize(tangents.own.xyz) * tangents.side;
     let up = cross(n, right) * tangents.own.w * tangents.side;
@@ -95,7 +95,7 @@ fn read_normal_map(
     let right = along_surface(tangents.along_x * dv.y - tangents.along_y * dv.x, n) * turn;
     let up = along_surface(tangents.along_x * du.y - tangents.along_y * du.x, n) * turn;
 #endif
-    return normalize((right * texel.x + up * texel.y) * scale + n * max(texel.z, 1e-3));
+    return normalize((right * texel.x + up * texel.y) * scale + n * sqrt(max(1.0 - dot(texel, texel), 1e-6)));
 }
 
 fn along_surface(direction: vec3f, normal: vec3f) -> vec3f {

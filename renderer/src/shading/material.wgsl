@@ -74,7 +74,11 @@ fn standard_surface(point: Point, tangents: Tangents) -> Surface {
     let packed = read_map(
         metallic_roughness_map, metallic_roughness_sampler, material.placements[1], #{METALLIC_ROUGHNESS_MAP}, point);
     s.roughness *= packed.g;
+#ifdef METALLIC_IN_RED
+    s.metallic *= packed.r;
+#else
     s.metallic *= packed.b;
+#endif
 #endif
 #ifdef NORMAL_MAP
     s.normal = read_normal_map(

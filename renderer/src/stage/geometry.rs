@@ -5,7 +5,7 @@ use super::parts::{self, Part};
 use crate::{Gpu, defs::Defs};
 use glam::{Vec2, Vec3, Vec4};
 use moodroom_assets::{Aabb, CornerUvs, Mesh, Topology};
-use wgpu::{BufferUsages, VertexFormat};
+use wgpu::{BufferUsages, IndexFormat, VertexFormat};
 
 /// Bytes from which an upload is worth a submission of its own.
 const LARGE: usize = 1 << 18;
@@ -38,6 +38,7 @@ pub struct Geometry {
     buffer: wgpu::Buffer,
     attributes_start: u64,
     indices_start: u64,
+    index_format: IndexFormat,
     pub attributes: Defs,
     pub topology: Topology,
     pub parts: Vec<Part>,
@@ -57,6 +58,7 @@ impl Geometry {
             _ => vec![Part { indices: 0..indices.len() as u32, bounds }],
         };
         let (attributes, interleaved) = interleave(mesh, layers, &sources);
+        let (index_format, indices) = narrowed(indices, positions.len());
 
         let sections: [&[u8]; 3] =
             [bytemuck::cast_slice(&positions), interleaved.as_flattened(), bytemuck::cast_slice(&indices)];
@@ -72,7 +74,16 @@ impl Geometry {
             gpu.flush_uploads();
         }
         let [_, attributes_start, indices_start] = starts;
-        Some(Self { buffer, attributes_start, indices_start, attributes, topology: mesh.topology, parts, bounds })
+        Some(Self {
+            buffer,
+            attributes_start,
+            indices_start,
+            index_format,
+            attributes,
+            topology: mesh.topology,
+            parts,
+            bounds,
+        })
     }
 
     /// Sets vertex buffers 0 and 2; 1 is for instances.
@@ -81,8 +92,17 @@ impl Geometry {
         if self.attributes_start < self.indices_start {
             pass.set_vertex_buffer(2, self.buffer.slice(self.attributes_start..self.indices_start));
         }
-        pass.set_index_buffer(self.buffer.slice(self.indices_start..), wgpu::IndexFormat::Uint32);
+        pass.set_index_buffer(self.buffer.slice(self.indices_start..), self.index_format);
     }
+}
+
+/// Two to a word, if sixteen bits reach every vertex.
+fn narrowed(indices: Vec<u32>, vertices: usize) -> (IndexFormat, Vec<u32>) {
+    if vertices > usize::from(u16::MAX) {
+        return (IndexFormat::Uint32, indices);
+    }
+    let word = |pair: &[u32]| bytemuck::cast([pair[0] as u16, pair[pair.len() - 1] as u16]);
+    (IndexFormat::Uint16, indices.chunks(2).map(word).collect())
 }
 
 /// The mesh's vertices, split wherever a layer's UVs differ between the corners that share one. A point

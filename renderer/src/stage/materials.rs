@@ -2,7 +2,7 @@
 
 use super::{
     standard::{MaterialUniform, defs_of},
-    textures::{Textures, Use},
+    textures::{Content, Textures, Use},
 };
 use crate::{
     Gpu, Problem,
@@ -165,11 +165,12 @@ impl Materials {
 
     fn look(&mut self, gpu: &Gpu, source: Source) -> Look {
         let material = source.material;
-        let mut maps = Maps::default();
+        let (mut maps, mut is_metallic_red) = (Maps::default(), false);
         let mut held = vec![(0, UNIFORM, uniform(gpu, bytemuck::bytes_of(&MaterialUniform::from(material))))];
         for (slot, used) in source.slot_uses() {
             let (texture, index) = (&material.textures[&slot], slot as u32);
             let Some(view) = self.textures.get(&used) else { continue };
+            is_metallic_red |= slot == Slot::MetallicRoughness && view.texture().format().components() == 2;
             maps[slot as usize] = Some(texture.mapping);
             held.push((1 + 2 * index, PICTURE, view.into()));
             held.push((2 + 2 * index, SAMPLER, self.textures.sampler(gpu, texture.sampler).into()));
@@ -194,6 +195,7 @@ impl Materials {
         let has_map = |slot: Slot| maps[slot as usize].is_some();
         Look {
             defs: defs_of(material, &maps)
+                | Defs::METALLIC_IN_RED.when(is_metallic_red)
                 | Defs::ISOTROPIC.when(self.textures.anisotropy == 1)
                 | source.program.as_ref().map_or(Defs::empty(), |program| program.defs),
             maps,
@@ -249,7 +251,14 @@ impl Source<'_> {
                 }
                 _ => None,
             };
-            (slot, Use { image: texture.image, srgb: slot.is_srgb(), cutoff: cutoff.filter(|&cutoff| cutoff > 0) })
+            let holds_occlusion =
+                self.material.textures.get(&Slot::Occlusion).is_some_and(|it| it.image == texture.image);
+            let content = match slot {
+                Slot::Normal | Slot::ClearcoatNormal => Content::Normals,
+                Slot::MetallicRoughness if !holds_occlusion => Content::MetallicRoughness,
+                _ => Content::whole(slot.is_srgb()),
+            };
+            (slot, Use { image: texture.image, content, cutoff: cutoff.filter(|&cutoff| cutoff > 0) })
         })
     }
 
@@ -257,7 +266,7 @@ impl Source<'_> {
         self.program.iter().flat_map(|program| program.textures()).map(|(binding, name, srgb)| {
             let image =
                 if let Some(&Property::Image(image)) = self.material.properties.get(name) { Some(image) } else { None };
-            (binding, image.map(|image| Use { image, srgb, cutoff: None }))
+            (binding, image.map(|image| Use { image, content: Content::whole(srgb), cutoff: None }))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::mips;
 use crate::Gpu;
+use glam::Vec3;
 use moodroom_assets::{Image, ImageId, Sampler, Scene, Wrap};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,9 +13,46 @@ use wgpu::{TextureFormat, TextureView};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Use {
     pub image: ImageId,
-    pub srgb: bool,
+    pub content: Content,
     /// The alpha that a mask cuts at.
     pub cutoff: Option<u8>,
+}
+
+/// What is read of an image, which decides how it is stored.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Content {
+    Srgb,
+    Linear,
+    /// Only x and y are kept; the shader works out z.
+    Normals,
+    /// Green stays, and blue moves to red.
+    MetallicRoughness,
+}
+
+impl Content {
+    pub fn whole(is_srgb: bool) -> Self {
+        if is_srgb { Self::Srgb } else { Self::Linear }
+    }
+
+    fn format(self) -> TextureFormat {
+        match self {
+            Self::Srgb => TextureFormat::Rgba8UnormSrgb,
+            Self::Linear => TextureFormat::Rgba8Unorm,
+            Self::Normals | Self::MetallicRoughness => TextureFormat::Rg8Unorm,
+        }
+    }
+
+    fn bytes(self, texels: &[[u8; 4]]) -> Cow<'_, [u8]> {
+        let pairs = |pair: fn(&[u8; 4]) -> [u8; 2]| Vec::from_iter(texels.iter().map(pair)).into_flattened().into();
+        match self {
+            Self::Srgb | Self::Linear => texels.as_flattened().into(),
+            Self::MetallicRoughness => pairs(|&[_, roughness, metallic, _]| [metallic, roughness]),
+            Self::Normals => pairs(|texel| {
+                let unit = (Vec3::from([0, 1, 2].map(|axis| f32::from(texel[axis]))) - 127.5).normalize();
+                [unit.x, unit.y].map(|along| (along * 127.5 + 128.0) as u8)
+            }),
+        }
+    }
 }
 
 pub struct Textures {
@@ -28,7 +66,7 @@ pub struct Textures {
 
 impl Textures {
     pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
-        let white = upload(gpu, &Image::from_fn([1, 1], |_, _| [255; 4]), false, None);
+        let white = upload(gpu, &Image::from_fn([1, 1], |_, _| [255; 4]), Content::Linear, None);
         Self {
             uploaded: FxHashMap::default(),
             lent: FxHashMap::default(),
@@ -54,7 +92,7 @@ impl Textures {
     /// Uploads, in parallel, those that are not there yet.
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, uses: FxHashSet<Use>) {
         let missing: Vec<_> = uses.into_iter().filter(|used| self.get(used).is_none()).collect();
-        let make = |used: Use| Some((used, upload(gpu, scene.image(used.image)?, used.srgb, used.cutoff)));
+        let make = |used: Use| Some((used, upload(gpu, scene.image(used.image)?, used.content, used.cutoff)));
         self.uploaded.par_extend(missing.into_par_iter().filter_map(make));
     }
 
@@ -82,21 +120,20 @@ impl Textures {
     }
 }
 
-fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureView {
+fn upload(gpu: &Gpu, image: &Image, content: Content, cutoff: Option<u8>) -> TextureView {
     let mut mip = image.for_one_use();
     let cover = cutoff.map(|cutoff| (cutoff, mips::coverage(&mip, cutoff)));
-    let halve = |mip: &Image| Cow::Owned(mips::halve(mip, srgb, cutoff.is_some()));
+    let halve = |mip: &Image| Cow::Owned(mips::halve(mip, content == Content::Srgb, cutoff.is_some()));
     while mip.size().iter().any(|&side| side > gpu.device.limits().max_texture_dimension_2d) {
         mip = halve(&mip);
     }
     let [width, height] = mip.size();
-    let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let levels = width.max(height).ilog2() + 1;
     let mut view = gpu.texture(
         "image",
         [width, height, 1],
         levels,
-        format,
+        content.format(),
         wgpu::TextureViewDimension::D2,
         wgpu::TextureUsages::COPY_DST,
     );
@@ -115,7 +152,7 @@ fn upload(gpu: &Gpu, image: &Image, srgb: bool, cutoff: Option<u8>) -> TextureVi
                 break;
             }
         };
-        gpu.write_texels(&view, level, [0; 3], [mip.size()[0], mip.size()[1], 1], texels);
+        gpu.write_texels(&view, level, [0; 3], [mip.size()[0], mip.size()[1], 1], &content.bytes(texels));
     }
     gpu.flush_uploads();
     view
