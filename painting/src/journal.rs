@@ -14,7 +14,7 @@ use format::Contents;
 pub(crate) use format::{Made, Mark, Painted, Record};
 use image::RgbaImage;
 use ledger::Ledger;
-pub use news::{Notice, SaveEvent};
+pub use news::{Notice, SaveEvent, Unsaved};
 use parts::Part;
 use shelf::Label;
 use std::{
@@ -44,7 +44,7 @@ pub(crate) struct Journal {
     unsaved: AtomicUsize,
     jobs: mpsc::Sender<Job>,
     events: Mutex<mpsc::Receiver<SaveEvent>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<Writer>>,
 }
 
 impl Journal {
@@ -140,9 +140,13 @@ impl Journal {
     }
 
     /// Waits for one last try at all that is unsaved. Nothing is written after it.
-    pub fn close(&mut self) {
+    pub fn close(&mut self) -> Result<(), Unsaved> {
+        self.stop().map_or(Ok(()), Writer::rescue)
+    }
+
+    fn stop(&mut self) -> Option<Writer> {
         self.send(Job::Stop);
-        _ = self.thread.take().map(JoinHandle::join);
+        self.thread.take()?.join().ok()
     }
 
     fn send(&self, job: Job) {
@@ -153,7 +157,7 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        self.close();
+        self.stop();
     }
 }
 

@@ -26,13 +26,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blend;
 mod brush;
+mod contact;
+mod curve;
+mod hairs;
 mod density;
 mod history;
 mod identity;
 mod journal;
+mod marks;
+mod noise;
 mod painter;
 mod picture;
+mod pigment;
 mod sheet;
 mod sight;
 mod strokes_file;
@@ -44,9 +51,10 @@ mod wet;
 pub use self::{
     brush::{Brush, Point, Stroke, StrokeError},
     density::Density,
-    journal::{Notice, SaveEvent},
-    painter::{BatchError, MAX_TILES, PaintError, Painter, Restored, paint_all},
+    journal::{Notice, SaveEvent, Unsaved},
+    painter::{BatchError, MAX_TILES, PaintError, Painter, Restored, Unwrapping, paint_all},
     picture::Picture,
+    pigment::mix_pigments,
     strokes_file::{StrokesFile, StrokesFileError},
     taper::Taper,
     tool::{Tool, pick_color},

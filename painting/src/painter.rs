@@ -1,10 +1,12 @@
 //! The hand that holds the brush: it paints, undoes and saves.
 
 mod batch;
+mod fill;
 mod live;
 mod printing;
 mod saving;
 mod sheets;
+mod unwrapping;
 
 use crate::{
     Density, Point, Stroke, StrokeError,
@@ -18,6 +20,7 @@ use moodroom_assets::{ObjectId, Picker, Scene, atlas::TooManyCharts};
 pub use saving::Restored;
 use saving::Saving;
 use sheets::Sheets;
+pub use unwrapping::Unwrapping;
 
 /// The most tiles of paint that a scene may have: 512 MiB, or 67 m² at a texel a millimetre.
 pub const MAX_TILES: usize = 16384;

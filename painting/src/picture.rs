@@ -1,11 +1,8 @@
 //! A painting as the mood model sees it: flat, upright and unlit.
 
-use crate::sheet::first_texel;
-use glam::{Affine3A, IVec3, Mat3, U16Vec4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, IVec3, Mat3, UVec2, Vec2, Vec3, Vec4};
 use image::RgbImage;
-use moodroom_assets::{
-    Aabb, BaseColor, Mesh, ObjectId, PaintLayer, Placed, Scene, TILE_SIDE, atlas::TexelTriangle, srgb8_from_linear,
-};
+use moodroom_assets::{Aabb, BaseColor, Mesh, ObjectId, Placed, Scene, atlas::TexelTriangle, srgb8_from_linear};
 use std::collections::BTreeMap;
 
 /// Samples along each side of a pixel, in pictures up to `SMALL` pixels wide. Paint is far finer than those.
@@ -106,7 +103,7 @@ fn draw(scene: &Scene, placed: &Placed, view: &HeadOn, size: UVec2) -> Option<Pi
             let (nearest, depth) =
                 (&mut seen[(sample.at[1] * grid.x + sample.at[0]) as usize], sample.blend(corners).z);
             if depth > nearest.0 {
-                let paint = layer.map_or(Vec4::ZERO, |it| paint_at(it, sample.blend(it.uvs.as_chunks().0[triangle])));
+                let paint = layer.map_or(Vec4::ZERO, |it| it.color_at(sample.blend(it.uvs.as_chunks().0[triangle])));
                 let under = base_color.at(placed.mesh, triangle, sample.weights).truncate();
                 *nearest = (depth, paint.w, paint.truncate() + under * (1.0 - paint.w));
             }
@@ -121,13 +118,4 @@ fn draw(scene: &Scene, placed: &Placed, view: &HeadOn, size: UVec2) -> Option<Pi
     });
     let cover: f64 = seen.iter().map(|sample| f64::from(sample.1)).sum();
     (on_object > 0).then(|| Picture { image, covered: (cover / on_object as f64) as f32 })
-}
-
-/// The nearest texel, from 0 to 1.
-fn paint_at(layer: &PaintLayer, uv: Vec2) -> Vec4 {
-    let last = first_texel(layer.size).saturating_sub(UVec2::ONE);
-    let [x, y] = (uv * first_texel(layer.size).as_vec2()).as_uvec2().min(last).to_array().map(|at| at as usize);
-    let tile = layer.tiles.get(&[x, y].map(|at| (at / TILE_SIDE) as u16));
-    let texel = tile.map_or([0; 4], |tile| tile[y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE]);
-    U16Vec4::from(texel).as_vec4() / f32::from(u16::MAX)
 }

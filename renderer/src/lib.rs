@@ -37,6 +37,7 @@ mod shaders;
 mod stage;
 mod stills;
 mod timing;
+mod unlit;
 mod view;
 
 pub use moodroom_assets::{self as assets, Camera, Scene, glam};

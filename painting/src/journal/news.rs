@@ -1,7 +1,10 @@
 //! What the user is told about saved work.
 
 use crate::PaintError;
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 /// News from the thread that writes the journal.
 #[derive(Debug)]
@@ -15,6 +18,24 @@ pub enum SaveEvent {
         /// Why it cannot.
         cause: io::Error,
     },
+}
+
+/// Work that could not be saved before the painter was closed.
+#[derive(Debug, thiserror::Error)]
+#[error("the last {count} changes to the painting could not be saved in {}{}", folder.display(), advice(refuge.as_deref()))]
+pub struct Unsaved {
+    /// How many strokes, pictures, undos and redos.
+    pub count: usize,
+    /// Where they belong.
+    pub folder: PathBuf,
+    /// A temporary folder that took them, if one would. Its files need only be moved to the other.
+    pub refuge: Option<PathBuf>,
+}
+
+fn advice(refuge: Option<&Path>) -> String {
+    refuge.map_or(", and are lost".into(), |refuge| {
+        format!("; to get them back, move there the files in {}", refuge.display())
+    })
 }
 
 /// Something about saved work that the user should be told. Nothing on disk has been changed.

@@ -3,11 +3,12 @@
 
 use super::parts::names_in;
 use crate::sheet::Grain;
+use bytemuck::Pod;
 use image::{
     ExtendedColorType, ImageDecoder, ImageEncoder,
     codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder},
 };
-use moodroom_assets::{PaintLayer, PaintTile, TILE_SIDE, TileAt, write_atomically};
+use moodroom_assets::{PaintLayer, PaintTile, ReliefTile, TILE_SIDE, TileAt, write_atomically};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -30,8 +31,6 @@ const TILES_PER_STRIP: usize = 64;
 /// A draft this old was left by a program that was killed.
 const STALE: Duration = Duration::from_secs(3600);
 
-type Tiles = FxHashMap<TileAt, Arc<PaintTile>>;
-
 /// One object's paint, without its layout, which the grain gives again.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedLayer {
@@ -39,28 +38,78 @@ pub(crate) struct SavedLayer {
     pub object: usize,
     pub grain: Grain,
     layout: u64,
-    /// The tiles of each strip.
-    strips: Vec<Vec<TileAt>>,
-    #[serde(skip)]
-    tiles: Tiles,
+    color: Plane<PaintTile>,
+    relief: Plane<ReliefTile>,
 }
 
 impl SavedLayer {
     pub fn new(object: usize, grain: Grain, layer: &PaintLayer) -> Self {
-        let mut places = Vec::from_iter(layer.tiles.keys().copied());
-        places.sort_unstable();
-        let strips = places.chunks(TILES_PER_STRIP).map(Vec::from).collect();
-        Self { object, grain, layout: layout_hash(layer), strips, tiles: layer.tiles.clone() }
+        Self {
+            object,
+            grain,
+            layout: layout_hash(layer),
+            color: Plane::of(&layer.tiles),
+            relief: Plane::of(&layer.relief),
+        }
     }
 
     /// Fills a blank layer, if that is laid out as this one was.
     pub fn fill(self, blank: PaintLayer) -> Option<PaintLayer> {
-        (layout_hash(&blank) == self.layout).then_some(PaintLayer { tiles: self.tiles, ..blank })
+        let (tiles, relief) = (self.color.into_tiles(), self.relief.into_tiles());
+        (layout_hash(&blank) == self.layout).then_some(PaintLayer { tiles, relief, ..blank })
     }
 }
 
 fn layout_hash(layer: &PaintLayer) -> u64 {
     xxh3_64(bytemuck::cast_slice(&layer.uvs)) ^ xxh3_64(bytemuck::bytes_of(&layer.size))
+}
+
+/// Tiles of one kind. Only their places go into the JSON.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Plane<Tile> {
+    places: Vec<TileAt>,
+    #[serde(skip, default = "Vec::new")]
+    tiles: Vec<Arc<Tile>>,
+}
+
+impl<Tile: Pod + Send + Sync> Plane<Tile> {
+    const COLOR: ExtendedColorType =
+        if size_of::<Tile>() == size_of::<PaintTile>() { ExtendedColorType::Rgba16 } else { ExtendedColorType::L16 };
+
+    fn of(tiles: &FxHashMap<TileAt, Arc<Tile>>) -> Self {
+        let mut places = Vec::from_iter(tiles.keys().copied());
+        places.sort_unstable();
+        Self { tiles: places.iter().map(|at| tiles[at].clone()).collect(), places }
+    }
+
+    fn into_tiles(self) -> FxHashMap<TileAt, Arc<Tile>> {
+        self.places.into_iter().zip(self.tiles).collect()
+    }
+
+    /// Each strip as a PNG, with its tiles one under another.
+    fn encode(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+        self.tiles.chunks(TILES_PER_STRIP).map(|strip| {
+            let bytes = Vec::from_iter(strip.iter().map(|tile| bytemuck::bytes_of(&**tile))).concat();
+            let (mut png, height) = (Vec::new(), (TILE_SIDE * strip.len()) as u32);
+            let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
+            encoder.write_image(&bytes, TILE_SIDE as u32, height, Self::COLOR).map_err(io::Error::other)?;
+            Ok(png)
+        })
+    }
+
+    fn decode<'a>(&mut self, mut next_block: impl FnMut() -> Option<&'a [u8]>) -> Option<()> {
+        let decode = |(count, png): (usize, &[u8])| {
+            let mut tiles: Vec<Tile> = bytemuck::zeroed_vec(count);
+            let (bytes, decoder) = (bytemuck::cast_slice_mut(&mut tiles), PngDecoder::new(Cursor::new(png)).ok()?);
+            Some(decoder).filter(|it| it.total_bytes() == bytes.len() as u64)?.read_image(bytes).ok()?;
+            Some(Vec::from_iter(tiles.iter().map(|&tile| Arc::new(tile))))
+        };
+        let strips = self.places.chunks(TILES_PER_STRIP).map(|strip| Some((strip.len(), next_block()?)));
+        let strips: Vec<_> = strips.collect::<Option<Vec<_>>>()?.into_par_iter().map(decode).collect::<Option<_>>()?;
+        self.tiles = strips.concat();
+        Some(())
+    }
 }
 
 /// Writes one snapshot at a time, on a thread of its own so that no stroke waits behind it.
@@ -123,16 +172,7 @@ fn write(file: &mut impl Write, layers: &[SavedLayer]) -> io::Result<()> {
     };
     put(MAGIC)?;
     put(&serde_json::to_vec(layers)?)?;
-    for layer in layers {
-        for strip in &layer.strips {
-            let texels = Vec::from_iter(strip.iter().map(|at| &layer.tiles[at][..])).concat();
-            let (mut png, height) = (Vec::new(), (TILE_SIDE * strip.len()) as u32);
-            PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
-                .write_image(bytemuck::cast_slice(&texels), TILE_SIDE as u32, height, ExtendedColorType::Rgba16)
-                .map_err(io::Error::other)?;
-            put(&png)?;
-        }
-    }
+    layers.iter().flat_map(|layer| layer.color.encode().chain(layer.relief.encode())).try_for_each(|png| put(&png?))?;
     file.write_all(&checksum.digest().to_le_bytes())
 }
 
@@ -151,20 +191,8 @@ pub(crate) fn read(folder: &Path, fingerprint: u64) -> Option<Vec<SavedLayer>> {
     take().filter(|&magic| magic == MAGIC)?;
     let mut layers: Vec<SavedLayer> = serde_json::from_slice(take()?).ok()?;
     for layer in &mut layers {
-        let strips: Vec<_> = layer.strips.iter().map(|strip| Some((strip.len(), take()?))).collect::<Option<_>>()?;
-        let strips: Vec<_> = strips.into_par_iter().map(|(count, png)| decode(png, count)).collect::<Option<_>>()?;
-        layer.tiles = layer.strips.iter().flatten().copied().zip(strips.into_iter().flatten()).collect();
+        layer.color.decode(&mut take)?;
+        layer.relief.decode(&mut take)?;
     }
     Some(layers)
-}
-
-fn decode(png: &[u8], count: usize) -> Option<Vec<Arc<PaintTile>>> {
-    let mut tiles: Vec<PaintTile> = bytemuck::zeroed_vec(count.min(TILES_PER_STRIP));
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut tiles);
-    PngDecoder::new(Cursor::new(png))
-        .ok()
-        .filter(|it| it.total_bytes() == bytes.len() as u64)?
-        .read_image(bytes)
-        .ok()?;
-    Some(tiles.iter().map(|&tile| Arc::new(tile)).collect())
 }

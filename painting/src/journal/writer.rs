@@ -1,7 +1,7 @@
 //! The thread that waits for the disk, so that nothing else does.
 
 use super::{
-    CURRENT, Made, Record, SaveEvent, format,
+    CURRENT, Made, Record, SaveEvent, Unsaved, format,
     parts::{OpenPart, Part, sync_names},
     picture_path, snapshots,
 };
@@ -44,7 +44,7 @@ impl Writer {
         Self { folder, resumable: BTreeMap::new(), open: BTreeMap::new(), waiting: VecDeque::new(), news }
     }
 
-    pub fn run(mut self, jobs: &Receiver<Job>) {
+    pub fn run(mut self, jobs: &Receiver<Job>) -> Self {
         let mut is_failing = false;
         while !matches!(self.waiting.back(), Some(Job::Stop)) {
             let job = match jobs.recv_timeout(if is_failing { RETRY } else { Duration::MAX }) {
@@ -64,6 +64,31 @@ impl Writer {
                 _ = self.news.send(SaveEvent::Failed { folder: self.folder.clone(), cause });
             }
         }
+        self
+    }
+
+    /// After the last try: writes what still waits to a temporary folder, in parts that belong after those at home.
+    pub fn rescue(mut self) -> Result<(), Unsaved> {
+        let count = self.waiting.iter().filter(|job| matches!(job, Job::Append(..))).count();
+        if count == 0 {
+            return Ok(());
+        }
+        let (home, at_home) = (self.folder.clone(), Part::all(&self.folder).unwrap_or_default());
+        let mut write = || -> io::Result<PathBuf> {
+            let refuge = tempfile::Builder::new().prefix("moodroom-painting-").tempdir()?;
+            (self.folder, self.open) = (refuge.path().into(), BTreeMap::new());
+            self.waiting.retain(|job| !matches!(job, Job::MayResume(..)));
+            self.resumable.clear();
+            self.write_waiting()?;
+            self.open.clear();
+            for part in Part::all(refuge.path())? {
+                let last = at_home.iter().rfind(|it| it.canvas == part.canvas).map_or(0, |it| it.number);
+                let after = Part { number: last.saturating_add(1), ..part };
+                fs::rename(part.path(refuge.path()), after.path(refuge.path()))?;
+            }
+            Ok(refuge.keep())
+        };
+        Err(Unsaved { count, folder: home, refuge: write().ok() })
     }
 
     fn write_waiting(&mut self) -> io::Result<()> {

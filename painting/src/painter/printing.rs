@@ -3,7 +3,7 @@
 use super::Painter;
 use crate::{
     MAX_TILES, PaintError,
-    history::{LayerChange, Patch},
+    history::LayerChange,
     journal::Made,
     picture::HeadOn,
     sheet::{REACH, first_texel},
@@ -78,15 +78,13 @@ impl Painter {
                 let ink = print.at(pixel);
                 *texel = (ink * FULL + U16Vec4::from(*texel).as_vec4() * (1.0 - ink.w) + 0.5).as_u16vec4().into();
             }
-            Some((at, Patch::between(at, before, &tile)?, tile))
+            (before.unwrap_or(&[[0; 4]; _]) != &*tile).then_some((at, tile))
         };
-        let (printed, uvs): (Vec<_>, _) = (tiles.par_iter().filter_map(print_tile).collect(), layer.uvs.clone());
-        let mut patches = Vec::new();
-        for (at, patch, tile) in printed {
+        let (printed, before): (Vec<_>, _) = (tiles.par_iter().filter_map(print_tile).collect(), layer.clone());
+        for (at, tile) in printed {
             scene.paint_tile_mut(object, at).into_iter().for_each(|old| *old = *tile);
-            patches.push(patch);
         }
-        Ok(Vec::from_iter((!patches.is_empty()).then_some(LayerChange { object, uvs, patches })))
+        Ok(Vec::from_iter(scene.paint(object).and_then(|after| LayerChange::between(object, &before, after))))
     }
 }
 

@@ -4,7 +4,7 @@ mod repainting;
 
 use super::{LiveStroke, Painter};
 use crate::{
-    Density, Notice, SaveEvent,
+    Density, Notice, SaveEvent, Unsaved,
     history::LayerChange,
     identity::{Likeness, paint_hash},
     journal::{
@@ -152,11 +152,11 @@ impl Painter {
         self.saving.as_ref().map_or(0, |saving| saving.journal.unsaved())
     }
 
-    /// Finishes the stroke in hand and waits for a last try at saving, whose outcome [`Self::save_events`] then gives.
-    /// Nothing is saved after it.
-    pub fn close(&mut self, scene: &Scene) {
+    /// Finishes the stroke in hand and waits for a last try at saving, after which nothing more is saved. Work that
+    /// still cannot be written goes to a temporary folder.
+    pub fn close(&mut self, scene: &Scene) -> Result<(), Unsaved> {
         self.finish(scene);
-        self.saving.iter_mut().for_each(|saving| saving.journal.close());
+        self.saving.as_mut().map_or(Ok(()), |saving| saving.journal.close())
     }
 
     /// The number of the canvas that is being painted. The first is 1.

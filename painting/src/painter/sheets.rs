@@ -36,11 +36,15 @@ impl Sheets {
                 let object = scene.object(id).map_or_else(String::new, |object| object.name.clone());
                 let sheet =
                     Sheet::unwrap(mesh, stretch, density).map_err(|cause| PaintError::Unwrap { object, cause })?;
-                let blank = sheet.blank_layer();
-                self.sheets.insert(id, (sheet, blank));
+                self.start_blank(id, sheet);
             }
         }
         Ok(())
+    }
+
+    pub fn start_blank(&mut self, id: ObjectId, sheet: Sheet) {
+        let blank = sheet.blank_layer();
+        self.sheets.insert(id, (sheet, blank));
     }
 
     /// Whether the object's sheet fits its mesh, and any paint that it has.
