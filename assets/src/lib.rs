@@ -39,6 +39,8 @@ mod paint;
 mod picking;
 mod reflections;
 mod scene;
+#[cfg(feature = "prefabs")]
+pub mod scene_file;
 mod shapes;
 mod sky;
 mod variants;

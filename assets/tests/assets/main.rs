@@ -3,8 +3,12 @@
 mod animation;
 mod camera;
 mod gltf;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod reflections;
 mod scene;
+#[cfg(feature = "prefabs")]
+mod scene_file;
 mod shapes;
 
 /// Asserts that two glam values agree in every component.
