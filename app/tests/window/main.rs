@@ -3,7 +3,10 @@
 
 mod baking;
 mod desktop;
+mod music;
 mod outputs;
+#[path = "../../../net/tests/net/server.rs"]
+mod server;
 mod visit;
 
 use desktop::{Desktop, Screenshot};
@@ -99,7 +102,7 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
     assert!(dark[0] != sunny[0] && dark[1] != sunny[1], "{dark:?} and {sunny:?}");
 
     // The player's Next button, in the top right corner.
-    desktop.xdotool("mousemove 748 88 click 1");
+    desktop.xdotool("mousemove 717 102 click 1");
     assert_ne!(visit.wait_for(json!({ "event": "track" }))["title"], sunny[1]);
     visit.quit(&desktop);
 }
