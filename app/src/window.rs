@@ -7,16 +7,21 @@ mod cursor;
 mod overlay;
 mod presenter;
 mod screen;
+mod true_colors;
 
 use anyhow::{Context, Result};
-use controls::{Command, Controls};
+use controls::{Command, Controls, Surface};
 use cursor::Cursor;
 use moodroom_assets::Ray;
 use moodroom_studio::{Action, Event, Mode, Move, Studio};
 use presenter::Presented;
 use screen::Screen;
+use signal_hook::{consts, flag};
 use std::{
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 use winit::{
@@ -47,6 +52,7 @@ impl Display {
     /// Shows the studio until its window is closed. Each event is reported once the window shows what it tells of.
     pub fn show(self, studio: Studio, report: impl FnMut(Event)) -> Result<()> {
         let mut shell = Shell {
+            is_asked_to_end: listen_for_signals()?,
             studio,
             report,
             proxy: self.0.create_proxy(),
@@ -78,6 +84,8 @@ struct Shell<Report> {
     unshown: Vec<Event>,
     showing: Vec<Event>,
     recoveries: u32,
+    /// By a signal, as when the computer shuts down.
+    is_asked_to_end: Arc<AtomicBool>,
     outcome: Result<()>,
 }
 
@@ -163,6 +171,17 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let (Some(window), Some(screen)) = (self.window.clone(), &mut self.screen) else { return };
         screen.notice(&event, self.cursor.is_captured());
+        if self.studio.mode() == Mode::Painting {
+            let Controls { pointing, actions, modifiers, .. } = &mut self.controls;
+            let surface = Surface {
+                pointer: self.cursor.position(),
+                height: screen.height(),
+                modifiers: *modifiers,
+                ray: &|pixel| screen.ray(&self.studio, pixel),
+                covers: &|pixel| screen.overlay.covers(pixel),
+            };
+            pointing.notice(&event, &surface, actions);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
@@ -202,8 +221,6 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
                 self.cursor.capture(&window, self.cursor.is_captured() != state.is_pressed());
             }
             WindowEvent::DroppedFile(file) => self.controls.actions.push(Action::Open(file)),
-            WindowEvent::MouseWheel { .. } if self.cursor.position().is_some_and(|at| screen.overlay.covers(at)) => {}
-            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(delta),
             _ => {}
         }
     }
@@ -216,6 +233,9 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.is_asked_to_end.load(Ordering::Relaxed) {
+            return event_loop.exit();
+        }
         let pause = if self.controls.are_in_use() { BUSY } else { IDLE };
         event_loop.set_control_flow(ControlFlow::wait_duration(pause));
         self.update();
@@ -227,6 +247,8 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.update();
+        self.unshown.extend(self.studio.close());
         let is_news = |event: &Event| !matches!(event, Event::Ready { .. });
         self.showing.drain(..).chain(self.unshown.drain(..)).filter(is_news).for_each(&mut self.report);
         (self.screen, self.window) = (None, None);
@@ -236,6 +258,16 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
 /// Whether the mouse is for turning the view, and not for a brush or a panel.
 fn is_looking(studio: &Studio) -> bool {
     studio.mode() == Mode::Walking && studio.panel().is_none()
+}
+
+/// A signal to end raises the flag, so that the painting is saved first. A second Ctrl+C does not wait for that.
+fn listen_for_signals() -> std::io::Result<Arc<AtomicBool>> {
+    let is_asked = Arc::new(AtomicBool::new(false));
+    flag::register_conditional_default(consts::SIGINT, is_asked.clone())?;
+    for signal in [consts::SIGINT, consts::SIGTERM] {
+        flag::register(signal, is_asked.clone())?;
+    }
+    Ok(is_asked)
 }
 
 fn create_window(event_loop: &ActiveEventLoop) -> Result<Window, winit::error::OsError> {

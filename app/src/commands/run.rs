@@ -33,6 +33,9 @@ pub struct Run {
     /// Show a video in the room. This build cannot, and carries on without.
     #[arg(long, value_name = "FILE")]
     video: Option<PathBuf>,
+    /// Lay a PNG, JPEG or WebP picture on the canvas, to paint over.
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
     /// How much time to spend on each bake of the light.
     #[arg(long, value_enum, default_value = "good")]
     quality: super::bake::QualityOption,
@@ -58,6 +61,7 @@ impl Run {
         let options = Options { sources, quality, trust, ..Options::new(Home::find()) };
         let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
+        self.picture.iter().for_each(|file| studio.open_picture(file));
         display.show(studio, |event| self.report(event))
     }
 

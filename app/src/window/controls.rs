@@ -8,17 +8,16 @@ use glam::Vec2;
 use keystroke::Keystroke;
 use moodroom_assets::Ray;
 use moodroom_studio::{Action, Clearing, Input, Mode, Move, Panel};
+pub use painting::{Pointing, Surface, TOOLS};
 use std::{collections::HashSet, mem::take};
 use winit::{
-    event::{KeyEvent, MouseScrollDelta},
+    event::KeyEvent,
     keyboard::{KeyCode, ModifiersState, PhysicalKey},
 };
 
 /// Radians for each count of the mouse, and for each second of an arrow key.
 const MOUSE_TURN: f32 = 0.0022;
 const ARROW_TURN: f32 = 1.8;
-/// Pixels of a touchpad's scrolling that count as one notch of a wheel.
-const NOTCH: f32 = 50.0;
 
 pub enum Command {
     Act(Action),
@@ -30,6 +29,7 @@ pub enum Command {
 pub struct Controls {
     pub actions: Vec<Action>,
     pub modifiers: ModifiersState,
+    pub pointing: Pointing,
     held: HashSet<KeyCode>,
     turn: Vec2,
     is_stroking: bool,
@@ -69,20 +69,13 @@ impl Controls {
         self.turn += Vec2::new(counts.x, -counts.y) * MOUSE_TURN;
     }
 
-    pub fn scroll(&mut self, delta: MouseScrollDelta) {
-        self.actions.push(Action::Widen(match delta {
-            MouseScrollDelta::LineDelta(_, notches) => notches,
-            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
-        }));
-    }
-
     pub fn press(&mut self, ray: Ray) {
         self.is_stroking = true;
-        self.actions.push(Action::Press(ray));
+        self.actions.extend([self.pointing.pen(), Action::Press(ray)]);
     }
 
     pub fn drag(&mut self, ray: Ray) {
-        self.actions.extend(self.is_stroking.then_some(Action::Drag(ray)));
+        self.actions.extend(self.is_stroking.then(|| [self.pointing.pen(), Action::Drag(ray)]).into_iter().flatten());
     }
 
     pub fn lift(&mut self) {
@@ -97,6 +90,7 @@ impl Controls {
     pub fn release_all(&mut self) {
         self.release_keys();
         self.modifiers = ModifiersState::empty();
+        self.is_stroking |= self.pointing.release();
         self.lift();
     }
 }

@@ -27,7 +27,8 @@ pub struct Shown {
     pub interface: Interface,
     /// Where the mouse points, unless it is captured or elsewhere.
     pub pointer: Option<Vec2>,
-    pub brush_radius: Option<f32>,
+    /// The outline of the brush on what is under the pointer.
+    pub brush_rim: Vec<Vec2>,
     /// The outline of the ring at the end of a walk.
     pub marker: Option<Vec<Vec2>>,
     /// Whether the scene has yet to be drawn.
@@ -69,6 +70,7 @@ impl Overlay {
         match event {
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.lay_out(),
             WindowEvent::MouseInput { state, .. } if !(is_mouse_captured && state.is_pressed()) => self.shown = None,
+            WindowEvent::Touch(_) => self.shown = None,
             WindowEvent::MouseWheel { .. } if !is_mouse_captured => self.shown = None,
             WindowEvent::KeyboardInput { .. } | WindowEvent::Ime(_) if self.is_typing() => self.shown = None,
             WindowEvent::CursorMoved { .. } if !is_mouse_captured => {}
@@ -170,12 +172,10 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
             *mode == Mode::Painting || shown.pointer.is_some(),
         );
     }
-    match (mode, palette) {
-        (Mode::Painting, Some(palette)) => {
+    match mode {
+        Mode::Painting => {
             palette::bar(page, layout, palette);
-            if let Some((pointer, radius)) = shown.pointer.zip(shown.brush_radius) {
-                palette::outline(page, layout.point(pointer), radius / layout.pixels_per_point);
-            }
+            shown.pointer.into_iter().for_each(|pointer| palette::outline(page, layout, pointer, &shown.brush_rim));
         }
         _ if panel.is_some() => {}
         _ => {

@@ -3,6 +3,7 @@
 use super::{
     overlay::{Overlay, Shown, marker},
     presenter::{Presented, Presenter},
+    true_colors::TrueColors,
 };
 use anyhow::{Context, Result, bail};
 use glam::Vec2;
@@ -27,11 +28,13 @@ struct Shot {
     revision: Revision,
     camera: Camera,
     settings: Settings,
+    is_unlit: bool,
 }
 
 impl Shot {
     fn of(studio: &Studio) -> Self {
-        Self { revision: studio.scene().revision(), camera: studio.camera(), settings: studio.settings() }
+        let (revision, is_unlit) = (studio.scene().revision(), studio.shows_true_colors());
+        Self { revision, camera: studio.camera(), settings: studio.settings(), is_unlit }
     }
 }
 
@@ -46,6 +49,7 @@ pub struct Screen {
     /// The first thing that went wrong with the device.
     fault: Arc<OnceLock<String>>,
     renderer: Renderer,
+    true_colors: Option<TrueColors>,
     view: View,
     blitter: TextureBlitter,
     /// The scene without the overlay. It is `None` when the surface needs configuring.
@@ -86,6 +90,7 @@ impl Screen {
             renderer: Renderer::new(&gpu, scene)?,
             view: View::new(&gpu, Settings::default()),
             blitter: TextureBlitter::new(&gpu.device, config.format),
+            true_colors: None,
             picture: None,
             shot: None,
             size: window.inner_size().into(),
@@ -116,6 +121,11 @@ impl Screen {
     /// The ray under a pixel.
     pub fn ray(&self, studio: &Studio, pixel: Vec2) -> Ray {
         studio.aiming_camera().viewport(self.size).ray(pixel)
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> f32 {
+        self.size[1] as f32
     }
 
     pub fn is_busy(&self) -> bool {
@@ -176,15 +186,12 @@ impl Screen {
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
         let interface = studio.interface();
-        let outline = || {
-            let (pointer, camera) = (pointer?, studio.aiming_camera());
-            let centre = studio.brush_point(self.ray(studio, pointer))?;
-            let rim =
-                centre + camera.world_from_view.transform_vector3(glam::Vec3::X) * interface.palette.as_ref()?.radius;
-            Some(camera.viewport(self.size).screen_from_world(rim)?.truncate().distance(pointer))
-        };
+        let (rim, viewport) =
+            (pointer.map(|at| studio.brush_outline(self.ray(studio, at))), studio.camera().viewport(self.size));
+        let brush_rim =
+            rim.into_iter().flatten().filter_map(|at| Some(viewport.screen_from_world(at)?.truncate())).collect();
         let marker = interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.size)));
-        Shown { brush_radius: outline(), marker, interface, pointer, is_opening: self.is_opening }
+        Shown { brush_rim, marker, interface, pointer, is_opening: self.is_opening }
     }
 
     fn configure(&mut self) -> wgpu::TextureView {
@@ -220,7 +227,13 @@ impl Screen {
         }
         self.view.settings = shot.settings;
         self.renderer.update(studio.scene());
-        self.renderer.draw(encoder, &mut self.view, &shot.camera, picture)?;
+        self.true_colors.take_if(|it| !(shot.is_unlit && it.fits(picture)));
+        if shot.is_unlit {
+            let true_colors = self.true_colors.get_or_insert_with(|| TrueColors::new(&self.gpu, picture));
+            true_colors.draw((&self.gpu, &mut self.renderer, &mut self.view), encoder, &shot.camera, picture)?;
+        } else {
+            self.renderer.draw(encoder, &mut self.view, &shot.camera, picture)?;
+        }
         self.shot = self.view.is_current().then_some(shot);
         if self.view.is_current() {
             self.is_opening = false;

@@ -1,107 +1,227 @@
-//! The canvas, and what is done to it.
+//! Painting in the studio: on the canvas, and on anything else in view.
 
-use crate::{Action, Clearing, Event, Home, critic::Subject};
+mod errands;
+mod keeping;
+mod palette;
+mod stance;
+mod touch;
+
+use crate::{Action, Event, Home, critic::Subject};
+use errands::{Done, Errands};
 use glam::{Affine3A, Vec2, Vec3};
-use moodroom_assets::{ObjectId, Picker, Ray, Scene};
-use moodroom_painting::{Brush, Density, Painter, SaveEvent, Stroke};
+use moodroom_assets::{Camera, ObjectId, Picker, Ray, Scene, srgb8_from_linear};
+use moodroom_painting::{Density, Painter, Stroke, Tool, pick_color};
+pub use palette::{Paint, Palette};
+pub(crate) use stance::Standing;
+use stance::{Face, Stance};
+use std::path::PathBuf;
+pub(crate) use touch::Reach;
+use touch::{Pen, Touch};
 
-/// The brush's radius in metres: the least, the usual and the most, and the ratio of one step to the next.
-const RADII: [f32; 3] = [0.002, 0.024, 0.15];
-const SIZE_STEP: f32 = 1.3;
-const HARDNESS: f32 = 0.75;
-/// Seconds in which a second request for a new canvas confirms the first.
-const CONFIRMATION: f32 = 4.0;
-/// A ray that meets the canvas's plane further off than this many metres paints nothing.
-const FARTHEST: f32 = 20.0;
+/// Along the canvas's shorter side.
+const CANVAS_TEXELS: u32 = 2048;
+/// Other objects get a texel a millimetre, and small ones more: this many across, up to so many a metre.
+const LEAST_TEXELS: f32 = 512.0;
+const DENSITIES: [f32; 2] = [1000.0, 4000.0];
+/// The grid of rays that finds what is in view.
+const LOOKOUTS: [u32; 2] = [48, 24];
+
+/// The scene as the painter sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook<'a> {
+    pub reach: Reach<'a>,
+    pub standing: Standing,
+    /// Where the glide ends.
+    pub camera: Camera,
+}
 
 pub(crate) struct Easel {
-    pub canvas: ObjectId,
-    pub radius: f32,
-    /// With its origin in the middle of the canvas's face.
-    world_from_canvas: Affine3A,
-    size: Vec2,
+    pub palette: Palette,
+    canvas: Option<ObjectId>,
+    /// What the scene came from.
+    file: Option<PathBuf>,
     painter: Painter,
-    /// Whether the painting has changed since the critic last asked.
+    stance: Stance,
+    pen: Option<Pen>,
+    /// While the pointer is down.
+    touch: Option<Touch>,
+    errands: Errands,
+    put_off: Vec<Done>,
+    /// What was last painted, and whether it has changed since the critic last asked.
+    subject: Option<ObjectId>,
     has_changed: bool,
-    /// Seconds left to confirm a new canvas.
-    confirming: f32,
+    /// Whether the last try at saving failed.
+    is_failing: bool,
+    /// Whether nothing more would be saved.
+    pub is_closed: bool,
 }
 
 impl Easel {
-    /// Puts the saved painting on the canvas. Gives `None` if that is not a shape.
+    /// Puts the saved paint on the scene. `colors` are those of the place's brushes.
     pub fn new(
         scene: &mut Scene,
         picker: &Picker,
-        canvas: ObjectId,
+        (canvas, file): (Option<ObjectId>, Option<PathBuf>),
+        colors: Vec<(String, Vec3)>,
         home: &Home,
         events: &mut Vec<Event>,
-    ) -> Option<Self> {
-        let placed = scene.placed(canvas)?;
-        let bounds = placed.mesh.bounds();
-        let world_from_canvas =
-            placed.world_from_object * Affine3A::from_translation(bounds.centre().with_z(bounds.max.z));
-
-        let mut painter = Painter::with_picker(picker.clone());
-        events.extend(painter.prepare(scene, canvas, Density::default()).err().map(Event::notice));
-        let restored = painter.keep_in(scene, home.paintings());
-        events.extend(restored.notices.iter().map(Event::notice));
-        let has_changed = restored.strokes > 0;
-        let size = bounds.size().truncate();
-        Some(Self { canvas, radius: RADII[1], world_from_canvas, size, painter, has_changed, confirming: 0.0 })
+    ) -> Self {
+        let mut easel = Self {
+            palette: Palette::new(colors),
+            canvas,
+            file,
+            painter: Painter::with_picker(picker.clone()),
+            stance: Stance::new(None),
+            pen: None,
+            touch: None,
+            errands: Errands::new(home.exports()),
+            put_off: Vec::new(),
+            subject: None,
+            has_changed: false,
+            is_failing: false,
+            is_closed: false,
+        };
+        easel.restore(scene, home, events);
+        easel
     }
 
-    /// The head-on view that fills `clearing` with the canvas, through a lens of `fov` degrees.
-    pub fn world_from_view(&self, clearing: Clearing, fov: f32) -> Affine3A {
-        let metres_per_unit = (self.size / (clearing.max - clearing.min).max(Vec2::splat(0.1))).max_element();
-        let shift = -clearing.min.midpoint(clearing.max) * metres_per_unit;
-        let distance = metres_per_unit / (fov.to_radians() / 2.0).tan();
-        self.world_from_canvas * Affine3A::from_translation(shift.extend(distance))
+    pub fn canvas(&self) -> Option<ObjectId> {
+        self.canvas
     }
 
-    /// Where a ray meets the canvas's plane, so that a stroke may run on and off its edges.
-    pub fn point_under(&self, ray: Ray) -> Option<Vec3> {
-        let normal = Vec3::from(self.world_from_canvas.z_axis);
-        let distance =
-            (Vec3::from(self.world_from_canvas.translation) - ray.origin).dot(normal) / ray.direction.dot(normal);
-        (0.0..FARTHEST).contains(&distance).then(|| ray.at(distance))
+    pub fn is_at_canvas(&self) -> bool {
+        self.stance.face.is_some()
     }
 
-    pub fn confirms_new_canvas(&self) -> bool {
-        self.confirming > 0.0
+    /// Gets ready to paint the canvas, or else what is in view.
+    pub fn take_stance(&mut self, scene: &Scene, at_canvas: bool) {
+        self.stance = Stance::new(self.canvas.filter(|_| at_canvas).and_then(|canvas| Face::of(scene, canvas)));
     }
 
-    pub fn act(&mut self, scene: &mut Scene, action: &Action, color: Vec3, events: &mut Vec<Event>) {
-        if !matches!(action, Action::Drag(_) | Action::Widen(_)) {
+    /// Has what is in view laid out on another thread, from the middle outward, so that no stroke waits for that.
+    pub fn look_over(&mut self, scene: &Scene, Outlook { reach, camera, .. }: Outlook) {
+        let (viewport, middle) = (camera.viewport(LOOKOUTS), glam::UVec2::from(LOOKOUTS).as_vec2() / 2.0);
+        let mut pixels =
+            Vec::from_iter((0..LOOKOUTS[0]).flat_map(|x| (0..LOOKOUTS[1]).map(move |y| Vec2::new(x as f32, y as f32))));
+        pixels.sort_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
+        let mut seen = std::collections::HashSet::new();
+        let objects = pixels.into_iter().filter_map(|pixel| Some(reach.cast(viewport.ray(pixel))?.object));
+        let work = objects.filter(|&object| seen.insert(object)).filter_map(|object| {
+            let placed = scene.placed(object)?;
+            let width = placed.mesh.bounds().transformed(&placed.world_from_object).size().max_element();
+            let density = (LEAST_TEXELS / width).clamp(DENSITIES[0], DENSITIES[1]);
+            self.painter.unwrapping(scene, object, Density::PerMetre(density))
+        });
+        self.errands.unwrap(work.collect());
+    }
+
+    /// The view for painting, and its field in degrees.
+    pub fn view(&self, standing: &Standing) -> (Affine3A, f32) {
+        self.stance.view(standing)
+    }
+
+    /// In halves of the view's height.
+    pub fn pan(&mut self, drag: Vec2, standing: &Standing) {
+        if self.touch.is_none() {
+            self.stance.pan(drag, standing);
+        }
+    }
+
+    /// The brush's rim where a ray meets a surface. The fill and the colour picker have none.
+    pub fn outline(&self, reach: Reach, ray: Ray) -> Option<Vec<Vec3>> {
+        let has_rim = !self.palette.is_picking && self.palette.tool != Tool::Fill;
+        reach.outline(self.stance.face.as_ref(), Some(ray).filter(|_| has_rim)?, self.palette.radius)
+    }
+
+    /// Loads the brush with one of the palette's ready colours, and gives its name.
+    pub fn dip(&mut self, index: usize) -> Option<String> {
+        let (name, color) = self.palette.brushes.get(index)?.clone();
+        self.palette.load(color);
+        Some(name)
+    }
+
+    /// What the visitor does while painting.
+    pub fn act(&mut self, scene: &mut Scene, action: &Action, outlook: Outlook, events: &mut Vec<Event>) {
+        let is_mid_stroke = matches!(
+            action,
+            Action::Drag(_) | Action::Widen(_) | Action::Paint(Paint::Pen { .. } | Paint::Zoom(..) | Paint::Pan(_))
+        );
+        if !is_mid_stroke {
             self.lift(scene, events);
         }
         match *action {
-            Action::Press(ray) => {
-                let brush = Brush { color, radius: self.radius, hardness: HARDNESS, strength: 1.0 };
-                let points = self.point_under(ray).into_iter().map(Into::into).collect();
-                let stroke = Stroke { only: Some(vec![self.canvas]), points, ..Stroke::new(brush) };
-                events.extend(self.painter.begin(scene, stroke).err().map(Event::notice));
-                self.confirming = 0.0;
+            Action::Press(ray) if self.palette.is_picking => {
+                self.palette.is_picking = false;
+                self.sample(scene, outlook.reach, ray, events);
             }
-            Action::Drag(ray) => {
-                events.extend(self.painter.extend(scene, self.point_under(ray)).err().map(Event::notice))
-            }
-            Action::Widen(steps) if steps.is_finite() => {
-                self.radius = (self.radius * SIZE_STEP.powf(steps)).clamp(RADII[0], RADII[2])
-            }
+            Action::Press(ray) => self.press(scene, ray, outlook, events),
+            Action::Drag(ray) => self.drag(scene, ray, outlook.reach, events),
+            Action::Widen(steps) => self.palette.widen(steps),
             Action::Undo if self.painter.undo(scene) => self.changed(Event::Undo, events),
             Action::Redo if self.painter.redo(scene) => self.changed(Event::Redo, events),
-            Action::NewCanvas if self.confirms_new_canvas() => {
-                self.painter.new_canvas(scene);
-                self.confirming = 0.0;
-                self.changed(Event::Cleared, events);
-            }
-            Action::NewCanvas => self.confirming = CONFIRMATION,
+            Action::NewCanvas => self.new_canvas(scene, events),
+            Action::Paint(paint) => self.adjust(scene, paint, outlook, events),
             _ => {}
         }
     }
 
+    fn adjust(&mut self, scene: &mut Scene, paint: Paint, outlook: Outlook, events: &mut Vec<Event>) {
+        let palette = &mut self.palette;
+        match paint {
+            Paint::Tool(tool) => {
+                (palette.tool, palette.is_picking) = (tool, false);
+                events.push(Event::Tool { name: tool.name() });
+            }
+            Paint::Picker => {
+                palette.is_picking = !palette.is_picking;
+                events.push(Event::Tool { name: if palette.is_picking { "picker" } else { palette.tool.name() } });
+            }
+            Paint::Sample(ray) => self.sample(scene, outlook.reach, ray, events),
+            Paint::Color(color) => palette.load(color),
+            Paint::Radius(radius) => palette.set_radius(radius),
+            Paint::Opacity(opacity) => palette.set_opacity(opacity),
+            Paint::Thicken(by) => palette.set_opacity(palette.opacity + by),
+            Paint::Pen { pressure, seconds } => self.pen = Some(Pen { pressure, seconds }),
+            Paint::Zoom(factor, ray) if self.touch.is_none() => {
+                self.stance.zoom(factor, ray, &outlook.camera, &outlook.standing)
+            }
+            Paint::Pan(drag) => self.pan(drag, &outlook.standing),
+            Paint::Fit => self.stance = Stance::new(self.stance.face),
+            Paint::Turn(steps) => self.turn(scene, steps, events),
+            _ => {}
+        }
+    }
+
+    fn sample(&mut self, scene: &Scene, reach: Reach, ray: Ray, events: &mut Vec<Event>) {
+        if let Some(color) = reach.cast(ray).and_then(|hit| pick_color(scene, &hit)) {
+            self.palette.load(color);
+            let [red, green, blue] = color.to_array().map(srgb8_from_linear);
+            events.push(Event::Color { color: format!("#{red:02x}{green:02x}{blue:02x}") });
+        }
+    }
+
+    /// At the easel only the canvas takes paint, and the easel's own ledge keeps none off it.
+    fn press(&mut self, scene: &mut Scene, ray: Ray, outlook: Outlook, events: &mut Vec<Event>) {
+        let (eye, canvas) = (outlook.camera.eye(), self.stance.face.map(|face| face.object));
+        let (from, only) = (canvas.is_none().then_some(eye), canvas.map(|canvas| vec![canvas]));
+        let stroke = Stroke { from, only, ..Stroke::new(self.palette.brush()) };
+        events.extend(self.painter.begin(scene, stroke).err().map(Event::notice));
+        self.touch = Some(Touch::new(eye, self.palette.radius));
+        // The room answers its canvas. Where there is none, it answers what is being painted.
+        self.subject = self.canvas.or_else(|| outlook.reach.cast(ray).map(|hit| hit.object)).or(self.subject);
+        self.drag(scene, ray, outlook.reach, events);
+    }
+
+    fn drag(&mut self, scene: &mut Scene, ray: Ray, reach: Reach, events: &mut Vec<Event>) {
+        if let Some(touch) = &mut self.touch {
+            let points = touch.move_to(ray, self.pen.take(), self.stance.face.as_ref(), reach);
+            events.extend(self.painter.extend(scene, points).err().map(Event::notice));
+        }
+    }
+
     /// Ends the stroke, if there is one.
-    pub fn lift(&mut self, scene: &Scene, events: &mut Vec<Event>) {
+    fn lift(&mut self, scene: &Scene, events: &mut Vec<Event>) {
+        self.touch = None;
         if self.painter.finish(scene) {
             self.changed(Event::Stroke, events);
         }
@@ -113,20 +233,8 @@ impl Easel {
     }
 
     /// What the critic should look at.
-    pub fn subject(&mut self) -> Subject {
-        let has_changed = std::mem::take(&mut self.has_changed);
-        Subject { canvas: self.canvas, has_changed, is_being_painted: self.painter.is_painting() }
-    }
-
-    /// Collects the news from the disk.
-    pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
-        self.confirming = (self.confirming - dt).max(0.0);
-        events.extend(self.painter.save_events().map(|event| match event {
-            SaveEvent::Saved => Event::Saved,
-            SaveEvent::Failed { folder, cause } => Event::notice(format!(
-                "cannot save the painting in {}, and will keep trying: {cause}",
-                folder.display()
-            )),
-        }));
+    pub fn subject(&mut self) -> Option<Subject> {
+        let (canvas, has_changed) = (self.subject?, std::mem::take(&mut self.has_changed));
+        Some(Subject { canvas, has_changed, is_being_painted: self.painter.is_painting() })
     }
 }

@@ -48,11 +48,6 @@ impl Hand {
         self.brushes.iter().map(|resting| &resting.brush)
     }
 
-    /// The brush that paints: the one in the hand, or else the first.
-    pub fn chosen(&self) -> usize {
-        self.held.unwrap_or(0)
-    }
-
     pub fn carried(&self) -> &[ObjectId] {
         self.held.map_or(&[], |held| &self.brushes[held].parts)
     }
@@ -73,16 +68,20 @@ impl Hand {
     }
 
     /// Puts back the brush in the hand and takes another, if there is one by that number.
-    pub fn take(&mut self, scene: &mut Scene, index: usize) -> Option<&Brush> {
-        let taken = self.brushes.get(index)?;
-        if let Some(old) = self.held.replace(index).map(|old| &self.brushes[old]) {
-            scene.edit(old.brush.object, |brush| (brush.transform, brush.visible) = (old.transform, true));
-            old.cast_shadows(scene, true);
-        }
+    pub fn take(&mut self, scene: &mut Scene, index: usize) {
+        let Some(taken) = self.brushes.get(index) else { return };
+        self.put_back(scene);
         // Its shadow would give away that it is shrunk, and that nobody holds it.
         taken.cast_shadows(scene, false);
-        self.risen = 0.0;
-        Some(&taken.brush)
+        (self.held, self.risen) = (Some(index), 0.0);
+    }
+
+    /// Makes a scene show the brush in the hand where it was taken from.
+    pub fn put_back(&self, scene: &mut Scene) {
+        if let Some(held) = self.held.map(|held| &self.brushes[held]) {
+            scene.edit(held.brush.object, |brush| (brush.transform, brush.visible) = (held.transform, true));
+            held.cast_shadows(scene, true);
+        }
     }
 
     /// Keeps the brush before the eyes. It sinks out of view as `lowered` goes from 0 to 1.

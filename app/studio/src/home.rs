@@ -29,9 +29,19 @@ impl Home {
         Self { cache: data.join("cache"), data }
     }
 
-    /// The journal of the painting on the easel.
+    /// The journal of the paint in the built-in studio.
     pub fn paintings(&self) -> PathBuf {
         self.data.join("paintings")
+    }
+
+    /// A folder for the paint of each scene that was opened from a file.
+    pub fn painted_scenes(&self) -> PathBuf {
+        self.paintings().join("scenes")
+    }
+
+    /// Exported pictures and scenes.
+    pub fn exports(&self) -> PathBuf {
+        self.data.join("exports")
     }
 
     /// The cache of baked light.

@@ -61,8 +61,10 @@ pub enum Action {
     Undo,
     /// Paints it again.
     Redo,
-    /// Asks for a clean canvas. It cannot be undone, so it takes effect when asked for twice running.
+    /// Puts up a clean canvas, and keeps the old one.
     NewCanvas,
+    /// Works the painter's tools and view.
+    Paint(crate::Paint),
     /// Walks somewhere, or stops.
     Walk(crate::Move),
     /// Works the music player.

@@ -1,7 +1,6 @@
 //! What the studio tells a shell: what to show, and what happened.
 
 use crate::{Mood, NowPlaying};
-use glam::Vec3;
 use moodroom_ml::Emotion;
 use serde::Serialize;
 
@@ -16,8 +15,8 @@ pub struct Interface {
     pub destination: Option<glam::Vec3>,
     /// The panel that is open.
     pub panel: Option<Panel>,
-    /// The painter's tools, if the place has a canvas.
-    pub palette: Option<Palette>,
+    /// The painter's tools.
+    pub palette: crate::Palette,
     /// What the model last made of the painting.
     pub mood: Option<Mood>,
     /// The music player.
@@ -34,7 +33,7 @@ pub struct Interface {
 pub enum Mode {
     /// Walking and looking.
     Walking,
-    /// At the easel, or gliding there.
+    /// Painting the canvas or what is in view, or gliding there.
     Painting,
 }
 
@@ -50,19 +49,6 @@ pub enum Panel {
     Video,
     /// The things in the scene.
     Inspector,
-}
-
-/// The painter's tools.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Palette {
-    /// Each brush's name and linear colour.
-    pub brushes: Vec<(String, Vec3)>,
-    /// The one that paints.
-    pub chosen: usize,
-    /// Its radius in metres.
-    pub radius: f32,
-    /// Whether a new canvas was asked for once, and waits to be asked for again.
-    pub confirms_new_canvas: bool,
 }
 
 /// Something that happened. As JSON it is one line of `moodroom run --events`.
@@ -116,6 +102,31 @@ pub enum Event {
         /// Its name.
         name: String,
     },
+    /// A tool was taken up.
+    Tool {
+        /// Its name, or `picker`.
+        name: &'static str,
+    },
+    /// A colour was picked.
+    Color {
+        /// In sRGB, as `#rrggbb`.
+        color: String,
+    },
+    /// Another of the saved canvases was put up.
+    Canvas {
+        /// Its number, from 1.
+        number: u32,
+    },
+    /// A picture was laid on the canvas.
+    Imported {
+        /// Where it came from.
+        file: String,
+    },
+    /// The canvas or the painted scene was written.
+    Exported {
+        /// Where to.
+        file: String,
+    },
     /// A stroke left a mark.
     Stroke,
     /// A stroke was taken back.
@@ -124,7 +135,7 @@ pub enum Event {
     Redo,
     /// A clean canvas was put up.
     Cleared,
-    /// A stroke, undo or redo is on disk.
+    /// A stroke, picture, undo or redo is on disk.
     Saved,
     /// The model has read the painting as it is now.
     Mood {

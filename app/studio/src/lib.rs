@@ -41,9 +41,10 @@ mod walker;
 
 pub use self::{
     atmosphere::emotion_color,
+    easel::{Paint, Palette},
     home::Home,
     input::{Action, Clearing, Input},
-    interface::{Event, Interface, Mode, Palette, Panel},
+    interface::{Event, Interface, Mode, Panel},
     light_cache::{CacheError, LightCache},
     mood::Mood,
     music::{Browse, Cover, Listing, Logins, MusicSource, NowPlaying, Shelf, Transport},

@@ -3,11 +3,12 @@
 mod actions;
 mod aiming;
 mod moving;
+mod painting;
 mod site;
 mod viewing;
 
 use crate::{
-    Event, Home, Input, Interface, Mode, Mood, Palette, Panel, Place, atmosphere::Atmosphere, baking::Baking,
+    Event, Home, Input, Interface, Mode, Mood, Panel, Place, atmosphere::Atmosphere, baking::Baking,
     critic::Critic, music::Music, notices::Notices,
 };
 use moodroom_assets::Scene;
@@ -116,18 +117,12 @@ impl Studio {
     /// What to show over the scene.
     pub fn interface(&self) -> Interface {
         let site = &self.site;
-        let palette = site.easel.as_ref().map(|easel| Palette {
-            brushes: site.hand.brushes().map(|brush| (brush.name.clone(), brush.color)).collect(),
-            chosen: site.hand.chosen(),
-            radius: easel.radius,
-            confirms_new_canvas: easel.confirms_new_canvas(),
-        });
         Interface {
             mode: site.mode,
             prompt: site.prompt.clone(),
             destination: site.walker.destination(),
             panel: self.panel,
-            palette,
+            palette: site.easel.palette.clone(),
             mood: self.mood.clone(),
             music: self.music.now_playing(self.panel == Some(Panel::Music)),
             bake: site.baking.as_ref().and_then(Baking::percent),
@@ -137,7 +132,7 @@ impl Studio {
 
     /// Takes in what the model and the player have done meanwhile.
     fn listen(&mut self, dt: f32) {
-        let subject = self.site.easel.as_mut().map(|easel| easel.subject());
+        let subject = self.site.easel.subject();
         if let Some(reading) = self.critic.update(&self.site.scene, subject, dt, &mut self.events) {
             let mood = Mood::after(self.mood.as_ref(), reading);
             let emotion = self.mood.insert(mood).emotion;

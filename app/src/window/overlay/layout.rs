@@ -7,7 +7,7 @@ pub const MARGIN: f32 = 16.0;
 pub const GAP: f32 = 10.0;
 /// The width of the cards on the right, and the height of the palette.
 pub const COLUMN: f32 = 204.0;
-pub const BAR: f32 = 62.0;
+pub const BAR: f32 = 96.0;
 /// The width of a panel's sheet, on the left.
 pub const SHEET: f32 = 300.0;
 /// Around the canvas, so that the easel shows.

@@ -2,16 +2,12 @@
 
 use super::{Studio, aiming::Target};
 use crate::{Action, Event, Mode, Transport, music::Music};
-use glam::Vec3;
 use std::path::Path;
 
 impl Studio {
     pub(super) fn act(&mut self, action: &Action) {
+        self.paint(action);
         let site = &mut self.site;
-        if let Some(easel) = site.easel.as_mut().filter(|_| site.mode == Mode::Painting) {
-            let color = site.hand.brushes().nth(site.hand.chosen()).map_or(Vec3::ZERO, |brush| brush.color);
-            easel.act(&mut site.scene, action, color, &mut self.events);
-        }
         match *action {
             Action::Use => self.use_target(),
             Action::Leave if self.panel.is_some() => self.show_panel(None),
@@ -22,6 +18,7 @@ impl Studio {
             Action::TakeBrush(index) => self.take_brush(index),
             Action::Music(button) => self.music.press(button),
             Action::Browse(ref choice) => self.music.browse(choice, &mut self.events),
+            Action::Paint(crate::Paint::InView) => {}
             _ => return,
         }
         self.aim();
@@ -29,21 +26,13 @@ impl Studio {
 
     fn use_target(&mut self) {
         match self.site.target {
-            Some(Target::Canvas) => {
-                self.site.mode = Mode::Painting;
-                self.site.walker.halt();
-            }
+            Some(Target::Canvas) => self.site.start_painting(true),
             Some(Target::Brush(index)) => self.take_brush(index),
             Some(Target::Player) => self.music.press(Transport::PlayOrPause),
             Some(Target::Seat(seat)) => self.site.walker.sit(seat),
             Some(Target::Standing) => self.site.walker.stand_up(),
             None => {}
         }
-    }
-
-    fn take_brush(&mut self, index: usize) {
-        let taken = self.site.hand.take(&mut self.site.scene, index);
-        self.events.extend(taken.map(|brush| Event::Brush { name: brush.name.clone() }));
     }
 
     fn show_panel(&mut self, panel: Option<crate::Panel>) {
@@ -56,6 +45,7 @@ impl Studio {
         match extension.as_str() {
             _ if Music::plays(file) => self.music.open(file, &mut self.events),
             "glb" | "gltf" | "toml" => self.move_to(file),
+            "png" | "jpg" | "jpeg" | "webp" => self.open_picture(file),
             _ => self.tell(format!("the studio has no use for {}", file.display())),
         }
     }

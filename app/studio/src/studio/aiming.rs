@@ -50,9 +50,7 @@ impl Site {
         let gaze = self.walker.gaze();
         let hit = self.picker.cast_where(gaze, REACH, |id| !self.hand.carried().contains(&id));
         match hit {
-            Some(hit) if hit.front && self.easel.as_ref().is_some_and(|it| it.canvas == hit.object) => {
-                Some(Target::Canvas)
-            }
+            Some(hit) if hit.front && self.easel.canvas() == Some(hit.object) => Some(Target::Canvas),
             Some(hit) if self.player_parts.contains(&hit.object) => Some(Target::Player),
             _ => {
                 let reach = hit.map_or(REACH, |hit| REACH.min(hit.distance + JAR_DEPTH));

@@ -28,7 +28,7 @@ pub(super) struct Site {
     pub target: Option<Target>,
     pub prompt: Option<String>,
     pub hand: Hand,
-    pub easel: Option<Easel>,
+    pub easel: Easel,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
 }
@@ -36,10 +36,11 @@ pub(super) struct Site {
 impl Site {
     pub fn open(mut place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
         let (picker, start) = place.receive(options.bake, events);
-        let Place { mut scene, canvas, brushes, player, rough_light, seats, unwalkable, .. } = place;
+        let Place { mut scene, file, canvas, brushes, player, rough_light, seats, unwalkable, .. } = place;
         let rough_light = |it: &Scene| rough_light.or_else(|| Glimpse::from(start.eye(), it, &picker).light(it));
         // Before the paint goes on, so that one cached bake is the start for every painting.
         let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
+        let colors = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
         Self {
             walker: Walker::new(&start, &scene, &picker, seats, unwalkable),
             fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
@@ -49,7 +50,7 @@ impl Site {
             target: None,
             prompt: None,
             hand: Hand::new(&scene, brushes),
-            easel: canvas.and_then(|canvas| Easel::new(&mut scene, &picker, canvas, &options.home, events)),
+            easel: Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events),
             player_parts: player.map_or_else(Vec::new, |player| parts_of(&scene, player)),
             scene,
             picker,
@@ -67,8 +68,9 @@ impl Site {
             self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
             events.extend((self.glide == goal).then_some(Event::Mode { mode: self.mode }));
         } else if self.mode == Mode::Walking {
-            let canvas = self.easel.as_ref().map(|easel| easel.canvas);
-            self.walker.walk(input, dt, &self.picker, canvas, events);
+            self.walker.walk(input, dt, &self.picker, self.easel.canvas(), events);
+        } else {
+            self.pan_by_keys(input, dt);
         }
     }
 
@@ -76,9 +78,7 @@ impl Site {
     pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
         let world_from_view = self.camera_at(self.glide).world_from_view;
         self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
-        if let Some(easel) = &mut self.easel {
-            easel.update(dt, events);
-        }
+        self.easel.update(&mut self.scene, events);
         if let Some(baking) = &mut self.baking {
             baking.update(&mut self.scene, self.mode == Mode::Painting, dt, events);
         }
@@ -86,9 +86,7 @@ impl Site {
 
     /// Saves the paint and lets go of it, and stops the bake. One can still walk.
     pub fn close(&mut self, events: &mut Vec<Event>) {
-        if let Some(mut easel) = self.easel.take() {
-            easel.lift(&self.scene, events);
-        }
+        self.easel.close(&mut self.scene, events);
         (self.mode, self.baking) = (Mode::Walking, None);
     }
 }

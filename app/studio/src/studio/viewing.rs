@@ -2,8 +2,8 @@
 
 use super::{Studio, site::Site};
 use crate::Mode;
-use glam::{Affine3A, Vec3};
-use moodroom_assets::{Camera, Projection, Ray};
+use glam::Affine3A;
+use moodroom_assets::{Camera, Projection};
 use moodroom_renderer::{Exposure, Settings};
 
 /// Stops added at the easel, so that a bare canvas looks white and paint has its own lightness.
@@ -29,22 +29,19 @@ impl Studio {
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
         Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() }
     }
-
-    /// Where the brush would touch along a ray, once the camera is at the easel.
-    pub fn brush_point(&self, ray: Ray) -> Option<Vec3> {
-        self.site.easel.as_ref().filter(|_| self.site.glide == 1.0)?.point_under(ray)
-    }
 }
 
 impl Site {
     pub fn camera_at(&self, glide: f32) -> Camera {
-        let mut world_from_view = self.walker.world_from_view();
-        if let Some(easel) = self.easel.as_ref().filter(|_| glide > 0.0) {
+        let (mut world_from_view, mut fov) = (self.walker.world_from_view(), self.fov);
+        if glide > 0.0 {
             let eased = glide * glide * (3.0 - 2.0 * glide);
             let (_, turn, eye) = world_from_view.to_scale_rotation_translation();
-            let (_, end_turn, end) = easel.world_from_view(self.clearing, self.fov).to_scale_rotation_translation();
+            let (world_from_painter, end_fov) = self.easel.view(&self.standing());
+            let (_, end_turn, end) = world_from_painter.to_scale_rotation_translation();
+            fov += (end_fov - fov) * eased;
             world_from_view = Affine3A::from_rotation_translation(turn.slerp(end_turn, eased), eye.lerp(end, eased));
         }
-        Camera { world_from_view, projection: Projection::Perspective { fov: self.fov, near: NEAR } }
+        Camera { world_from_view, projection: Projection::Perspective { fov, near: NEAR } }
     }
 }

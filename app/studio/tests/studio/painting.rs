@@ -2,13 +2,13 @@ use crate::*;
 use moodroom_assets::Ray;
 use moodroom_audio::State;
 use moodroom_ml::Emotion;
-use moodroom_painting::Picture;
-use moodroom_studio::{Clearing, Mode, Transport};
+use moodroom_painting::{Picture, Tool};
+use moodroom_studio::{Clearing, Mode, Paint, Transport};
 
 fn at_the_easel(home: &Path) -> Studio {
     let mut studio = Studio::open(place(), options(home));
     walk(&mut studio, Vec2::Y, 3);
-    act(&mut studio, [Action::Use]);
+    act(&mut studio, [Action::Use, Action::Paint(Paint::Tool(Tool::Basic))]);
     studio
 }
 
@@ -69,13 +69,14 @@ fn a_restart_keeps_strokes_undos_the_stroke_in_hand_and_a_new_canvas() {
     drop(studio);
 
     let mut studio = at_the_easel(home.path());
-    act(&mut studio, [Action::NewCanvas]);
-    walk(&mut studio, Vec2::ZERO, 5);
-    act(&mut studio, [Action::NewCanvas]);
-    assert!(painted.covered > 0.0 && picture(&studio) == painted, "a new canvas must be asked for twice running");
+    assert!(painted.covered > 0.0 && picture(&studio) == painted);
     assert!(act(&mut studio, [Action::NewCanvas]).contains(&Event::Cleared));
     drop(studio);
-    assert_eq!(picture(&at_the_easel(home.path())).covered, 0.0);
+
+    let mut studio = at_the_easel(home.path());
+    assert_eq!((picture(&studio).covered, studio.interface().palette.canvas), (0.0, [2, 2]));
+    assert!(act(&mut studio, [Action::Paint(Paint::Turn(-1))]).contains(&Event::Canvas { number: 1 }));
+    assert!(picture(&studio) == painted);
 }
 
 #[test]

@@ -1,0 +1,116 @@
+//! From a pointer's rays to points on surfaces.
+
+use super::stance::Face;
+use glam::Vec3;
+use moodroom_assets::{Hit, ObjectId, Picker, Ray};
+use moodroom_painting::{Point, Taper};
+use std::f32::consts::TAU;
+
+/// A stretch of a stroke is halved, up to this many times, while it strays from the surface by this share of the radius.
+const HALVINGS: u32 = 6;
+const STRAY: f32 = 0.2;
+const OUTLINE_POINTS: u32 = 48;
+/// The lightest touch of a pen still leaves a mark.
+const LIGHTEST: f32 = 0.05;
+
+/// What a brush can reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach<'a> {
+    pub picker: &'a Picker,
+    /// What rays pass through.
+    pub carried: &'a [ObjectId],
+}
+
+impl Reach<'_> {
+    pub fn cast(&self, ray: Ray) -> Option<Hit> {
+        self.picker.cast_where(ray, f32::INFINITY, |id| !self.carried.contains(&id))
+    }
+
+    /// The rim of a brush where a ray meets the canvas, or else any surface: a closed line in world space.
+    pub(super) fn outline(&self, face: Option<&Face>, ray: Ray, radius: f32) -> Option<Vec<Vec3>> {
+        let (centre, normal) = match face {
+            Some(face) => (face.point_under(ray)?, face.normal()),
+            None => self.cast(ray).map(|hit| (hit.position, hit.normal))?,
+        };
+        let (across, along) = normal.any_orthonormal_pair();
+        let rim = |step: u32| {
+            let (sine, cosine) = (TAU * step as f32 / OUTLINE_POINTS as f32).sin_cos();
+            let way = across * cosine + along * sine;
+            let way = if face.is_some() { way } else { self.along_surface(centre, normal, way, radius) };
+            centre + way * radius
+        };
+        Some((0..OUTLINE_POINTS).map(rim).collect())
+    }
+
+    /// Goes down a half circle from over `centre` to under it, and gives the way to where that meets a surface.
+    fn along_surface(&self, centre: Vec3, normal: Vec3, outward: Vec3, radius: f32) -> Vec3 {
+        const ARC: [f32; 5] = [1.3, 0.6, -0.05, -0.6, -1.3];
+        let arc = ARC.map(|rise| centre + (outward * rise.cos() + normal * rise.sin()) * radius);
+        let meeting = arc.windows(2).find_map(|chord| {
+            let (direction, length) = (chord[1] - chord[0]).normalize_and_length();
+            self.picker.cast_where(Ray { origin: chord[0], direction }, length, |id| !self.carried.contains(&id))
+        });
+        meeting.map_or(outward, |hit| (hit.position - centre).normalize_or(outward))
+    }
+}
+
+/// How the pointer was moved.
+#[derive(Clone, Copy)]
+pub(super) struct Pen {
+    pub pressure: Option<f32>,
+    pub seconds: f64,
+}
+
+/// A stroke's way over surfaces.
+pub(super) struct Touch {
+    radius: f32,
+    taper: Taper,
+    last: Option<(Ray, Point)>,
+}
+
+impl Touch {
+    pub fn new(eye: Vec3, radius: f32) -> Self {
+        Self { radius, taper: Taper::seen_from(eye), last: None }
+    }
+
+    /// The points that take the brush to where a ray points.
+    pub fn move_to(&mut self, ray: Ray, pen: Option<Pen>, face: Option<&Face>, reach: Reach) -> Vec<Point> {
+        // Over the sky it stays as far off as it was, so that it runs off an edge as it does off a canvas.
+        let in_the_air = || self.last.map(|(before, point)| ray.at(point.position.distance(before.origin)));
+        let position = match face {
+            Some(face) => face.point_under(ray),
+            None => reach.cast(ray).map(|hit| hit.position).or_else(in_the_air),
+        };
+        let Some(position) = position else { return Vec::new() };
+        let point = match pen {
+            Some(Pen { pressure: Some(pressure), .. }) if pressure.is_finite() => {
+                Point { position, pressure: pressure.clamp(LIGHTEST, 1.0) }
+            }
+            Some(Pen { seconds, .. }) if seconds.is_finite() => self.taper.point(position, seconds),
+            _ => position.into(),
+        };
+        let mut points = Vec::new();
+        if let Some(last) = self.last.replace((ray, point)).filter(|_| face.is_none()) {
+            self.hug([last, (ray, point)], HALVINGS, reach, &mut points);
+        }
+        points.push(point);
+        points
+    }
+
+    /// Adds the points between two that keep a quick stroke on a curved surface, and take it round corners.
+    fn hug(&self, [from, to]: [(Ray, Point); 2], halvings: u32, reach: Reach, points: &mut Vec<Point>) {
+        let (start, end) = (from.1.position, to.1.position);
+        if halvings == 0 || start.distance(end) < self.radius {
+            return;
+        }
+        let direction = (from.0.direction + to.0.direction).normalize_or(to.0.direction);
+        let ray = Ray { origin: from.0.origin.midpoint(to.0.origin), direction };
+        let strays = |hit: &Hit| (hit.position - start).reject_from(end - start).length() > STRAY * self.radius;
+        if let Some(hit) = reach.cast(ray).filter(strays) {
+            let middle = (ray, Point { position: hit.position, pressure: from.1.pressure.midpoint(to.1.pressure) });
+            self.hug([from, middle], halvings - 1, reach, points);
+            points.push(middle.1);
+            self.hug([middle, to], halvings - 1, reach, points);
+        }
+    }
+}
