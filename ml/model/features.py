@@ -74,7 +74,8 @@ def statistics(picture: Value) -> Value:
 
 def box(side: int, cells: int) -> Floats:
     """The matrix that averages `side` samples down to `cells`."""
-    return np.repeat(np.eye(cells, dtype=np.float32), side // cells, axis=1) * np.float32(cells / side)
+    overlaps = np.repeat(np.eye(cells), side, axis=1).reshape(cells, side, cells)
+    return np.asarray(overlaps.mean(axis=2) * cells / side, np.float32)
 
 
 def shrink(maps: Value, side: int, cells: int) -> Value:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fitting import minimise, softmax
 from graph import Floats, Value
 
 HIDDEN = 24
-STEPS = 250
 LEARNING_RATE = 0.03
 # In standard deviations. A picture unlike any in training must not get an extreme score.
 CLIP = 3.5
@@ -25,30 +25,27 @@ class Head:
 
     @staticmethod
     def fit(statistics: Floats, shares: Floats, weights: Floats, decay: float) -> "Head":
-        """Minimises the weighted cross-entropy with the shares of votes, by Adam on the whole set at once."""
+        """Minimises the weighted cross-entropy with the shares of votes."""
         rng = np.random.default_rng(0)
         count, classes = statistics.shape[1], shares.shape[1]
         shapes = [(count, classes), (count, HIDDEN), (HIDDEN, classes), (HIDDEN,), (classes,)]
         parameters = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
         head = Head(statistics.mean(axis=0), 1 / statistics.std(axis=0), *parameters)
         inputs, weights = head.standardise(statistics), (weights / weights.sum())[:, None]
-        means, squares = [np.zeros_like(p) for p in parameters], [np.zeros_like(p) for p in parameters]
-        for step in range(1, STEPS + 1):
+
+        def gradients() -> list[Floats]:
             hidden, scores = head.forward(inputs)
             error = (scores - shares) * weights
             inner_error = (error @ head.outer.T) * (hidden > 0)
-            gradients = [
+            return [
                 inputs.T @ error + decay * head.direct,
                 inputs.T @ inner_error + decay * head.inner,
                 hidden.T @ error + decay * head.outer,
                 inner_error.sum(axis=0),
                 error.sum(axis=0),
             ]
-            rate = LEARNING_RATE * (1 - step / (STEPS + 1))
-            for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient**2 - square)
-                parameter -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+
+        minimise(parameters, gradients, LEARNING_RATE)
         return head
 
     def standardise(self, statistics: Floats) -> Floats:
@@ -56,8 +53,7 @@ class Head:
 
     def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
         hidden = np.maximum(inputs @ self.inner + self.inner_bias, 0)
-        odds = np.exp(inputs @ self.direct + hidden @ self.outer + self.bias)
-        return hidden, odds / odds.sum(axis=1, keepdims=True)
+        return hidden, softmax(inputs @ self.direct + hidden @ self.outer + self.bias)
 
     def predict(self, statistics: Floats) -> Floats:
         return self.forward(self.standardise(statistics))[1]

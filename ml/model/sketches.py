@@ -24,8 +24,13 @@ def sketches(count: int, seed: int) -> Iterator[tuple[Image.Image, Doubles]]:
     rng = np.random.default_rng(seed)
     for index in range(count):
         emotion = EMOTIONS[index % len(EMOTIONS)]
-        shares = np.array([MEANT * (e == emotion) + NEAR * (e in CONVENTIONS[emotion]["near"]) for e in EMOTIONS])
-        yield paint(emotion, rng), shares + (1 - shares.sum()) / len(EMOTIONS)
+        yield paint(emotion, rng), label(emotion)
+
+
+def label(meant: str) -> Doubles:
+    """The shares of votes that a picture meant to show this emotion is given."""
+    shares = np.array([MEANT * (each == meant) + NEAR * (each in CONVENTIONS[meant]["near"]) for each in EMOTIONS])
+    return np.asarray(shares + (1 - shares.sum()) / len(EMOTIONS))
 
 
 def paint(emotion: str, rng: Generator) -> Image.Image:

@@ -1,6 +1,6 @@
-//! An ONNX image classifier, checked against what a reader needs and run by tract.
+//! An ONNX image classifier, checked against what a reader needs.
 
-use crate::{Emotion, Error};
+use crate::{Emotion, Error, network::Network};
 use image::RgbImage;
 use tract_onnx::prelude::*;
 use tract_onnx::tract_hir::infer::Factoid;
@@ -12,7 +12,7 @@ pub(crate) const MAX_SIDE: usize = 4096;
 pub(crate) struct Classifier {
     /// How errors name the model.
     label: String,
-    plan: Arc<TypedSimplePlan>,
+    network: Network,
     /// The input's width and height.
     pub size: [u32; 2],
 }
@@ -21,6 +21,7 @@ impl Classifier {
     pub fn load(
         label: String,
         parse: impl FnOnce(tract_onnx::Onnx) -> TractResult<InferenceModel>,
+        tune: fn(TypedModel) -> TractResult<TypedModel>,
     ) -> Result<Self, Error> {
         let failed = |error: TractError| Error::Model { model: label.clone(), cause: format!("{error:#}") };
         let misshapen = |found: String| Error::Shape { model: label.clone(), found };
@@ -41,22 +42,15 @@ impl Classifier {
         {
             return Err(misshapen(format!("gives {}", describe(&output.into()))));
         }
-        let plan = graph.into_optimized().and_then(|graph| graph.into_runnable()).map_err(failed)?;
-        Ok(Self { label, plan, size: [width as u32, height as u32] })
+        let network = tune(graph).and_then(Network::new).map_err(failed)?;
+        Ok(Self { label, network, size: [width as u32, height as u32] })
     }
 
     /// The probability of each emotion, for a picture of [`Self::size`].
     pub fn classify(&self, picture: &RgbImage) -> Result<[f32; Emotion::ALL.len()], Error> {
         let failed = |cause| Error::Model { model: self.label.clone(), cause };
-        let outputs = self.run(picture).map_err(|error| failed(format!("{error:#}")))?;
+        let outputs = self.network.run(picture).map_err(|error| failed(format!("{error:#}")))?;
         probabilities(&outputs).ok_or_else(|| failed(format!("its scores are not all numbers: {outputs:?}")))
-    }
-
-    fn run(&self, picture: &RgbImage) -> TractResult<Vec<f32>> {
-        let planes = (0..3).flat_map(|channel| picture.pixels().map(move |pixel| f32::from(pixel[channel]) / 255.0));
-        let shape = [1, 3, picture.height() as usize, picture.width() as usize];
-        let outputs = self.plan.run(tvec![Tensor::from_shape(&shape, &planes.collect::<Vec<_>>())?.into()])?;
-        Ok(outputs[0].cast_to::<f32>()?.to_plain_array_view::<f32>()?.iter().copied().collect())
     }
 }
 

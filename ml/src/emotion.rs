@@ -73,7 +73,7 @@ impl FromStr for Emotion {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reading {
-    /// The model that spoke: `builtin`, or its file's name.
+    /// The model that spoke: `builtin`, `siglip`, or its file's name.
     pub model: String,
     /// A score for each of [`Emotion::ALL`]. They sum to 1.
     pub scores: [f32; 9],

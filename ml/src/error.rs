@@ -18,9 +18,12 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// SigLIP was asked for.
-    #[error("this build has no SigLIP model; use `builtin`, or your own FILE.onnx")]
+    /// SigLIP was asked for before it was downloaded.
+    #[error("SigLIP has not been downloaded")]
     NoSiglip,
+    /// SigLIP's download is not complete. The next try keeps what was sound.
+    #[error("cannot download SigLIP: {0}")]
+    Download(moodroom_net::DownloadError),
     /// A model that cannot be loaded or run.
     #[error("cannot use the model {model}: {cause}")]
     Model {

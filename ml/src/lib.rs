@@ -14,17 +14,24 @@
 //! # Ok::<(), moodroom_ml::Error>(())
 //! ```
 //!
-//! The built-in model's weights are fitted in part to the votes that Jana Machajdik and Allan Hanbury collected for
+//! [`Models`] downloads and loads SigLIP, which reads better. Both models are fitted in part to the votes that Jana Machajdik and Allan Hanbury collected for
 //! *Affective Image Classification using Features Inspired by Psychology and Art Theory* (ACM Multimedia 2010).
 
 mod canvas;
 mod classifier;
 mod emotion;
 mod error;
+mod heat_map;
+mod models;
+mod network;
 mod picture;
 mod reader;
+mod tuning;
 
 pub use emotion::{Emotion, Reading};
 pub use error::Error;
+pub use heat_map::HeatMap;
+pub use models::{Model, Models};
+pub use moodroom_net::{DownloadError, Progress, Stored};
 pub use picture::open_picture;
-pub use reader::{Model, Reader};
+pub use reader::Reader;

@@ -9,12 +9,12 @@ use std::path::Path;
 /// Above the largest phone cameras' 200.
 const MAX_MEGAPIXELS: u64 = 256;
 
-/// Opens a PNG, JPEG or WebP file, whatever its name, and turns it the way up that its EXIF data says.
+/// Opens a PNG, JPEG, WebP or GIF file, whatever its name, and turns it the way up that its EXIF data says.
 pub fn open_picture(path: impl AsRef<Path>) -> Result<DynamicImage, Error> {
     let path = path.as_ref();
     let failed = |cause| Error::Picture { path: path.into(), cause };
     let undecodable = |error| match error {
-        ImageError::Unsupported(why) => failed(format!("expected a PNG, JPEG or WebP picture ({why})")),
+        ImageError::Unsupported(why) => failed(format!("expected a PNG, JPEG, WebP or GIF picture ({why})")),
         error => failed(error.to_string()),
     };
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
@@ -49,11 +49,11 @@ pub(crate) fn flatten(picture: &DynamicImage) -> Cow<'_, RgbImage> {
     Cow::Owned(flat)
 }
 
-/// Stretches the whole picture to a size, with a bilinear filter that takes in every pixel.
+/// Stretches the whole picture to a size, with a bicubic filter that takes in every pixel.
 pub(crate) fn stretch(picture: &RgbImage, [width, height]: [u32; 2]) -> RgbImage {
     // Averaging boxes first is several times quicker on a large picture, and hardly changes the result.
     let boxed = [picture.width().min(4 * width), picture.height().min(4 * height)];
     let is_large = picture.width() > 2 * boxed[0] || picture.height() > 2 * boxed[1];
     let smaller = is_large.then(|| imageops::thumbnail(picture, boxed[0], boxed[1]));
-    imageops::resize(smaller.as_ref().unwrap_or(picture), width, height, FilterType::Triangle)
+    imageops::resize(smaller.as_ref().unwrap_or(picture), width, height, FilterType::CatmullRom)
 }

@@ -1,41 +1,12 @@
-//! Chooses a model and reads pictures with it.
+//! Reads pictures with a model.
 
 use crate::classifier::Classifier;
-use crate::{Emotion, Error, Reading, canvas, picture};
+use crate::{Emotion, Error, HeatMap, Model, Reading, canvas::Canvas, picture};
 use image::DynamicImage;
-use std::convert::Infallible;
-use std::path::PathBuf;
-use std::str::FromStr;
 use tract_onnx::prelude::Framework;
 
 /// Made by `model/train.py`.
 const BUILTIN: &[u8] = include_bytes!("../model/builtin.onnx");
-
-/// A model to read with.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Model {
-    /// The small model inside this crate, which goes by colour, contrast and line.
-    #[default]
-    Builtin,
-    /// SigLIP's image tower, which this build does not have: loading it gives [`Error::NoSiglip`].
-    Siglip,
-    /// A user's own ONNX classifier. It takes float32 `[1, 3, height, width]`, sRGB from 0 to 1, and gives logits or
-    /// probabilities, `[1, 9]` in the order of [`Emotion::ALL`] or `[1, 8]` without `Other`.
-    File(PathBuf),
-}
-
-/// Reads `builtin` or `siglip`, and takes anything else for a path.
-impl FromStr for Model {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(match text.trim().to_lowercase().as_str() {
-            "builtin" => Self::Builtin,
-            "siglip" => Self::Siglip,
-            _ => Self::File(text.into()),
-        })
-    }
-}
 
 /// A loaded model. Any number of threads may read with one at once.
 pub struct Reader {
@@ -44,21 +15,26 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Loads a model, and checks its input and output.
+    /// Loads a model that needs no download, and checks its input and output. SigLIP is loaded by
+    /// [`Models::load`](crate::Models::load).
     pub fn new(model: &Model) -> Result<Self, Error> {
         match model {
             Model::Builtin => {
-                let classifier = Classifier::load("builtin".into(), |onnx| onnx.model_for_read(&mut &*BUILTIN))?;
-                Ok(Self { name: "builtin".into(), classifier })
+                let classifier = Classifier::load("builtin".into(), |onnx| onnx.model_for_read(&mut &*BUILTIN), Ok)?;
+                Ok(Self::with("builtin".into(), classifier))
             }
             Model::Siglip => Err(Error::NoSiglip),
             Model::File(path) => {
                 let label = path.display().to_string();
                 path.metadata().map_err(|error| Error::Model { model: label.clone(), cause: error.to_string() })?;
-                let classifier = Classifier::load(label, |onnx| onnx.model_for_path(path))?;
-                Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), classifier })
+                let classifier = Classifier::load(label, |onnx| onnx.model_for_path(path), Ok)?;
+                Ok(Self::with(path.file_name().unwrap_or_default().to_string_lossy().into(), classifier))
             }
         }
+    }
+
+    pub(crate) fn with(name: String, classifier: Classifier) -> Self {
+        Self { name, classifier }
     }
 
     /// The model's name, as readings give it.
@@ -68,18 +44,33 @@ impl Reader {
 
     /// Reads an sRGB picture of any shape and depth. What is transparent counts as white, and a blank or barely
     /// touched canvas is [`Emotion::Other`].
+    ///
+    /// One reading is shared among rayon's threads. On one of those threads, it stays on that one.
     pub fn read(&self, picture: &DynamicImage) -> Result<Reading, Error> {
-        let mut scores = [0.0; Emotion::ALL.len()];
-        let mut blankness = 1.0;
-        if picture.width() > 0 && picture.height() > 0 {
-            let flat = picture::flatten(picture);
-            let small = picture::stretch(&flat, canvas::SIZE);
-            blankness = canvas::blankness(&small);
-            let size = self.classifier.size;
-            let input = if size == canvas::SIZE { small } else { picture::stretch(&flat, size) };
+        let flat = picture::flatten(picture);
+        let (blankness, mut scores) = (Canvas::survey(&flat).blankness, [0.0; Emotion::ALL.len()]);
+        if blankness < 1.0 {
+            let input = picture::stretch(&flat, self.classifier.size);
             scores = self.classifier.classify(&input)?.map(|score| score * (1.0 - blankness));
         }
         scores[Emotion::Other as usize] += blankness;
         Ok(Reading { model: self.name.clone(), scores })
+    }
+
+    /// Finds which parts of a picture speak for an emotion. It takes up to 37 readings, on rayon's threads, and gives
+    /// up with `None` once `is_wanted` says no.
+    pub fn explain(
+        &self,
+        picture: &DynamicImage,
+        emotion: Emotion,
+        is_wanted: impl Fn() -> bool + Sync,
+    ) -> Result<Option<HeatMap>, Error> {
+        let flat = picture::flatten(picture);
+        let canvas = Canvas::survey(&flat);
+        if canvas.blankness == 1.0 {
+            return Ok(Some(HeatMap::cold(emotion)));
+        }
+        let score = |input: &_| is_wanted().then(|| self.classifier.classify(input)).transpose();
+        HeatMap::by_wiping(&picture::stretch(&flat, self.classifier.size), &canvas, emotion, score)
     }
 }

@@ -1,6 +1,8 @@
 //! The crate from outside: paintings, picture files and users' models.
 
+mod easel;
 mod files;
+mod heat;
 mod models;
 mod paintings;
 

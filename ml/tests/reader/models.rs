@@ -1,5 +1,7 @@
 use image::{Rgb, RgbImage};
-use moodroom_ml::{Error, Model, Reader};
+use moodroom_ml::{Error, Model, Models, Reader, Stored};
+use std::io::{BufRead, BufReader, Write};
+use std::ops::ControlFlow;
 
 /// A protobuf field that holds bytes, and one that holds a number.
 fn field(number: u8, bytes: &[u8]) -> Vec<u8> {
@@ -16,7 +18,7 @@ fn number(number: u8, value: u8) -> Vec<u8> {
 }
 
 /// A model that multiplies a picture's mean colour by a matrix with a row for each channel. A size of 0 is a symbol.
-fn linear_model(input: &[u8], weights: &[f32]) -> Result<Reader, Error> {
+pub fn linear_model(input: &[u8], weights: &[f32]) -> Result<Reader, Error> {
     let node = |operator: &str, inputs: &[&str], output: &str| {
         let inputs: Vec<u8> = inputs.iter().flat_map(|name| field(1, name.as_bytes())).collect();
         field(1, &[inputs, field(2, output.as_bytes()), field(4, operator.as_bytes())].concat())
@@ -84,4 +86,28 @@ fn models_that_cannot_work_say_so() {
     }
     assert!(scores_for_red(&linear_model(&[1, 3, 8, 8], &[f32::NAN; 27]).unwrap()).is_err());
     assert!(matches!(Reader::new(&"SigLIP".parse().unwrap()), Err(Error::NoSiglip)));
+}
+
+#[test]
+fn siglip_is_asked_of_the_hub_by_revision_and_range_and_is_never_loaded_unchecked() {
+    let hub = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let models = Models::at(folder.path()).with_hub(format!("http://{}/mirror/", hub.local_addr().unwrap()));
+    let asked = std::thread::spawn(move || {
+        let (mut stream, _) = hub.accept().unwrap();
+        let head: Vec<_> =
+            BufReader::new(&stream).lines().map(Result::unwrap).take_while(|it| !it.is_empty()).collect();
+        stream.write_all(b"HTTP/1.1 403 No\r\ncontent-length: 0\r\n\r\n").unwrap();
+        head.join("\n")
+    });
+    let message = models.download_siglip(|_| ControlFlow::Continue(())).unwrap_err().to_string();
+    assert!(message.contains("SigLIP") && message.contains("403"), "{message}");
+    let asked = asked.join().unwrap();
+    let path =
+        "/mirror/google/siglip-base-patch16-224/resolve/7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed/model.safetensors";
+    assert!(asked.contains(path) && asked.contains("bytes=441135424-"), "{asked}");
+
+    std::fs::write(models.siglip_path(), "not weights").unwrap();
+    assert_eq!(models.siglip(), Stored::Damaged);
+    assert!(matches!(models.load(&Model::Siglip), Err(Error::NoSiglip)));
 }

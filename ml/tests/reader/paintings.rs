@@ -129,3 +129,18 @@ fn names_read_back() {
     }
     assert!("joy".parse::<Emotion>().unwrap_err().to_string().contains("contentment"));
 }
+
+#[test]
+fn a_fine_pencil_drawing_on_a_large_page_is_not_blank_and_dust_is() {
+    let page = |is_dark: &dyn Fn(u32, u32) -> bool| {
+        RgbImage::from_fn(2000, 1500, |x, y| crate::rgb(if is_dark(x, y) { 0xa0a0a0 } else { 0xffffff }))
+    };
+    let on_a_ring = |x: u32, y: u32| ((x as f32 - 1000.0).hypot(y as f32 - 750.0) - 600.0).abs() < 1.5;
+    assert_eq!(read(&page(&on_a_ring)).score(Other), 0.0);
+    assert_eq!(read(&page(&|x, y| x % 23 == 0 && y % 19 == 0)).score(Other), 1.0);
+}
+
+#[test]
+fn most_simple_paintings_are_read_as_they_were_meant() {
+    assert!(crate::easel::misread_by(&crate::READER).len() <= 6);
+}
