@@ -2,8 +2,10 @@
 //!
 //! To time a feature, add a line and a function to `features.rs`. To time a kind of frame, add a line to `frames.rs`.
 
+mod brushes;
 mod features;
 mod frames;
+mod navigation;
 mod scenes;
 mod servers;
 mod stopwatch;
@@ -17,10 +19,10 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(&word.to_lowercase()));
-    let names: Vec<_> =
-        frames::ALL.iter().map(|case| case.0).chain(features::ALL.iter().map(|feature| feature.name)).collect();
+    let features = || features::ALL.iter().chain(brushes::ALL).chain(navigation::ALL);
+    let names: Vec<_> = frames::ALL.iter().map(|case| case.0).chain(features().map(|feature| feature.name)).collect();
     ensure!(names.iter().any(|name| is_wanted(name)), "no timing has such a name; there are: {}", names.join(", "));
 
     frames::time(frames::ALL.iter().filter(|case| is_wanted(case.0)).collect())?;
-    stopwatch::time(features::ALL.iter().filter(|feature| is_wanted(feature.name)).collect())
+    stopwatch::time(features().filter(|feature| is_wanted(feature.name)).collect())
 }
