@@ -1,6 +1,8 @@
 //! The bake that refines the light while the visitor walks about, and follows each edit.
 
 mod rough_light;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use crate::{

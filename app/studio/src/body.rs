@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use moodroom_assets::{Aabb, Hit, NavOptions, ObjectId, Picker, Ray};
+use std::collections::BTreeSet;
 
 /// All in metres.
 pub(crate) const EYE_HEIGHT: f32 = 1.6;
@@ -15,6 +16,8 @@ const SKIN: f32 = 1e-3;
 const FREEBOARD: f32 = 0.02;
 /// Pushes that may be needed to settle in a corner.
 const PUSHES: usize = 4;
+/// Surfaces overhead that are tried as the top of something around the body.
+const LIDS: usize = 8;
 /// Radians by which a move is turned, one after another, to slide along the edge of a floor.
 const SWERVES: [f32; 6] = [0.4, -0.4, 0.8, -0.8, 1.25, -1.25];
 
@@ -57,9 +60,15 @@ impl Body<'_> {
         self.overlap(feet).length() <= 2.0 * SKIN && self.has_headroom(feet)
     }
 
-    /// The shape that it is shut up in.
-    pub fn enclosure(&self, feet: Vec3) -> Option<ObjectId> {
-        self.picker.enclosure(feet + Vec3::Y * self.rules.step, |id| self.feels(id))
+    /// The shapes that it is inside of, whatever else is in there with it.
+    pub fn enclosures(&self, feet: Vec3) -> BTreeSet<ObjectId> {
+        let knees = feet + Vec3::Y * self.rules.step;
+        let above = |at: Vec3| self.cast(Ray { origin: at + Vec3::Y * SKIN, direction: Vec3::Y }, f32::INFINITY);
+        let overhead = std::iter::successors(above(knees), |hit| above(hit.position)).take(LIDS);
+        overhead
+            .filter(|hit| !hit.front)
+            .filter_map(|lid| self.picker.enclosure(knees, |id| id == lid.object))
+            .collect()
     }
 
     /// A ceiling or a table top may cut through the body with all its edges out of reach.

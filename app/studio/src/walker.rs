@@ -4,6 +4,8 @@ mod footing;
 mod journey;
 mod map;
 mod seating;
+#[cfg(test)]
+mod tests;
 
 use crate::{
     Event, Input, Seat,
@@ -69,8 +71,8 @@ pub(crate) struct Walker {
     heading: Option<f32>,
     /// Whether the unseen ground is only there because an edit took every floor away.
     is_hovering: bool,
-    /// Whether they are inside a shape by their own doing, as in a room whose walls face outward.
-    is_indoors: bool,
+    /// The shapes that they have been inside of by their own doing, such as the outer shell of a house.
+    shells: BTreeSet<ObjectId>,
     /// Whether the footing must be looked at, though no object has changed.
     is_unsure: bool,
     revision: Revision,
@@ -95,7 +97,7 @@ impl Walker {
             velocity: Vec2::ZERO,
             heading: None,
             is_hovering: false,
-            is_indoors: body.enclosure(feet).is_some(),
+            shells: body.enclosures(feet),
             is_unsure: height.is_some(),
             revision: scene.revision(),
             map: Map::default(),
@@ -212,7 +214,7 @@ impl Walker {
             journey.report(self.stance.feet, events);
         }
         if self.stance.feet != start {
-            self.is_indoors = Body { picker, rules: &self.rules }.enclosure(self.stance.feet).is_some();
+            self.shells.extend(Body { picker, rules: &self.rules }.enclosures(self.stance.feet));
         }
     }
 

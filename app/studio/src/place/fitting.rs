@@ -3,18 +3,18 @@
 use super::{arrival::standing_place, survey};
 use crate::baking::Glimpse;
 use glam::{Vec3, Vec3Swizzles};
-use moodroom_assets::{Aabb, Content, Light, LightKind, LightMode, Object, Picker, Ray, Scene, Transform};
+use moodroom_assets::{Aabb, Content, Hit, Light, LightKind, LightMode, Object, Picker, Ray, Scene, Transform};
 use std::ops::RangeInclusive;
 
-/// Metres in a kilometre, a hundred metres, an inch, a centimetre and a millimetre.
-const UNITS: [f32; 5] = [1000.0, 100.0, 0.0254, 0.01, 0.001];
-/// In metres: how high a room usually is, and can be at all. The low end leaves shelves and cupboards alone.
-const USUAL_STOREY: f32 = 3.5;
+/// Metres in a millimetre, a centimetre, an inch, a hundred metres and a kilometre.
+const UNITS: [f32; 5] = [0.001, 0.01, 0.0254, 100.0, 1000.0];
+/// In metres: how high a room is at least, and how high one is believed to be. The low end leaves shelves and cupboards alone.
+const LOWEST_STOREY: f32 = 2.0;
 const STOREYS: RangeInclusive<f32> = 0.06..=60.0;
 /// The height of a building or a town with no ceilings that is still believed.
 const TALLEST: f32 = 200.0;
 /// The sizes at which a thing can be walked round and painted.
-const THINGS: RangeInclusive<f32> = 0.4..=30.0;
+const THINGS: RangeInclusive<f32> = 0.2..=30.0;
 /// Past this many metres from the origin, floats are too coarse for a brush.
 const FARTHEST: f32 = 2000.0;
 /// A lamp for a dark room is at most this many metres over the eyes, and gives this many candela.
@@ -38,10 +38,7 @@ pub(crate) fn fit(scene: &mut Scene, picker: &mut Picker) -> f32 {
 
 fn scale_for(scene: &Scene, picker: &Picker) -> f32 {
     let heart = survey::heart(scene);
-    let unit_for = |height: f32| {
-        let misfit = |unit: &f32| (unit * height / USUAL_STOREY).ln().abs();
-        UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(1.0)
-    };
+    let unit_for = |height: f32| UNITS.into_iter().find(|unit| unit * height >= LOWEST_STOREY).unwrap_or(1.0);
     let size = heart.size().max_element();
     match storey(scene, picker, heart) {
         Some(height) if !STOREYS.contains(&height) && !THINGS.contains(&size) => unit_for(height),
@@ -51,20 +48,19 @@ fn scale_for(scene: &Scene, picker: &Picker) -> f32 {
     }
 }
 
-/// The median height from a floor to the ceiling over it, if much of the scene has a ceiling. A sky box is none.
+/// The height from floor to ceiling in the loftier rooms, if much of the scene has a ceiling. A sky box is none.
 fn storey(scene: &Scene, picker: &Picker, heart: Aabb) -> Option<f32> {
     let is_sky = |id| scene.placed(id).is_some_and(|it| it.material.unlit || it.material.emissive != Vec3::ZERO);
     let rooms = survey::columns(picker, heart).map(|hits| {
-        let is_room = |pair: &&[moodroom_assets::Hit]| {
-            pair.iter().all(|hit| hit.normal.y > 0.99 && !is_sky(hit.object)) && pair[1].front
-        };
+        let is_room =
+            |pair: &&[Hit]| pair.iter().all(|hit| hit.normal.y > 0.99 && !is_sky(hit.object)) && pair[1].front;
         hits.windows(2).filter(is_room).map(|pair| pair[0].position.y - pair[1].position.y).reduce(f32::max)
     });
     let rooms: Vec<_> = rooms.collect();
     // The others are slabs that lie on one another.
     let mut heights: Vec<_> = rooms.iter().flatten().filter(|&&height| height > heart.size().y / 50.0).collect();
     heights.sort_by(|a, b| a.total_cmp(b));
-    (heights.len() > rooms.len() / 4).then(|| *heights[heights.len() / 2])
+    (heights.len() > rooms.len() / 4).then(|| *heights[heights.len() * 9 / 10])
 }
 
 /// Whether it is broad and has many upright faces, as a flat has and neither hills nor a statue do.

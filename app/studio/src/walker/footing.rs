@@ -22,7 +22,7 @@ impl Walker {
         let (body, feet) = (Body { picker, rules: &self.rules }, self.stance.feet);
         let landing = |at: Vec3| {
             let sunk = || body.floor_near(at.with_y(body.floor_under(at + Vec3::Y * body.rules.step, f32::INFINITY)?));
-            let is_free = |&feet: &Vec3| body.fits(feet) && (self.is_indoors || body.enclosure(feet).is_none());
+            let is_free = |&feet: &Vec3| body.fits(feet) && body.enclosures(feet).is_subset(&self.shells);
             body.floor_near(at).or_else(sunk).filter(is_free)
         };
         let nearby = landing(feet).or_else(|| ways_aside(body, feet, changed).find_map(landing));
@@ -39,7 +39,7 @@ impl Walker {
 
 /// Places around the feet, nearest first, with nothing on the way but what has just been put on top of the body.
 fn ways_aside(body: Body, feet: Vec3, changed: &BTreeSet<ObjectId>) -> impl Iterator<Item = Vec3> {
-    let mut intruders = BTreeSet::from_iter(body.enclosure(feet).into_iter().chain(body.rules.ignored.clone()));
+    let mut intruders = &(&body.enclosures(feet) & changed) | &body.rules.ignored;
     body.picker.triangles_in_box(body.bounds(feet), |id| changed.contains(&id), |it| _ = intruders.insert(it.object));
     let room_toward = |turn: u32| {
         let way = Vec2::from_angle(TAU * turn as f32 / DIRECTIONS as f32);

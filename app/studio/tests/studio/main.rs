@@ -1,5 +1,6 @@
 //! The studio with no window: inputs in, and events out.
 
+mod arriving;
 mod light;
 mod painting;
 mod things;
