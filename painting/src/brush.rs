@@ -52,6 +52,13 @@ impl Default for Brush {
     }
 }
 
+impl Brush {
+    /// Wet paint mixes in twice, by this share each time: as the hairs drag it along, and where they lay theirs.
+    pub(crate) fn wet_share(&self) -> f32 {
+        1.0 - (1.0 - self.wetness).sqrt()
+    }
+}
+
 /// A place that the brush passes through.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec4", into = "Vec4")]
@@ -156,14 +163,14 @@ pub(crate) struct Segment {
     pressure: [f32; 2],
 }
 
-impl Segment {
-    /// Whether it may cover anything within `radius` of `centre`.
-    pub fn comes_near(&self, centre: Vec3, radius: f32) -> bool {
-        self.reach.nearest_on_axis(centre).distance_squared(centre) <= (self.reach.radius + radius).powi(2)
-    }
+/// Whether anything within `radius` of `centre` is in reach.
+pub(crate) fn comes_near(reach: &Capsule, centre: Vec3, radius: f32) -> bool {
+    reach.nearest_on_axis(centre).distance_squared(centre) <= (reach.radius + radius).powi(2)
+}
 
+impl Segment {
     /// Raises each texel's cover to what this segment gives it. Written so that the compiler vectorises it.
-    pub fn cover(&self, brush: &Brush, run: &Run, cover: &mut [f32; RUN]) {
+    pub fn cover(&self, brush: &Brush, run: &Run, raggedness: &[f32; RUN], cover: &mut [f32; RUN]) {
         let (start, along) = (self.reach.start, self.reach.end - self.reach.start);
         let per_length = along / along.length_squared().max(f32::MIN_POSITIVE);
         let at_least = |value: f32, least: f32| if value > least { value } else { least };
@@ -174,7 +181,7 @@ impl Segment {
             let pressure = self.pressure[0] + (self.pressure[1] - self.pressure[0]) * share;
             let radius = brush.radius * pressure;
             let soft_rim = at_least(radius * (1.0 - brush.hardness), f32::MIN_POSITIVE);
-            let depth = unit((radius - (offset - along * share).length()) / soft_rim);
+            let depth = unit((radius - (offset - along * share).length() * raggedness[i]) / soft_rim);
             *cover = at_least(depth * depth * (3.0 - 2.0 * depth) * brush.strength * pressure, *cover);
         }
     }

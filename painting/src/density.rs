@@ -1,6 +1,6 @@
 //! How fine an object's paint is.
 
-use crate::{Brush, MAX_TILES, Stroke};
+use crate::{Brush, MAX_TILES, Stroke, Tool};
 use moodroom_assets::{ObjectId, Picker, PlacedTriangle, TILE_SIDE, atlas::Charts};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, f32::consts::PI};
@@ -44,6 +44,10 @@ impl Default for Density {
 }
 
 fn wanted_by(brush: &Brush) -> f32 {
+    if brush.tool != Tool::Basic {
+        // Their finest detail is the grain, and no formula is to be matched.
+        return (2.0 * CRISP).max(ACROSS_RADIUS / 3.0 / brush.radius);
+    }
     let rim = brush.radius * (1.0 - brush.hardness);
     (ACROSS_RIM / rim).clamp(CRISP, FINE_ENOUGH.max(ACROSS_RADIUS / brush.radius))
 }

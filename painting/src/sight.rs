@@ -1,8 +1,8 @@
 //! Which texels the painter's eye can see.
 
 use crate::surface::{Facet, Target, TileSurface};
-use glam::{UVec2, Vec3};
-use moodroom_assets::{Capsule, ObjectId, Picker, PlacedTriangle, TILE_SIDE};
+use glam::Vec3;
+use moodroom_assets::{Capsule, ObjectId, Picker, PlacedTriangle};
 
 /// Rays end this far above their surface, as a share of the coordinates involved, to stay clear of rounding.
 const LIFT: f32 = 16.0 * f32::EPSILON;
@@ -54,8 +54,7 @@ impl Sight {
         if picker.is_empty() {
             return None;
         }
-        let (facet, at) = (&surface.facets[owner], UVec2::new((texel % TILE_SIDE) as u32, (texel / TILE_SIDE) as u32));
-        let point = facet.point(facet.flat.texel((surface.origin + at).into()).weights);
+        let (facet, point) = (&surface.facets[owner], surface.nearest_point(texel));
         let inside = point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size);
         picker.blocker(self.eye, inside + lift).map(Hidden::Behind)
     }

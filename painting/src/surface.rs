@@ -1,12 +1,12 @@
 //! Where in the world each texel of a tile lies.
 
 use crate::{
-    brush::Segment,
+    brush::comes_near,
     sheet::{REACH, Sheet, first_texel},
 };
 use glam::{Affine3A, U16Vec2, UVec2, Vec2, Vec3};
 use moodroom_assets::{
-    Aabb, Mesh, TILE_SIDE, TileAt,
+    Aabb, Capsule, Mesh, TILE_SIDE, TileAt,
     atlas::{Texel, TexelTriangle},
 };
 use rustc_hash::FxHashMap;
@@ -39,11 +39,11 @@ impl Target<'_> {
         Facet::new(self.sheet.triangle(triangle), corners.map(|at| self.world_from_object.transform_point3(at)))
     }
 
-    /// Visits the tiles where a segment may cover a triangle or its gutter. Halving keeps the cost to those tiles,
+    /// Visits the tiles where a capsule may hold some of a triangle or its gutter. Halving keeps the cost to those tiles,
     /// however large the triangle is.
-    pub fn tiles_near(&self, triangle: u32, segment: &Segment, visit: &mut impl FnMut(TileAt)) {
+    pub fn tiles_near(&self, triangle: u32, reach: &Capsule, visit: &mut impl FnMut(TileAt)) {
         let facet = self.facet(triangle);
-        facet.tiles_near(self.sheet.tiles_around(&facet.flat), segment, visit);
+        facet.tiles_near(self.sheet.tiles_around(&facet.flat), reach, visit);
     }
 }
 
@@ -85,11 +85,11 @@ impl Facet {
         self.point(texel.weights) + self.steps[0] * x + self.steps[1] * y
     }
 
-    fn tiles_near(&self, [low, high]: [U16Vec2; 2], segment: &Segment, visit: &mut impl FnMut(TileAt)) {
+    fn tiles_near(&self, [low, high]: [U16Vec2; 2], reach: &Capsule, visit: &mut impl FnMut(TileAt)) {
         let [from, to] = [low, high].map(|tile| first_texel(tile.into()).as_vec2());
         let ((weights, gap), radius) = (self.flat.nearest(from.midpoint(to)), from.distance(to) / 2.0);
         let (count, spread) = (high - low, (radius + CONTINUED) * self.texel_size);
-        if count.min_element() == 0 || gap > radius + REACH || !segment.comes_near(self.point(weights), spread) {
+        if count.min_element() == 0 || gap > radius + REACH || !comes_near(reach, self.point(weights), spread) {
             return;
         }
         if count == U16Vec2::ONE {
@@ -97,8 +97,8 @@ impl Facet {
         }
         let half = if count.x > count.y { count.with_y(0) } else { count.with_x(0) } / 2;
         let first_end = U16Vec2::select(half.cmpeq(U16Vec2::ZERO), high, low + half);
-        self.tiles_near([low, first_end], segment, visit);
-        self.tiles_near([low + half, high], segment, visit);
+        self.tiles_near([low, first_end], reach, visit);
+        self.tiles_near([low + half, high], reach, visit);
     }
 }
 
@@ -110,6 +110,18 @@ pub(crate) struct Run {
     pub z: [f32; RUN],
     pub centre: Vec3,
     pub radius: f32,
+    /// A bit for each texel that lies just beside its island.
+    pub past_edge: u16,
+}
+
+impl Run {
+    pub fn position(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x[lane], self.y[lane], self.z[lane])
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        (0..RUN).map(|lane| self.position(lane))
+    }
 }
 
 /// A tile's texels on their object. One that lies beside the islands belongs to the nearest triangle.
@@ -127,7 +139,10 @@ impl TileSurface {
         let facets: Vec<_> = target.sheet.triangles_on(tile).map(|triangle| target.facet(triangle)).collect();
         let (origin, nowhere) = (first_texel(tile), [NOWHERE; RUN]);
         let mut runs =
-            vec![Run { x: nowhere, y: nowhere, z: nowhere, centre: Vec3::splat(NOWHERE), radius: 0.0 }; RUNS];
+            vec![
+                Run { x: nowhere, y: nowhere, z: nowhere, centre: Vec3::splat(NOWHERE), radius: 0.0, past_edge: 0 };
+                RUNS
+            ];
         let (mut owners, mut gaps) = (vec![0; TEXELS], [f32::INFINITY; TEXELS]);
         let mut claim = |gaps: &mut [f32; TEXELS], owner: usize, reach: f32| {
             let (facet, rows) = (&facets[owner], facets[owner].flat.rows(reach));
@@ -150,14 +165,22 @@ impl TileSurface {
         }
 
         let mut bounds = Aabb::EMPTY;
-        for run in &mut runs {
-            let positions = (0..RUN).map(|lane| Vec3::new(run.x[lane], run.y[lane], run.z[lane]));
-            let own = Aabb::around(positions.filter(|position| position.x != NOWHERE));
+        for (run, gaps) in runs.iter_mut().zip(gaps.as_chunks::<RUN>().0) {
+            run.past_edge =
+                gaps.iter().rev().fold(0, |bits, &gap| bits << 1 | u16::from(gap > ON_EDGE && gap < CONTINUED));
+            let own = Aabb::around(run.positions().filter(|position| position.x != NOWHERE));
             if !own.is_empty() {
                 (run.centre, run.radius, bounds) = (own.centre(), own.size().length() / 2.0, bounds.union(own));
             }
         }
         Self { origin, facets, owners, runs, bounds }
+    }
+
+    /// The point of its own triangle that is nearest to a texel, which counts row by row through the tile.
+    pub fn nearest_point(&self, texel: usize) -> Vec3 {
+        let at = self.origin + UVec2::new((texel % TILE_SIDE) as u32, (texel / TILE_SIDE) as u32);
+        let facet = &self.facets[self.owners[texel] as usize];
+        facet.point(facet.flat.texel(at.into()).weights)
     }
 }
 

@@ -60,16 +60,22 @@ impl Tool {
         !matches!(self, Self::Smudge | Self::Eraser)
     }
 
+    /// Whether it leaves streaks, and carries paint along.
+    pub(crate) fn has_hairs(self) -> bool {
+        matches!(self, Self::Round | Self::Bristle | Self::Smudge)
+    }
+
     /// This tool as a painter would first set it, with a linear colour and a radius in metres.
     pub fn brush(self, color: Vec3, radius: f32) -> Brush {
         let [hardness, strength, noise, wetness, thickness] = match self {
-            Self::Basic | Self::Fill => [0.5, 1.0, 0.0, 0.0, 0.0],
+            Self::Basic => [0.5, 1.0, 0.0, 0.0, 0.0],
             Self::Round => [0.8, 1.0, 0.0, 0.4, 0.3],
             Self::Bristle => [0.8, 1.0, 0.0, 0.35, 0.7],
             Self::Spray => [0.0, 1.0, 0.0, 0.0, 0.0],
-            Self::Wash => [0.85, 0.6, 0.4, 0.5, 0.0],
+            Self::Wash => [0.95, 0.6, 0.4, 0.2, 0.0],
             Self::Smudge => [0.3, 0.9, 0.0, 0.0, 0.0],
             Self::Eraser => [0.8, 1.0, 0.0, 0.0, 0.0],
+            Self::Fill => [0.98, 1.0, 0.0, 0.0, 0.0],
         };
         Brush { tool: self, color, radius, hardness, strength, noise, wetness, thickness }
     }

@@ -3,6 +3,7 @@
 use crate::{
     PaintError, Painter, Stroke,
     density::{PLANNED_TEXELS, plan},
+    history::History,
 };
 use moodroom_assets::{Picker, Scene};
 
@@ -32,6 +33,8 @@ pub fn paint_all(scene: &mut Scene, strokes: &[Stroke]) -> Result<Vec<bool>, Bat
         let (mut draft, mut painter) = (scene.clone(), Painter::with_picker(picker.clone()));
         painter.sheets.planned = plan(&picker, strokes, PLANNED_TEXELS * share);
         let paint = |(index, stroke): (usize, &Stroke)| {
+            // Nothing here is ever undone.
+            painter.history = History::default();
             painter.paint(&mut draft, stroke.clone()).map_err(|cause| BatchError { index, cause })
         };
         let marks = strokes.iter().enumerate().map(paint).collect::<Result<Vec<_>, _>>()?;

@@ -17,7 +17,8 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<StrokesFile, String> {
 
 #[test]
 fn strokes_read_the_same_however_they_were_typed_and_saved() {
-    let brush = Brush { color: Vec3::new(1.0, 0.0, 1.0), radius: 0.03, hardness: 0.25, strength: 0.75, ..Brush::default() };
+    let brush =
+        Brush { color: Vec3::new(1.0, 0.0, 1.0), radius: 0.03, hardness: 0.25, strength: 0.75, ..Brush::default() };
     let points = vec![Vec3::new(-0.2, 1.4, 0.0).into(), Point { position: Vec3::new(0.2, 1.5, 0.0), pressure: 0.6 }];
     let truth = [Stroke { brush, from: Some(Vec3::new(0.0, 1.6, 2.0)), only: None, points }];
     let windows = format!("\u{feff}\n{CLEAN}\n\n").replace('\n', "\r\n");
