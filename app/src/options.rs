@@ -2,6 +2,7 @@
 
 mod light;
 mod output;
+mod rewritten;
 mod scene;
 mod trust;
 mod view;
@@ -9,6 +10,7 @@ mod view;
 pub use self::{
     light::LightOptions,
     output::{check_output, named},
+    rewritten::Rewritten,
     scene::SceneOptions,
     trust::TrustOptions,
     view::{ViewOptions, size},

@@ -1,10 +1,10 @@
 //! `moodroom bake`
 
-use crate::options::{LightOptions, TrustOptions, check_output, named};
+use crate::options::{LightOptions, Rewritten, TrustOptions, check_output, named};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
-use moodroom_assets::{BakedLight, Scene};
+use moodroom_assets::BakedLight;
 use moodroom_baker::{BakeError, Baker, Quality};
 use std::{
     io::{Write, stdout},
@@ -19,7 +19,7 @@ const BAR_INTERVAL: Duration = Duration::from_millis(100);
 /// Bake a scene's light into a copy of it.
 #[derive(Args)]
 pub struct Bake {
-    /// A .gltf or .glb file.
+    /// A .gltf or .glb file, or a .toml scene file.
     scene: PathBuf,
     /// The .glb file to write. It may be the scene itself.
     #[arg(short, long, value_name = "OUT.glb", value_parser = named(&["glb"]))]
@@ -61,13 +61,13 @@ impl Bake {
     pub fn run(self) -> Result<()> {
         check_output(&self.output, self.light.sky_file())?;
         let options = self.trust.for_loading();
-        let mut scene = Scene::load_with(&self.scene, &options)?;
+        let (mut scene, source) = Rewritten::load(&self.scene, &options, &self.output)?;
         self.light.apply(&mut scene)?;
         let (mut baker, start) = (Baker::new(&scene, self.quality.into()), Instant::now());
         let light = with_progress_bar(&mut baker).with_context(|| format!("cannot bake {}", self.scene.display()))?;
         let (statistics, seconds) = (baker.statistics(), start.elapsed().as_secs_f64());
 
-        scene.save_baked(&light, &self.scene, &options, &self.output)?;
+        scene.save_baked(&light, &source.path, &options, &self.output)?;
         for (index, lightmap) in light.lightmaps.iter().enumerate().filter(|_| self.exr) {
             let path = self.output.with_extension(format!("lightmap{index}.exr"));
             lightmap.save_exr(&path).with_context(|| format!("cannot write {}", path.display()))?;

@@ -7,6 +7,7 @@ use self::{outputs::Outputs, work::Work};
 use crate::options::{SceneOptions, ViewOptions, number};
 use anyhow::{Result, bail};
 use moodroom_benches::{Comparison, Outcome, Run, Subject, open_gpu};
+use moodroom_studio::Place;
 use std::{path::PathBuf, time::Instant};
 
 const EXAMPLES: &str = "Examples:
@@ -62,7 +63,8 @@ impl Bench {
     }
 
     fn draw(&self, started: Instant) -> Result<()> {
-        let (gpu, scene) = self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
+        let (gpu, Place { scene, .. }) =
+            self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
         // Reports get passed around, so they do not name the user's folders.
         let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
         let subject = Subject { name, camera: self.view.camera(&scene)?, scene };

@@ -1,16 +1,15 @@
 //! `moodroom paint`: lays a file of strokes on a scene.
 
-use crate::options::{TrustOptions, check_output, named};
+use crate::options::{Rewritten, TrustOptions, check_output, named};
 use anyhow::{Context, Result};
 use clap::Args;
-use moodroom_assets::Scene;
 use moodroom_painting::{StrokesFile, paint_all};
 use std::path::PathBuf;
 
 /// Paint a file of strokes on a scene.
 #[derive(Args)]
 pub struct Paint {
-    /// A .gltf or .glb file. Paint that it already has stays under the new strokes.
+    /// A .gltf or .glb file, or a .toml scene file. Paint that it already has stays under the new strokes.
     scene: PathBuf,
     /// Where to write the painted scene. It may be the scene itself.
     #[arg(short, long, value_name = "OUT.glb", value_parser = named(&["glb"]))]
@@ -30,11 +29,11 @@ impl Paint {
             eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
         }
         let options = self.trust.for_loading();
-        let mut scene = Scene::load_with(&self.scene, &options)?;
+        let (mut scene, source) = Rewritten::load(&self.scene, &options, &self.output)?;
         let marks = paint_all(&mut scene, &strokes).with_context(|| format!("cannot paint {file}"))?;
         for (number, _) in (1..).zip(marks).filter(|(_, marked)| !marked) {
             eprintln!("moodroom: {file}: stroke {number} left no mark");
         }
-        Ok(scene.save_painted(&self.scene, &options, &self.output)?)
+        Ok(scene.save_painted(&source.path, &options, &self.output)?)
     }
 }

@@ -4,6 +4,7 @@ use crate::options::{SceneOptions, ViewOptions, check_output, named, number};
 use anyhow::{Result, bail, ensure};
 use moodroom_assets::Scene;
 use moodroom_renderer::{AntiAliasing, Channel, Renderer, Settings};
+use moodroom_studio::{Place, graded};
 use std::path::PathBuf;
 
 /// Draw a scene to a picture.
@@ -51,7 +52,8 @@ enum Shown {
 impl Render {
     pub fn run(self) -> Result<()> {
         check_output(&self.output, self.scene.files())?;
-        let (gpu, mut scene) = self.scene.open()?;
+        let (gpu, Place { mut scene, source, .. }) = self.scene.open()?;
+        check_output(&self.output, source.iter().flat_map(|file| file.stamps().paths()))?;
         self.pose(&mut scene)?;
         let channel = match self.shown {
             Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => {
@@ -67,6 +69,7 @@ impl Render {
             Shown::Depth => Channel::Depth,
         };
         let settings = Settings { background: !self.transparent, ..self.view.settings(AntiAliasing::Temporal) };
+        let settings = source.map_or(settings, |file| graded(settings, &file.marks().grading, 1.0));
         let mut renderer = Renderer::new(&gpu, &scene)?;
         let picture = renderer.still(&self.view.camera(&scene)?, self.view.size, channel, settings)?;
         renderer.problems().iter().for_each(|problem| eprintln!("moodroom: {}: {problem}", self.scene.name()));

@@ -1,8 +1,8 @@
 use super::{LightOptions, TrustOptions};
 use anyhow::Result;
-use moodroom_assets::Scene;
+use moodroom_assets::{Scene, scene_file::SceneFile};
 use moodroom_renderer::Gpu;
-use moodroom_studio::{Place, Room};
+use moodroom_studio::{Home, Place};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = None)]
 pub struct SceneOptions {
-    /// A .gltf or .glb file. Left out, it is the built-in studio.
+    /// A .gltf or .glb file, or a .toml scene file. Left out, it is the built-in studio.
     scene: Option<PathBuf>,
     #[command(flatten)]
     pub trust: TrustOptions,
@@ -32,33 +32,36 @@ impl SceneOptions {
     }
 
     /// Loads the scene while the GPU's driver starts.
-    pub fn open(&self) -> Result<(Gpu, Scene)> {
+    pub fn open(&self) -> Result<(Gpu, Place)> {
         self.open_on(|| Ok(Gpu::headless()?))
     }
 
     /// The same with a GPU of the caller's choice.
-    pub fn open_on(&self, gpu: impl FnOnce() -> Result<Gpu> + Send) -> Result<(Gpu, Scene)> {
+    pub fn open_on(&self, gpu: impl FnOnce() -> Result<Gpu> + Send) -> Result<(Gpu, Place)> {
         let (scene, gpu) = rayon::join(|| self.load(), gpu);
         let scene = scene?;
         Ok((gpu?, scene))
     }
 
-    fn load(&self) -> Result<Scene> {
-        let mut scene = self.place()?.scene;
+    /// A model is drawn as its file has it, whatever was done to it in the studio.
+    fn load(&self) -> Result<Place> {
+        let mut place = match self.scene.as_ref().filter(|path| !SceneFile::is_named(path)) {
+            Some(model) => self.lit(Scene::load_with(model, &self.trust.for_loading())?.into())?,
+            None => self.place()?,
+        };
+        place.warnings().iter().for_each(|warning| eprintln!("moodroom: {warning}"));
         if self.scene.is_none() {
-            crate::lighting::light_quickly(&mut scene)?;
+            crate::lighting::light_quickly(&mut place.scene)?;
         }
-        Ok(scene)
+        Ok(place)
     }
 
-    /// The scene under the chosen light, with no bake but the one that its file may hold.
+    /// The scene with its saved edits, under the chosen light, with no bake but the one that its file may hold.
     pub fn place(&self) -> Result<Place> {
-        let mut place: Place = match &self.scene {
-            Some(path) => {
-                Place { file: Some(path.clone()), ..Scene::load_with(path, &self.trust.for_loading())?.into() }
-            }
-            None => Room::studio().into(),
-        };
+        self.lit(Place::open(self.scene.as_deref(), &self.trust.for_loading(), &Home::find())?)
+    }
+
+    fn lit(&self, mut place: Place) -> Result<Place> {
         self.light.apply(&mut place.scene)?;
         if place.scene.has_stale_baked_light() {
             eprintln!("moodroom: {} was baked under other lights, so its baked light is not used", self.name());

@@ -1,5 +1,6 @@
 //! What each key and each movement of the mouse means.
 
+mod inspector;
 mod keystroke;
 mod music;
 mod painting;
@@ -62,7 +63,8 @@ impl Controls {
         if stroke.shortcut() == Some(KeyCode::KeyQ) {
             return Some(Command::Quit);
         }
-        general(stroke).or_else(|| music::action(stroke)).or_else(|| painting::action(stroke, mode)).map(Command::Act)
+        let action = general(stroke).or_else(|| music::action(stroke)).or_else(|| inspector::action(stroke));
+        action.or_else(|| painting::action(stroke, mode)).map(Command::Act)
     }
 
     pub fn look(&mut self, counts: Vec2) {

@@ -1,6 +1,8 @@
 //! What is drawn over the scene, with egui.
 
+pub mod gizmo;
 mod guidance;
+mod inspector_panel;
 mod layout;
 pub mod marker;
 mod mood;
@@ -31,6 +33,9 @@ pub struct Shown {
     pub brush_rim: Vec<Vec2>,
     /// The outline of the ring at the end of a walk.
     pub marker: Option<Vec<Vec2>>,
+    /// What the inspector draws in the view, and the properties that it offers.
+    pub gizmo: gizmo::Gizmo,
+    pub declared: inspector_panel::Declared,
     /// Whether the scene has yet to be drawn.
     pub is_opening: bool,
 }
@@ -158,11 +163,12 @@ impl Overlay {
 }
 
 fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
-    let Interface { mode, prompt, panel, palette, mood, music, bake, notices, .. } = &shown.interface;
+    let Interface { mode, prompt, panel, palette, mood, music, bake, notices, inspector, .. } = &shown.interface;
     if shown.is_opening {
         return guidance::curtain(page, layout);
     }
     shown.marker.iter().for_each(|outline| marker::draw(page, layout, outline));
+    shown.gizmo.draw(page, layout);
     let player = player::card(page, layout.column(), music);
     if let Some(mood) = mood {
         mood::card(
@@ -188,7 +194,7 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
             Panel::Music => music_panel::show(ui, music, actions),
             Panel::Mood => {}
             Panel::Video => {}
-            Panel::Inspector => {}
+            Panel::Inspector => inspector_panel::show(ui, inspector.as_deref(), &shown.declared, actions),
         });
     }
     guidance::notices(page, layout, panel.is_some(), *bake, notices);

@@ -1,7 +1,7 @@
 //! The window's picture. The scene is drawn only when it has changed, and kept to go under the overlay.
 
 use super::{
-    overlay::{Overlay, Shown, marker},
+    overlay::{Overlay, Shown, gizmo::Gizmo, marker},
     presenter::{Presented, Presenter},
     true_colors::TrueColors,
 };
@@ -191,7 +191,11 @@ impl Screen {
         let brush_rim =
             rim.into_iter().flatten().filter_map(|at| Some(viewport.screen_from_world(at)?.truncate())).collect();
         let marker = interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.size)));
-        Shown { brush_rim, marker, interface, pointer, is_opening: self.is_opening }
+        let inspector = interface.inspector.as_deref();
+        let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.size)).unwrap_or_default();
+        let custom = inspector.into_iter().flat_map(|face| &face.materials).filter(|(_, it)| it.shader.is_some());
+        let declared = custom.map(|&(id, _)| (id, self.renderer.properties(id).cloned().collect())).collect();
+        Shown { brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
     }
 
     fn configure(&mut self) -> wgpu::TextureView {

@@ -67,6 +67,8 @@ pub enum Action {
     Paint(crate::Paint),
     /// Walks somewhere, or stops.
     Walk(crate::Move),
+    /// Works the inspector.
+    Inspect(crate::Inspect),
     /// Works the music player.
     Music(crate::Transport),
     /// Chooses music.

@@ -17,6 +17,8 @@ pub struct Interface {
     pub panel: Option<Panel>,
     /// The painter's tools.
     pub palette: crate::Palette,
+    /// The inspector, while it is open on a scene that was read from a file.
+    pub inspector: Option<std::sync::Arc<crate::Inspector>>,
     /// What the model last made of the painting.
     pub mood: Option<Mood>,
     /// The music player.
@@ -154,6 +156,18 @@ pub enum Event {
         /// How many tracks.
         tracks: usize,
     },
+    /// A thing was picked in the inspector, or nothing.
+    Picked {
+        /// Its name.
+        name: Option<String>,
+    },
+    /// The inspector has changed the scene.
+    Edited,
+    /// Its edits are on disk.
+    #[serde(rename = "scene_saved")]
+    SceneSaved,
+    /// The scene has followed a change to its files.
+    Reloaded,
     /// The light is final, and cached if it can be.
     Baked,
     /// Something is missing or went wrong, and the studio carries on.

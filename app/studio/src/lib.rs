@@ -26,6 +26,7 @@ mod baking;
 mod body;
 mod critic;
 mod easel;
+mod editor;
 mod hand;
 mod home;
 mod input;
@@ -42,6 +43,7 @@ mod walker;
 pub use self::{
     atmosphere::emotion_color,
     easel::{Paint, Palette},
+    editor::{Inspect, Inspector, Selection, graded},
     home::Home,
     input::{Action, Clearing, Input},
     interface::{Event, Interface, Mode, Panel},

@@ -7,7 +7,10 @@ mod survey;
 use crate::{Brush, Event, Room};
 use arrival::find_start;
 use glam::Affine3A;
-use moodroom_assets::{Area, BakedLight, Camera, NavOptions, ObjectId, Picker, Scene};
+use moodroom_assets::{
+    Area, BakedLight, Camera, NavOptions, ObjectId, Picker, Scene,
+    scene_file::{SceneError, SceneFile},
+};
 use std::path::PathBuf;
 
 /// A scene, and what in it can be used.
@@ -17,6 +20,10 @@ pub struct Place {
     pub scene: Scene,
     /// The file that it was read from.
     pub file: Option<PathBuf>,
+    /// The reading that `scene` began as a clone of. With one, the place follows its files and can be edited.
+    pub source: Option<SceneFile>,
+    /// Why the edits that were saved of it cannot be used.
+    pub fault: Option<SceneError>,
     /// The visitor's eyes on arrival. Left out, somewhere with room to stand and a view is found.
     pub start: Option<Camera>,
     /// A flat rectangle in its object's xy plane, facing +z and unscaled.

@@ -1,29 +1,28 @@
-//! The built-in studio, made from the data files in `room/`.
+//! Places that are read from files. The built-in studio is one, whose files are in `room/`.
 
-mod assembly;
-mod materials;
-mod noise;
-mod painting;
-mod patterns;
-mod plan;
-mod shapes;
-mod sky;
 #[cfg(test)]
 mod tests;
 
+use crate::{Home, Place, Seat};
 use glam::Vec3;
-use moodroom_assets::{BakedLight, Camera, Content, Object, ObjectId, ProbeGrid, Scene};
-use plan::{Layout, Library, PlanError};
+use moodroom_assets::{
+    Area, BakedLight, Camera, LoadOptions, ObjectId, ProbeGrid, Scene,
+    scene_file::{Marks, SceneError, SceneFile, SceneSource, Texts, Usable, Usage},
+};
+use std::path::Path;
 
-const LAYOUT: &str = include_str!("../room/studio.toml");
-const LIBRARY: [&str; 6] = [
-    include_str!("../room/materials.toml"),
-    include_str!("../room/paintings.toml"),
-    include_str!("../room/building.toml"),
-    include_str!("../room/furniture.toml"),
-    include_str!("../room/props.toml"),
-    include_str!("../room/plants.toml"),
+const FILES: [(&str, &str); 7] = [
+    ("studio.toml", include_str!("../room/studio.toml")),
+    ("materials.toml", include_str!("../room/materials.toml")),
+    ("paintings.toml", include_str!("../room/paintings.toml")),
+    ("building.toml", include_str!("../room/building.toml")),
+    ("furniture.toml", include_str!("../room/furniture.toml")),
+    ("props.toml", include_str!("../room/props.toml")),
+    ("plants.toml", include_str!("../room/plants.toml")),
 ];
+/// In the data folder: the edited copy of the studio, and the edits of models that were opened by themselves.
+const ROOM_FOLDER: &str = "room";
+const MODELS_FOLDER: &str = "scenes";
 
 /// The built-in studio, and the things in it that a visitor can use.
 #[derive(Clone, Debug)]
@@ -54,34 +53,93 @@ pub struct Brush {
 }
 
 impl Room {
-    /// The painter's loft. It is the same on every run, and its objects' names are unique.
+    /// The painter's loft, without any of the user's edits. It is the same on every run.
     pub fn studio() -> Self {
-        Self::from_toml(LAYOUT, &LIBRARY).expect("the built-in room's data is sound")
+        let source = SceneSource::built_in(Path::new(ROOM_FOLDER), &FILES, &LoadOptions::default());
+        let place = original(source).ok().map(Place::from);
+        let room = place.and_then(|Place { scene, start, canvas, brushes, player, rough_light, .. }| {
+            Some(Self { scene, brushes, start: start?, canvas: canvas?, player: player?, rough_light: rough_light? })
+        });
+        room.expect("the built-in room's files are sound")
+    }
+}
+
+fn original(source: SceneSource) -> Result<SceneFile, SceneError> {
+    let originals = source.originals().clone();
+    source.open(&originals)
+}
+
+impl Place {
+    /// Reads a scene file, a glTF model, or with no path the built-in studio. The last two come with the edits that
+    /// were saved in `home`, unless those are broken.
+    pub fn open(path: Option<&Path>, trust: &LoadOptions, home: &Home) -> Result<Self, SceneError> {
+        let source = match path {
+            Some(path) if SceneFile::is_named(path) => SceneSource::file(path, trust),
+            Some(model) => SceneSource::around(model, &home.data.join(MODELS_FOLDER), trust),
+            None => SceneSource::built_in(&home.data.join(ROOM_FOLDER), &FILES, trust),
+        };
+        let (file, fault) = match source.clone().open(&Texts::new()) {
+            Ok(file) => (file, None),
+            Err(fault) if source.originals().keys().any(|copy| copy.exists()) => (original(source)?, Some(fault)),
+            Err(fault) => return Err(fault),
+        };
+        Ok(Self { file: path.map(Into::into), fault, ..file.into() })
     }
 
-    fn from_toml(layout: &str, library: &[&str]) -> Result<Self, PlanError> {
-        let (layout, library) = (toml::from_str::<Layout>(layout)?, Library::from_toml(library)?);
-        let mut scene = Scene::new();
-        for view in &layout.views {
-            let Camera { world_from_view, projection } = view.camera();
-            scene.add(Object::new(Content::Camera(projection)).named(&view.name).at(world_from_view));
-        }
-        scene.set_sun(layout.daylight.sun());
-        scene.set_sky(layout.daylight.sky());
-        assembly::furnish(&mut scene, &layout, &library)?;
+    /// What was passed over in reading it.
+    pub fn warnings(&self) -> Vec<String> {
+        let fault =
+            self.fault.iter().map(|fault| format!("your edits cannot be used, so this is the original: {fault}"));
+        fault.chain(self.source.iter().flat_map(SceneFile::warnings).map(SceneError::to_string)).collect()
+    }
+}
 
-        let find = |name: &str| scene.find(name).ok_or_else(|| PlanError::Unknown("object", name.into()));
-        let brush = |name: &String| {
-            Ok(Brush { object: find(&format!("{name} brush"))?, name: name.clone(), color: library.color(name)? })
+impl From<SceneFile> for Place {
+    fn from(file: SceneFile) -> Self {
+        let (scene, marks) = (file.scene().clone(), file.marks());
+        let rough_light = marks.rough_light.map(|probe| BakedLight {
+            lighting: scene.lighting().fingerprint(),
+            probes: Some(ProbeGrid { bounds: scene.bounds(), size: [1; 3], probes: vec![probe] }),
+            ..BakedLight::default()
+        });
+        let Fittings { canvas, brushes, player, seats, unwalkable } = Fittings::of(marks, &scene, Some);
+        let (start, source) = (marks.start, Some(file));
+        Self { scene, start, canvas, brushes, player, rough_light, seats, unwalkable, source, ..Self::default() }
+    }
+}
+
+/// A file's marks, as the fields of a [`Place`] have them.
+pub(crate) struct Fittings {
+    pub canvas: Option<ObjectId>,
+    pub brushes: Vec<Brush>,
+    pub player: Option<ObjectId>,
+    pub seats: Vec<Seat>,
+    pub unwalkable: Vec<Area>,
+}
+
+impl Fittings {
+    /// `find` gives the handle in `scene` for one of the file's.
+    pub fn of(marks: &Marks, scene: &Scene, find: impl Fn(ObjectId) -> Option<ObjectId>) -> Self {
+        let all = |usage| marks.usable.iter().filter(move |usable| usable.usage == usage);
+        let brush = |Usable { body, color, .. }: &Usable| {
+            let (object, (written, color)) = (find(*body)?, color.clone().unwrap_or(("black".into(), Vec3::ZERO)));
+            let name =
+                if written.starts_with('#') { scene.object(object)?.name.replace(" brush", "") } else { written };
+            Some(Brush { object, name, color })
         };
-        let probes = Some(ProbeGrid { bounds: scene.bounds(), size: [1; 3], probes: vec![layout.rough_light] });
-        Ok(Self {
-            rough_light: BakedLight { lighting: scene.lighting().fingerprint(), probes, ..BakedLight::default() },
-            start: layout.start.camera(),
-            canvas: find("canvas")?,
-            brushes: layout.brushes.iter().map(brush).collect::<Result<_, PlanError>>()?,
-            player: find("record player")?,
-            scene,
-        })
+        let seat = |seat: &Usable| {
+            Some(Seat { object: find(seat.body)?, world_from_seat: scene.world_from_object(find(seat.object)?)? })
+        };
+        Self {
+            canvas: all(Usage::Canvas).find_map(|canvas| find(canvas.object)),
+            brushes: all(Usage::Brush).filter_map(brush).collect(),
+            player: all(Usage::Player).find_map(|player| find(player.body)),
+            seats: all(Usage::Seat).filter_map(seat).collect(),
+            unwalkable: marks
+                .unwalkable
+                .iter()
+                .map(|it| Area { outline: it.outline.clone(), heights: it.heights })
+                .collect(),
+        }
     }
 }

@@ -2,14 +2,15 @@
 
 mod actions;
 mod aiming;
+mod editing;
 mod moving;
 mod painting;
 mod site;
 mod viewing;
 
 use crate::{
-    Event, Home, Input, Interface, Mode, Mood, Panel, Place, atmosphere::Atmosphere, baking::Baking,
-    critic::Critic, music::Music, notices::Notices,
+    Event, Home, Input, Interface, Mode, Mood, Panel, Place, atmosphere::Atmosphere, baking::Baking, critic::Critic,
+    music::Music, notices::Notices,
 };
 use moodroom_assets::Scene;
 use moodroom_baker::Quality;
@@ -39,14 +40,7 @@ pub struct Options {
 impl Options {
     /// The composer at full volume, and baked light.
     pub fn new(home: Home) -> Self {
-        Self {
-            home,
-            sources: Vec::new(),
-            volume: 1.0,
-            bake: true,
-            quality: Quality::Good,
-            trust: Default::default(),
-        }
+        Self { home, sources: Vec::new(), volume: 1.0, bake: true, quality: Quality::Good, trust: Default::default() }
     }
 }
 
@@ -123,6 +117,11 @@ impl Studio {
             destination: site.walker.destination(),
             panel: self.panel,
             palette: site.easel.palette.clone(),
+            inspector: site
+                .editor
+                .as_ref()
+                .filter(|_| self.panel == Some(Panel::Inspector))
+                .map(|it| it.face(&site.scene)),
             mood: self.mood.clone(),
             music: self.music.now_playing(self.panel == Some(Panel::Music)),
             bake: site.baking.as_ref().and_then(Baking::percent),

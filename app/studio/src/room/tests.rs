@@ -1,13 +1,8 @@
-use super::{
-    LIBRARY, Room,
-    noise::{Noise, rng_for},
-    shapes::Shape,
-};
+use super::Room;
 use glam::{Vec2, Vec3};
 use moodroom_assets::{Aabb, Camera, Mesh, ObjectId, Picker, Ray, Scene, Slot};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    f32::consts::PI,
     sync::LazyLock,
 };
 
@@ -55,29 +50,6 @@ fn it_is_the_same_every_time() {
     assert!(one.shapes().map(|shape| shape.mesh).eq(other.shapes().map(|shape| shape.mesh)));
     assert!(images(one) == images(other));
     assert_eq!(one.lighting(), other.lighting());
-}
-
-#[test]
-fn solids_face_outward_and_have_their_volume() {
-    let solids = [
-        ("box = [1, 2, 3]", 6.0),
-        ("panel = [2, 1, 0.5]", 1.0),
-        ("wall = [4, 3, 0.5]\nopenings = [[-1, 1, 1, 2], [1.2, 0, 1.7, 2]]", 4.5),
-        ("lathe = [[0, 0], [1, 0], [0, 3]]", PI),
-        // A regular decagon's area.
-        ("tube = [[0, 0, 0], [3, 0, 4]]\nradius = 1", 5.0 * 5.0 * (PI / 5.0).sin()),
-        ("cushion = [1, 2, 3]\nround = 0.05", 6.0),
-    ];
-    for (text, expected) in solids {
-        let mesh = toml::from_str::<Shape>(text).unwrap().mesh(&mut rng_for(text));
-        let cone = |triangle| {
-            // From a point off every face, so that a missing one shows.
-            let [a, b, c] = mesh.triangle_positions(triangle).map(|corner| corner + Vec3::new(3.0, 5.0, 7.0));
-            a.dot(b.cross(c)) / 6.0
-        };
-        let volume: f32 = (0..mesh.triangles().len()).map(cone).sum();
-        assert!((volume / expected - 1.0).abs() < 0.01, "{text}: {volume}");
-    }
 }
 
 #[test]
@@ -154,8 +126,9 @@ fn each_brush_shows_its_own_colour_and_can_be_aimed_at() {
 
 #[test]
 fn only_the_windows_and_the_skylight_let_light_in() {
-    let (rng, lookout) = (&mut rng_for("rays"), Vec3::new(0.1, 2.6, -0.4));
-    let rays = (0..20_000).map(|_| Ray { origin: lookout, direction: super::noise::in_cube(rng).normalize() });
+    let (rng, lookout) = (&mut fastrand::Rng::with_seed(1), Vec3::new(0.1, 2.6, -0.4));
+    let rays = (0..20_000)
+        .map(|_| Ray { origin: lookout, direction: (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize() });
     let escaped: Vec<_> = rays.filter(|&ray| PICKER.cast(ray, 7.5).is_none()).collect();
     assert!(escaped.len() > 200);
     for ray in escaped {
@@ -168,9 +141,7 @@ fn only_the_windows_and_the_skylight_let_light_in() {
 }
 
 #[test]
-fn noise_and_tiling_textures_have_no_seam() {
-    let noise = Noise::new(&mut rng_for("noise"), [3, 5], 3);
-    assert_eq!(noise.at(Vec2::new(0.25, 0.5)), noise.at(Vec2::new(-1.75, 3.5)));
+fn tiling_textures_have_no_seam() {
     for (_, material) in ROOM.scene.materials().filter(|(_, it)| ["floor", "brick", "plaster"].contains(&&*it.name)) {
         let image = ROOM.scene.image(material.textures[&Slot::BaseColor].image).unwrap();
         let [width, height] = image.size();
@@ -180,13 +151,4 @@ fn noise_and_tiling_textures_have_no_seam() {
         let steepest = (1..width).map(|x| step(x - 1, x)).fold(0.0, f32::max);
         assert!(step(width - 1, 0) <= steepest * 1.2, "{}", material.name);
     }
-}
-
-#[test]
-fn a_slip_in_the_data_is_named() {
-    let fault =
-        |from: &str, to: &str| Room::from_toml(&super::LAYOUT.replace(from, to), &LIBRARY).unwrap_err().to_string();
-    assert_eq!(fault("prefab = \"sofa\"", "prefab = \"settee\""), "no prefab is named \"settee\"");
-    assert_eq!(fault("color = \"walnut\"", "color = \"#12345\""), "no colour is named \"#12345\"");
-    assert!(fault("planks =", "plank =").contains("only the keys that it has"));
 }

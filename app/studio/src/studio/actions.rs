@@ -6,6 +6,9 @@ use std::path::Path;
 
 impl Studio {
     pub(super) fn act(&mut self, action: &Action) {
+        if self.inspect(action) {
+            return;
+        }
         self.paint(action);
         let site = &mut self.site;
         match *action {

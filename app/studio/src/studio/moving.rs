@@ -2,7 +2,6 @@
 
 use super::{Studio, site::Site};
 use crate::{Event, Options, Place};
-use moodroom_assets::Scene;
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, TryRecvError},
@@ -39,12 +38,8 @@ impl<T: Send + 'static> Task<T> {
 impl Studio {
     /// Of several files that are still being read, the last wins.
     pub(super) fn move_to(&mut self, file: &Path) {
-        let (path, Options { trust, .. }) = (file.to_owned(), self.options.clone());
-        let load = move || {
-            Scene::load_with(&path, &trust)
-                .map(|scene| Place { file: Some(path.clone()), ..scene.into() })
-                .map_err(|cause| cause.to_string())
-        };
+        let (path, Options { trust, home, .. }) = (file.to_owned(), self.options.clone());
+        let load = move || Place::open(Some(&path), &trust, &home).map_err(|cause| cause.to_string());
         if let Some(overtaken) = self.moving.loading.replace(Task::spawn(file.into(), load)) {
             self.notices.remove(&patience(&overtaken.file));
         }

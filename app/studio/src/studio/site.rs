@@ -5,6 +5,7 @@ use crate::{
     Clearing, Event, Input, Mode, Options, Place,
     baking::{Baking, Glimpse},
     easel::Easel,
+    editor::Editor,
     hand::Hand,
     place::parts_of,
     walker::Walker,
@@ -29,14 +30,17 @@ pub(super) struct Site {
     pub prompt: Option<String>,
     pub hand: Hand,
     pub easel: Easel,
+    pub editor: Option<Editor>,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
 }
 
 impl Site {
     pub fn open(mut place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
+        events.extend(place.warnings().into_iter().map(Event::notice));
         let (picker, start) = place.receive(options.bake, events);
-        let Place { mut scene, file, canvas, brushes, player, rough_light, seats, unwalkable, .. } = place;
+        let Place { mut scene, file, canvas, brushes, player, rough_light, seats, unwalkable, source, fault, .. } =
+            place;
         let rough_light = |it: &Scene| rough_light.or_else(|| Glimpse::from(start.eye(), it, &picker).light(it));
         // Before the paint goes on, so that one cached bake is the start for every painting.
         let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
@@ -51,6 +55,7 @@ impl Site {
             prompt: None,
             hand: Hand::new(&scene, brushes),
             easel: Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events),
+            editor: source.map(|source| Editor::new(source, fault, &options.home, events)),
             player_parts: player.map_or_else(Vec::new, |player| parts_of(&scene, player)),
             scene,
             picker,
@@ -76,6 +81,7 @@ impl Site {
 
     /// Moves what the visitor carries, and takes in what the disk and the baker have done meanwhile.
     pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
+        self.follow_file(events);
         let world_from_view = self.camera_at(self.glide).world_from_view;
         self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
         self.easel.update(&mut self.scene, events);
@@ -87,6 +93,7 @@ impl Site {
     /// Saves the paint and lets go of it, and stops the bake. One can still walk.
     pub fn close(&mut self, events: &mut Vec<Event>) {
         self.easel.close(&mut self.scene, events);
+        self.editor.take().into_iter().for_each(|editor| editor.close(events));
         (self.mode, self.baking) = (Mode::Walking, None);
     }
 }

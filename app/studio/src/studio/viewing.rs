@@ -1,7 +1,7 @@
 //! Where the scene is seen from, and how it is drawn.
 
 use super::{Studio, site::Site};
-use crate::Mode;
+use crate::{Mode, graded};
 use glam::Affine3A;
 use moodroom_assets::{Camera, Projection};
 use moodroom_renderer::{Exposure, Settings};
@@ -27,7 +27,10 @@ impl Studio {
     pub fn settings(&self) -> Settings {
         let glide = self.site.glide;
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
-        Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() }
+        let settings =
+            Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() };
+        // Paint must keep its colour while it is laid on.
+        self.site.editor.as_ref().map_or(settings, |editor| graded(settings, editor.grading(), 1.0 - glide))
     }
 }
 
