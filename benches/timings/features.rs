@@ -26,6 +26,8 @@ pub const ALL: &[Feature] = &[
     },
     Feature { name: "scene/add-remove", small: (1000, "objects"), time: add_and_remove },
     Feature { name: "gltf/load", small: (100, "meshes"), time: load },
+    Feature { name: "prefabs/load", small: (1000, "instances"), time: crate::prefabs::load },
+    Feature { name: "prefabs/move-one", small: (1000, "instances"), time: crate::prefabs::move_one },
     Feature { name: "atlas/unwrap", small: (10_000, "triangles"), time: unwrap },
     Feature { name: "bake/draft", small: (20, "objects"), time: bake },
     Feature { name: "paint/stroke", small: (30, "centimetres"), time: stroke },

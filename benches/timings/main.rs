@@ -6,6 +6,7 @@ mod brushes;
 mod features;
 mod frames;
 mod navigation;
+mod prefabs;
 mod scenes;
 mod servers;
 mod stopwatch;

@@ -3,8 +3,11 @@
 
 mod baking;
 mod desktop;
+mod dropping;
+mod inspector;
 mod music;
 mod outputs;
+mod own_room;
 #[path = "../../../net/tests/net/server.rs"]
 mod server;
 mod visit;

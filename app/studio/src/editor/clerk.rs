@@ -38,7 +38,9 @@ impl Clerk {
     }
 
     pub fn save(&self, file: SceneFile, stored: Texts) {
-        _ = self.saves.as_ref().map(|saves| saves.send((file, stored)));
+        if let Some(saves) = &self.saves {
+            _ = saves.send((file, stored));
+        }
     }
 
     pub fn report(&self) -> Option<Report> {

@@ -1,6 +1,7 @@
 //! The studio with no window: inputs in, and events out.
 
 mod arriving;
+mod editing;
 mod light;
 mod painting;
 mod things;
