@@ -25,11 +25,22 @@ impl Picture {
     ///
     /// Returns `None` if the object is not a visible surface.
     pub fn of(scene: &Scene, object: ObjectId, size: [u32; 2]) -> Option<Self> {
+        Self::sized(scene, object, |_| size.into())
+    }
+
+    /// The same in the object's own proportions, with so many pixels along its longer side.
+    pub fn fitting(scene: &Scene, object: ObjectId, longer_side: u32) -> Option<Self> {
+        let longer_side = longer_side.min(MAX_SIDE) as f32;
+        Self::sized(scene, object, |metres| (metres / metres.max_element() * longer_side).round().as_uvec2())
+    }
+
+    fn sized(scene: &Scene, object: ObjectId, pixels_for: impl Fn(Vec2) -> UVec2) -> Option<Self> {
         let placed = scene.placed(object)?;
         let faces = faces_of(placed.mesh, placed.world_from_object);
-        let (normal, size) = (main_normal(&faces)?, UVec2::from(size).clamp(UVec2::ONE, UVec2::splat(MAX_SIDE)));
+        let normal = main_normal(&faces)?;
         let views = [-normal, normal].into_iter().filter_map(|toward| HeadOn::new(&faces, toward));
-        let sides = views.filter_map(|view| draw(scene, &placed, &view, size));
+        let size = |view: &HeadOn| pixels_for(view.size).clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
+        let sides = views.filter_map(|view| draw(scene, &placed, &view, size(&view)));
         sides.max_by(|a, b| a.covered.total_cmp(&b.covered))
     }
 }

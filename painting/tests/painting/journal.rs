@@ -1,6 +1,14 @@
+mod edits;
+mod full_disk;
+mod snapshots;
+
 use crate::*;
-use moodroom_painting::{Notice, Painter, Picture, Restored, SaveEvent};
-use std::{fs, path::Path, time::Duration};
+use moodroom_painting::{Notice, Painter, Restored, SaveEvent};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 use tempfile::tempdir;
 
 const FIRST_PART: &str = "canvas-0001.1.journal";
@@ -91,11 +99,11 @@ fn damage_in_the_middle_costs_one_stroke() {
 
 #[test]
 fn a_later_version_is_reported_and_left_alone() {
-    let (folder, later) = (tempdir().unwrap(), "moodroom painting 2\nanything\n");
+    let (folder, later) = (tempdir().unwrap(), "moodroom painting 3\nanything\n");
     fs::write(folder.path().join(FIRST_PART), later).unwrap();
     session(folder.path(), [dab(0)]);
     let (_, _, restored) = start(still_life(), folder.path());
-    assert!(matches!(restored, Restored { strokes: 1, notices } if matches!(notices[..], [Notice::Newer(_)])));
+    assert!(matches!(restored, Restored { strokes: 1, notices, .. } if matches!(notices[..], [Notice::Newer(_)])));
     assert_eq!(fs::read_to_string(folder.path().join(FIRST_PART)).unwrap(), later);
 }
 
@@ -108,26 +116,11 @@ fn the_first_version_opens_for_good() {
     let (scene, _, restored) = start(moved, folder.path());
     assert!(restored.notices.is_empty());
     assert!(texels(&scene) == texels(&session(tempdir().unwrap().path(), [dab(0), dab(1)])));
-}
 
-#[test]
-fn paint_follows_a_renamed_or_remeshed_object_and_waits_for_a_missing_one() {
-    let folder = tempdir().unwrap();
-    let painted = session(folder.path(), [stroke(Vec3::X, 0.03, [Vec3::new(0.1, 0.1, 0.0)])]);
-    let covered = |scene: &Scene, name| Picture::of(scene, scene.find(name).unwrap(), [64, 64]).unwrap().covered;
-    let start_with = |name, mesh, at| {
-        let mut scene = Scene::new();
-        add(&mut scene, name, mesh, at);
-        let (scene, _, restored) = start(scene, folder.path());
-        ((covered(&scene, name) / covered(&painted, "wall") * 20.0).round() / 20.0, restored.notices)
-    };
-    let finer = Mesh::grid([5, 5], |uv| (Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0) * 0.3, Vec3::Z));
-    let (share, notices) = start_with("door", finer.clone(), Vec3::ZERO);
-    assert!(share == 0.0 && matches!(&notices[..], [Notice::Unmatched(names)] if names == &["wall"]));
-    let (share, notices) = start_with("wall", finer, Vec3::ONE);
-    assert!(share == 1.0 && matches!(notices[..], [Notice::Reshaped(_)]));
-    let (share, notices) = start_with("renamed", wall(0.3, 0.3), Vec3::ZERO);
-    assert!(share == 1.0 && notices.is_empty());
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    assert!(painter.redo(&mut scene) && painter.close(&scene).is_ok());
+    assert_eq!(start(still_life(), folder.path()).2.strokes, 3);
+    assert_eq!(fs::read_to_string(folder.path().join(FIRST_PART)).unwrap(), include_str!("version-1.journal"));
 }
 
 #[test]
@@ -159,16 +152,56 @@ fn strokes_wait_in_memory_until_they_can_be_written() {
 }
 
 #[test]
-fn a_new_canvas_is_blank_and_the_old_one_stays_on_disk() {
+fn work_that_cannot_be_saved_by_the_end_is_put_where_it_can_be() {
+    let home = tempdir().unwrap();
+    let (folder, aside) = (home.path().join("painting"), home.path().join("aside"));
+    let (mut scene, mut painter, _) = start(still_life(), &folder);
+    fs::write(&folder, "a file in the folder's way").unwrap();
+    (0..2).for_each(|number| _ = painter.paint(&mut scene, dab(number)));
+    let unsaved = painter.close(&scene).unwrap_err();
+    let refuge = unsaved.refuge.as_ref().unwrap();
+    assert!(unsaved.count == 2 && unsaved.to_string().contains(refuge.to_str().unwrap()));
+    fs::create_dir(&aside).unwrap();
+    fs::copy(refuge.join(FIRST_PART), aside.join(FIRST_PART)).unwrap();
+    fs::remove_dir_all(refuge).unwrap();
+    assert!(texels(&start(still_life(), &aside).0) == texels(&scene));
+}
+
+#[test]
+fn a_new_canvas_is_blank_and_the_old_one_comes_back_with_its_undo() {
     let folder = tempdir().unwrap();
     let (mut scene, mut painter, _) = start(still_life(), folder.path());
     painter.paint(&mut scene, dab(0)).unwrap();
     let old = texels(&scene);
-    painter.new_canvas(&mut scene);
-    assert!(texels(&scene).is_empty() && !painter.undo(&mut scene));
+    (0..3).for_each(|_| painter.new_canvas(&mut scene));
+    assert!(texels(&scene).is_empty() && !painter.undo(&mut scene) && painter.canvases() == [1, 2]);
     drop(painter);
-    assert_eq!(texels(&session(folder.path(), [])).len(), 0);
-    session(folder.path(), [dab(3)]);
-    fs::remove_file(folder.path().join("canvas-0002.1.journal")).unwrap();
-    assert!(texels(&session(folder.path(), [])) == old);
+    let new = texels(&session(folder.path(), [dab(3)]));
+    assert!(new != old && texels(&session(tempdir().unwrap().path(), [dab(3)])) == new);
+
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    for (number, painting) in [(1, &old), (2, &new), (1, &old)] {
+        assert!(painter.open_canvas(&mut scene, number).notices.is_empty() && texels(&scene) == *painting);
+    }
+    drop(painter);
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    assert!(texels(&scene) == old && painter.undo(&mut scene) && texels(&scene).is_empty());
+}
+
+#[test]
+fn a_picture_lies_upright_and_whole_and_is_saved_and_undone_like_a_stroke() {
+    let folder = tempdir().unwrap();
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    let quarters = [[255, 0, 0, 255], [0, 128, 0, 255], [0, 0, 255, 255], [0; 4]];
+    let picture = image::RgbaImage::from_fn(80, 40, |x, y| quarters[(x / 40 + y / 20 * 2) as usize].into());
+    let wall = scene.find("wall").unwrap();
+    assert!(painter.lay_picture(&mut scene, wall, picture).unwrap());
+    let seen = moodroom_painting::Picture::fitting(&scene, wall, 100).unwrap().image;
+    let colors = [(0, 30), (99, 30), (0, 70), (99, 70), (50, 20), (20, 80)].map(|at| seen[at].0);
+    assert_eq!(colors, [[255, 0, 0], [0, 128, 0], [0, 0, 255], [255; 3], [255; 3], [255; 3]]);
+    drop(painter);
+
+    let (mut again, mut painter, _) = start(still_life(), folder.path());
+    assert!(texels(&again) == texels(&scene) && painter.undo(&mut again) && texels(&again).is_empty());
+    assert!(painter.redo(&mut again) && texels(&again) == texels(&scene));
 }

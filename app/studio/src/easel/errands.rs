@@ -1,6 +1,5 @@
 //! What the easel has done on other threads: laying objects out, reading pictures, and exports.
 
-use glam::Vec2;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use moodroom_assets::{LoadOptions, ObjectId, SavePaintError, Scene, write_atomically};
 use moodroom_painting::{Picture, Unwrapping};
@@ -14,7 +13,6 @@ use std::{
 
 /// A larger picture is shrunk to this many pixels a side, which is about as fine as a canvas.
 const LARGEST_PICTURE: u32 = 2800;
-const LARGEST_EXPORT: f32 = 4096.0;
 
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -59,11 +57,9 @@ impl Errands {
         });
     }
 
-    /// `size` is the canvas's in metres, and `shorter_side` the picture's in pixels.
-    pub fn export_picture(&mut self, scene: Scene, canvas: ObjectId, size: Vec2, shorter_side: u32, stem: String) {
-        let pixels_per_metre = (shorter_side as f32 / size.min_element()).min(LARGEST_EXPORT / size.max_element());
+    pub fn export_picture(&mut self, scene: Scene, canvas: ObjectId, longer_side: u32, stem: String) {
         self.export(stem, "png", move |output| {
-            let picture = Picture::of(&scene, canvas, (size * pixels_per_metre).round().as_uvec2().into());
+            let picture = Picture::fitting(&scene, canvas, longer_side);
             let image = picture.ok_or("the canvas has no surface")?.image;
             Ok(write_atomically(output, |file| image.write_to(file, ImageFormat::Png).map_err(io::Error::other))?)
         });

@@ -78,7 +78,8 @@ impl Easel {
             self.file.as_deref().and_then(Path::file_stem).map_or("studio".into(), |stem| stem.to_string_lossy());
         let stem = format!("{name}-canvas-{}", self.painter.canvas());
         if let Some(face) = self.canvas.filter(|_| as_picture).and_then(|canvas| Face::of(&scene, canvas)) {
-            return self.errands.export_picture(scene, face.object, face.size, CANVAS_TEXELS, stem);
+            let longer_side = CANVAS_TEXELS as f32 * face.size.max_element() / face.size.min_element();
+            return self.errands.export_picture(scene, face.object, longer_side.round() as u32, stem);
         }
         self.errands.export_scene(scene, self.file.clone(), trust, stem);
     }
