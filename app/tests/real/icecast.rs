@@ -15,7 +15,7 @@ const SETTINGS: &str = "<icecast>
     <limits><sources>2</sources><burst-size>65535</burst-size></limits>
     <authentication><source-password>sesame</source-password></authentication>
     <paths><webroot>/usr/share/icecast2/web</webroot><adminroot>/usr/share/icecast2/admin</adminroot></paths>
-    <logging><accesslog>/dev/null</accesslog><errorlog>-</errorlog><loglevel>1</loglevel><logdir>/</logdir></logging>
+    <logging><accesslog>-</accesslog><errorlog>-</errorlog><loglevel>1</loglevel></logging>
     <security><changeowner><user>nobody</user><group>nogroup</group></changeowner></security>
 </icecast>";
 

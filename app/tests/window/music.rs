@@ -20,8 +20,9 @@ const COVER: [u8; 3] = [20, 200, 60];
 const ADDRESS_FIELD: [u32; 2] = [120, 121];
 const ID_FIELD: [u32; 2] = [120, 216];
 const HOT_SEARCH: [u32; 2] = [45, 263];
-const SECOND_PLAYLIST: [u32; 2] = [120, 362];
-const FIRST_TRACK: [u32; 2] = [120, 412];
+const SECOND_PLAYLIST: [u32; 2] = [120, 367];
+const TRACKS_TAB: [u32; 2] = [140, 270];
+const FIRST_TRACK: [u32; 2] = [120, 308];
 const COVER_MIDDLE: [u32; 2] = [612, 48];
 const SEEK_MIDDLE: [u32; 2] = [682, 77];
 const LOUD: [u32; 2] = [715, 143];
@@ -203,6 +204,8 @@ fn a_visitor_adds_a_server_browses_it_and_works_the_player() {
 
     click(HOT_SEARCH);
     visit.wait_for(json!({ "event": "listed", "tracks": 1 }));
+    click(TRACKS_TAB);
+    wait_until(|| desktop.screenshot().pixel([TRACKS_TAB[0], TRACKS_TAB[1] - 8])[0] < 180);
     click(FIRST_TRACK);
     plays(&mut visit, "曲 900");
     assert!(unchosen.requests().is_empty(), "a server that is only on offer is left alone");

@@ -97,7 +97,7 @@ fn write(programme: Programme, limit: Option<Duration>, path: &Path, is_remote: 
     let (mut length, mut may_not_end) = (Duration::ZERO, is_remote && limit.is_none());
     let report = |event: Event| {
         if matches!(&event, Event::Track(track) if track.duration.is_none()) && std::mem::take(&mut may_not_end) {
-            eprintln!("moodroom: this may be a live stream; the file is written when it ends, or after --seconds");
+            eprintln!("moodroom: this stream gives no length; if it is live, stop it and give --seconds");
         }
         report(event);
     };

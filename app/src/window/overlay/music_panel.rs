@@ -7,11 +7,13 @@ use super::{
 use egui::{Align2, Button, CursorIcon, FontId, Id, Key, RichText, Sense, TextEdit, Ui, text::LayoutJob, vec2};
 use moodroom_studio::{Action, Browse, Listing, NowPlaying, Shelf};
 
-const ROW_HEIGHT: f32 = 38.0;
+const ROW_HEIGHT: f32 = 42.0;
+const SCROLL_BAR: f32 = 8.0;
 const ROW_PADDING: f32 = 6.0;
 
 pub fn show(ui: &mut Ui, music: &NowPlaying, actions: &mut Vec<Action>) {
     let Some(shelf) = &music.shelf else { return };
+    ui.set_max_width(ui.available_width() - SCROLL_BAR);
     let mut choose = |choice: Option<Browse>| actions.extend(choice.map(Action::Browse));
     choose(sources(ui, shelf));
     ui.separator();
@@ -26,8 +28,7 @@ pub fn show(ui: &mut Ui, music: &NowPlaying, actions: &mut Vec<Action>) {
         choose(field(ui, "Playlist id or link", "Play").map(Browse::Playlist));
     }
     choose(hot_searches(ui, &shelf.listing));
-    choose(playlists(ui, shelf));
-    choose(tracks(ui, &shelf.listing, music));
+    choose(if shows_tracks(ui, &shelf.listing) { tracks(ui, &shelf.listing, music) } else { playlists(ui, shelf) });
     match &shelf.listing.problem {
         Some(problem) => _ = ui.colored_label(ui.visuals().error_fg_color, problem),
         None if shelf.is_searching => _ = ui.weak("Looking…"),
@@ -68,7 +69,10 @@ fn field(ui: &mut Ui, hint: &str, button: &str) -> Option<String> {
 }
 
 fn hot_searches(ui: &mut Ui, listing: &Listing) -> Option<Browse> {
-    caption(ui, "Hot searches", listing.hot_searches.len())?;
+    if listing.hot_searches.is_empty() {
+        return None;
+    }
+    ui.label(RichText::new("Hot searches").small().weak());
     let chips = ui.horizontal_wrapped(|ui| {
         let mut clicked = None;
         for words in &listing.hot_searches {
@@ -80,8 +84,24 @@ fn hot_searches(ui: &mut Ui, listing: &Listing) -> Option<Browse> {
     chips.inner.map(Browse::Search)
 }
 
+/// A tab for each list that has something in it.
+fn shows_tracks(ui: &mut Ui, listing: &Listing) -> bool {
+    let id = Id::unique("prefers tracks");
+    let prefers_tracks = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let shows_tracks = listing.playlists.is_empty() || (prefers_tracks && !listing.tracks.is_empty());
+    let tabs = [("Playlists", listing.playlists.len(), false), ("Tracks", listing.tracks.len(), true)];
+    ui.horizontal(|ui| {
+        for (name, count, is_tracks) in tabs.into_iter().filter(|&(_, count, _)| count > 0) {
+            if ui.selectable_label(is_tracks == shows_tracks, format!("{name}  {count}")).clicked() {
+                ui.data_mut(|data| data.insert_temp(id, is_tracks));
+                ui.ctx().request_repaint();
+            }
+        }
+    });
+    shows_tracks
+}
+
 fn playlists(ui: &mut Ui, shelf: &Shelf) -> Option<Browse> {
-    caption(ui, "Playlists", shelf.listing.playlists.len())?;
     let rows = shelf.listing.playlists.iter().map(|playlist| Row {
         name: &playlist.name,
         detail: &playlist.id,
@@ -92,7 +112,6 @@ fn playlists(ui: &mut Ui, shelf: &Shelf) -> Option<Browse> {
 }
 
 fn tracks(ui: &mut Ui, listing: &Listing, music: &NowPlaying) -> Option<Browse> {
-    caption(ui, "Tracks", listing.tracks.len())?;
     let rows = listing.tracks.iter().map(|track| Row {
         name: &track.title,
         detail: track.artist.as_deref().unwrap_or_default(),
@@ -100,11 +119,6 @@ fn tracks(ui: &mut Ui, listing: &Listing, music: &NowPlaying) -> Option<Browse> 
         is_playing: music.track.as_ref().is_some_and(|playing| playing.id == track.id),
     });
     list(ui, rows).map(Browse::Track)
-}
-
-/// An empty list has none.
-fn caption(ui: &mut Ui, words: &str, count: usize) -> Option<()> {
-    (count > 0).then(|| _ = ui.label(RichText::new(words).small().weak()))
 }
 
 struct Row<'a> {
@@ -129,7 +143,7 @@ impl Row<'_> {
         if !ui.is_rect_visible(rect) {
             return false;
         }
-        let (painter, inside) = (ui.painter(), rect.shrink2(vec2(ROW_PADDING, 3.0)));
+        let (painter, inside) = (ui.painter(), rect.shrink2(vec2(ROW_PADDING, 5.0)));
         if self.is_playing || response.hovered() {
             painter.rect_filled(
                 rect,

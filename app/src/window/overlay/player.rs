@@ -16,7 +16,7 @@ const COVER: f32 = 36.0;
 /// The top of each row, from the top of the first.
 const SEEK_ROW: f32 = 39.0;
 const BUTTON_ROW: f32 = 55.0;
-const VOLUME_ROW: f32 = BUTTON_ROW + BUTTON_HEIGHT;
+const VOLUME_ROW: f32 = BUTTON_ROW + BUTTON_HEIGHT + 2.0;
 const SLIDER_HEIGHT: f32 = 16.0;
 /// The room for the words at each end of a slider.
 const LABEL: f32 = 34.0;
@@ -28,14 +28,14 @@ pub fn card(page: &mut Page, corner: Pos2, music: &NowPlaying) -> Rect {
     heading(page, origin, music);
     progress(page, origin + Vec2::DOWN * SEEK_ROW, music);
     buttons(page, origin + Vec2::DOWN * BUTTON_ROW, music.state == State::Playing);
-    volume(page, origin + Vec2::DOWN * VOLUME_ROW, music.volume);
+    volume(page, origin + Vec2::DOWN * VOLUME_ROW, music);
     rect
 }
 
 fn heading(page: &mut Page, corner: Pos2, music: &NowPlaying) {
     let artist = music.track.as_ref().and_then(|track| track.artist.as_deref());
     let (status, status_color) = match music.state {
-        _ if music.lacks_device => ("No sound device", ACCENT),
+        _ if music.lacks_device && artist.is_none() => ("No sound device", ACCENT),
         State::Playing => (artist.unwrap_or("Now playing"), FAINT_INK),
         State::Paused => ("Paused", FAINT_INK),
         State::Stopped => ("Music", FAINT_INK),
@@ -78,19 +78,22 @@ fn progress(page: &mut Page, corner: Pos2, music: &NowPlaying) {
         }
         None => page.meter(thin(rail), 0.0, [RULE; 2]),
     }
-    let end = length.map_or_else(|| if music.track.is_some() { "live" } else { "" }.into(), clock);
+    let end = length.map_or_else(|| "–:––".into(), clock);
     page.text(row.left_center(), Align2::LEFT_CENTER, clock(position), CAPTION - 1.0, FAINT_INK);
     page.text(row.right_center(), Align2::RIGHT_CENTER, end, CAPTION - 1.0, FAINT_INK);
 }
 
-fn volume(page: &mut Page, corner: Pos2, percent: u8) {
-    let row = row_at(corner);
+fn volume(page: &mut Page, corner: Pos2, music: &NowPlaying) {
+    let (row, percent) = (row_at(corner), music.volume);
     let slide = slider(page, "volume", row.shrink2(vec2(LABEL, 0.0)), f32::from(percent) / 100.0, FAINT_INK);
     let wanted = slide.map(|slide| (slide.share * 100.0).round() as u8).filter(|&wanted| wanted != percent);
     page.actions.extend(wanted.map(|wanted| Action::Music(Transport::Volume(wanted))));
     let middle = row.left_center() + vec2(12.0, 0.0);
     block(page, middle, vec2(-4.0, 0.0), vec2(4.0, 5.0), FAINT_INK);
     arrow(page, middle, [3.0, -5.0], 6.0, FAINT_INK);
+    if music.lacks_device {
+        page.painter.line_segment([middle + vec2(-8.0, 7.0), middle + vec2(6.0, -7.0)], Stroke::new(2.0, ACCENT));
+    }
     page.text(row.right_center(), Align2::RIGHT_CENTER, format!("{percent}%"), CAPTION - 1.0, FAINT_INK);
 }
 

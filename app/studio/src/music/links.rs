@@ -99,10 +99,9 @@ fn follow(link: &Link, depth: usize) -> Result<Stream, String> {
 }
 
 pub(super) fn media(mut stream: Stream) -> Media {
-    match stream.take_titles() {
-        Some(titles) => Media::new(Bytes(stream)).with_titles(titles),
-        None => Media::new(Bytes(stream)),
-    }
+    let (titles, excerpt) = (stream.take_titles(), stream.excerpt());
+    let media = titles.into_iter().fold(Media::new(Bytes(stream)), Media::with_titles);
+    excerpt.into_iter().fold(media, Media::lasting)
 }
 
 struct Bytes(Stream);
