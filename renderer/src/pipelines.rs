@@ -1,4 +1,4 @@
-//! Pipelines, each made when it is first asked for, on a thread of its own.
+//! Pipelines, each made when it is first asked for, on another thread.
 
 use crate::{
     Gpu, Problem,
@@ -11,8 +11,15 @@ use crate::{
 use rustc_hash::FxHashMap;
 use std::{
     borrow::Cow,
-    sync::{Arc, OnceLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
+
+/// Apart from the global pool, whose threads may be the ones that wait for a pipeline. A thread for each pipeline would
+/// each keep the heap that it had grown.
+static COMPILERS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
+    let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("shader compiler {index}"));
+    pool.build().expect("the system has no threads left")
+});
 
 /// All that makes one pipeline differ from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -175,7 +182,7 @@ impl Pipelines {
         let start = |recipe: &Recipe| {
             let pipeline = Pipeline(Arc::default());
             let (recipe, device, result) = (recipe.clone(), self.device.clone(), pipeline.0.clone());
-            std::thread::spawn(move || {
+            COMPILERS.spawn_fifo(move || {
                 // Whoever waits for the result must get one, even if the compiler panics on a user's code.
                 let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| recipe.build(&device)));
                 drop((recipe, device));
