@@ -1,25 +1,34 @@
 //! `moodroom mood`: the emotion of pictures.
 
-use anyhow::{Result, bail};
+use crate::options::{check_output, named};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use moodroom_ml::{Emotion, Model, Reader, Reading, open_picture};
+use indicatif::{ProgressBar, ProgressStyle};
+use moodroom_assets::write_atomically;
+use moodroom_ml::{Emotion, Model, Models, Reader, Reading, Stored, open_picture};
+use moodroom_studio::Home;
 use rayon::prelude::*;
 use serde_json::json;
 use std::io::{ErrorKind, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 /// Pictures read between one round of printing and the next, for each thread.
 const BATCH: usize = 16;
+const HEAT_MAP_SIDE: u32 = 1024;
 
 /// Read the emotion of pictures.
 #[derive(Args)]
 pub struct Mood {
-    /// PNG, JPEG or WebP files.
+    /// PNG, JPEG, WebP or GIF files.
     #[arg(required = true, value_name = "IMAGE")]
     pictures: Vec<PathBuf>,
-    /// The model to read with.
-    #[arg(long, value_name = "builtin|siglip|FILE.onnx", default_value = "builtin")]
-    model: Model,
+    /// The model to read with. `siglip` is downloaded once (372 MB), and is the default from then on.
+    #[arg(long, value_name = "builtin|siglip|FILE.onnx")]
+    model: Option<Model>,
+    /// Also draw which parts of the one picture led to its reading.
+    #[arg(long, value_name = "OUT.png", value_parser = named(&["png"]))]
+    heat_map: Option<PathBuf>,
     /// Print one line of JSON for each picture, with all nine scores.
     #[arg(long)]
     json: bool,
@@ -27,7 +36,11 @@ pub struct Mood {
 
 impl Mood {
     pub fn run(self) -> Result<()> {
-        let reader = Reader::new(&self.model)?;
+        if let Some(output) = &self.heat_map {
+            ensure!(self.pictures.len() == 1, "--heat-map takes one picture, and there are {}", self.pictures.len());
+            check_output(output, &self.pictures)?;
+        }
+        let reader = self.reader()?;
         let line = if self.json { json_line } else { text_line };
         let mut failures = 0;
         for batch in self.pictures.chunks(BATCH * rayon::current_num_threads()) {
@@ -47,8 +60,55 @@ impl Mood {
         if failures > 0 {
             bail!("{failures} of {} pictures could not be read", self.pictures.len());
         }
-        Ok(())
+        self.heat_map.as_ref().map_or(Ok(()), |output| draw_heat_map(&reader, &self.pictures[0], output))
     }
+
+    fn reader(&self) -> Result<Reader> {
+        let models = Models::at(Home::find().models());
+        let model = self.model.clone().unwrap_or_else(|| match models.siglip() {
+            Stored::Whole => Model::Siglip,
+            Stored::Part(_) => Model::Builtin,
+            Stored::Damaged => {
+                eprintln!("moodroom: SigLIP's file is damaged, so the built-in model reads; --model siglip mends it");
+                Model::Builtin
+            }
+        });
+        if model == Model::Siglip && models.siglip() != Stored::Whole {
+            download(&models)?;
+        }
+        Ok(models.load(&model)?)
+    }
+}
+
+fn download(models: &Models) -> Result<()> {
+    let (megabytes, path) = (Models::SIGLIP_BYTES.div_ceil(1_000_000), models.siglip_path());
+    if !moodroom_net::is_offline() {
+        eprintln!("moodroom: downloading SigLIP ({megabytes} MB) from {} to {}", models.hub_name(), path.display());
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left")?;
+    let (bar, mut has_waited, mut tenths) = (ProgressBar::new(Models::SIGLIP_BYTES).with_style(style), false, 0);
+    let outcome = models.download_siglip(|progress| {
+        if progress.is_waiting && !std::mem::replace(&mut has_waited, true) {
+            bar.suspend(|| eprintln!("moodroom: another program is downloading it; waiting for that one"));
+        }
+        // A log has no bar.
+        let now = 10 * progress.done / progress.total;
+        if bar.is_hidden() && std::mem::replace(&mut tenths, now) != now {
+            eprintln!("moodroom: {}%", 10 * now);
+        }
+        bar.set_position(progress.done);
+        ControlFlow::Continue(())
+    });
+    bar.finish_and_clear();
+    outcome.map_err(|problem| anyhow::anyhow!("{problem}. Try again, or use --model builtin"))
+}
+
+fn draw_heat_map(reader: &Reader, input: &Path, output: &Path) -> Result<()> {
+    let picture = open_picture(input)?;
+    let map = reader.explain(&picture, reader.read(&picture)?.emotion(), || true)?.context("it was given up")?;
+    let drawn = map.over(&picture, HEAT_MAP_SIDE);
+    write_atomically(output, |file| drawn.write_to(file, image::ImageFormat::Png).map_err(std::io::Error::other))
+        .with_context(|| format!("cannot write {}", output.display()))
 }
 
 fn json_line(path: &Path, reading: &Reading) -> String {

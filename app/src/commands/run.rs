@@ -21,6 +21,9 @@ pub struct Run {
     /// Of several, the first plays and the music browser offers them all.
     #[arg(long = "source", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+    /// The model that reads the painting. Left out, it is `siglip` once that is downloaded, and `builtin` until then.
+    #[arg(long, value_name = "builtin|siglip|FILE.onnx")]
+    model: Option<moodroom_ml::Model>,
     /// Print a line of JSON for each thing that happens.
     #[arg(long)]
     events: bool,
@@ -58,7 +61,7 @@ impl Run {
             return self.take_picture();
         };
         let (quality, trust) = (self.quality.into(), self.scene.trust.for_loading());
-        let options = Options { sources, quality, trust, ..Options::new(Home::find()) };
+        let options = Options { sources, quality, trust, model: self.model.clone(), ..Options::new(Home::find()) };
         let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
         self.picture.iter().for_each(|file| studio.open_picture(file));

@@ -2,6 +2,7 @@
 
 mod inspector;
 mod keystroke;
+mod mood;
 mod music;
 mod painting;
 
@@ -64,7 +65,7 @@ impl Controls {
             return Some(Command::Quit);
         }
         let action = general(stroke).or_else(|| music::action(stroke)).or_else(|| inspector::action(stroke));
-        action.or_else(|| painting::action(stroke, mode)).map(Command::Act)
+        action.or_else(|| mood::action(stroke)).or_else(|| painting::action(stroke, mode)).map(Command::Act)
     }
 
     pub fn look(&mut self, counts: Vec2) {

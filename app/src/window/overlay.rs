@@ -6,6 +6,7 @@ mod inspector_panel;
 mod layout;
 pub mod marker;
 mod mood;
+mod mood_panel;
 mod music_panel;
 mod page;
 mod palette;
@@ -170,14 +171,8 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
     shown.marker.iter().for_each(|outline| marker::draw(page, layout, outline));
     shown.gizmo.draw(page, layout);
     let player = player::card(page, layout.column(), music);
-    if let Some(mood) = mood {
-        mood::card(
-            page,
-            player.left_bottom() + egui::vec2(0.0, layout::GAP),
-            mood,
-            *mode == Mode::Painting || shown.pointer.is_some(),
-        );
-    }
+    let (critique, with_scores) = (&shown.interface.critique, *mode == Mode::Painting || shown.pointer.is_some());
+    mood::card(page, player.left_bottom() + egui::vec2(0.0, layout::GAP), mood.as_ref(), critique, with_scores);
     match mode {
         Mode::Painting => {
             palette::bar(page, layout, palette);
@@ -192,7 +187,7 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
     if let Some(panel) = *panel {
         sheet::show(page, layout, panel, |ui, actions| match panel {
             Panel::Music => music_panel::show(ui, music, actions),
-            Panel::Mood => {}
+            Panel::Mood => mood_panel::show(ui, mood.as_ref(), critique, actions),
             Panel::Video => {}
             Panel::Inspector => inspector_panel::show(ui, inspector.as_deref(), &shown.declared, actions),
         });

@@ -44,6 +44,11 @@ impl Home {
         self.data.join("exports")
     }
 
+    /// The mood model's download.
+    pub fn models(&self) -> PathBuf {
+        self.cache.join("models")
+    }
+
     /// The cache of baked light.
     pub fn baked_light(&self) -> PathBuf {
         self.cache.join("light")

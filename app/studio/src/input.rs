@@ -69,6 +69,8 @@ pub enum Action {
     Walk(crate::Move),
     /// Works the inspector.
     Inspect(crate::Inspect),
+    /// Asks something of the painting's reading.
+    Mood(crate::MoodAction),
     /// Works the music player.
     Music(crate::Transport),
     /// Chooses music.

@@ -21,6 +21,8 @@ pub struct Interface {
     pub inspector: Option<std::sync::Arc<crate::Inspector>>,
     /// What the model last made of the painting.
     pub mood: Option<Mood>,
+    /// How it is being read.
+    pub critique: crate::Critique,
     /// The music player.
     pub music: NowPlaying,
     /// How much of the bake is done, in percent, while there is one.
@@ -139,7 +141,17 @@ pub enum Event {
     Cleared,
     /// A stroke, picture, undo or redo is on disk.
     Saved,
-    /// The model has read the painting as it is now.
+    /// A model has been loaded, and reads the painting from now on.
+    Model {
+        /// `builtin`, `siglip`, or its file's name.
+        name: String,
+    },
+    /// The heat map of the painting as it is now is shown.
+    Explained {
+        /// What it explains.
+        emotion: Emotion,
+    },
+    /// The model has read the painting as it is now, or the room's mood has changed.
     Mood {
         /// See [`Mood::emotion`].
         emotion: Emotion,

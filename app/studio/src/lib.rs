@@ -42,6 +42,7 @@ mod walker;
 
 pub use self::{
     atmosphere::emotion_color,
+    critic::{Critique, Heat, MoodAction, Siglip},
     easel::{Paint, Palette},
     editor::{Inspect, Inspector, Selection, graded},
     home::Home,

@@ -9,11 +9,12 @@ mod site;
 mod viewing;
 
 use crate::{
-    Event, Home, Input, Interface, Mode, Mood, Panel, Place, atmosphere::Atmosphere, baking::Baking, critic::Critic,
+    Event, Home, Input, Interface, Mode, Panel, Place, atmosphere::Atmosphere, baking::Baking, critic::Critic,
     music::Music, notices::Notices,
 };
 use moodroom_assets::Scene;
 use moodroom_baker::Quality;
+use moodroom_ml::{Model, Models};
 use moving::Moving;
 use site::Site;
 
@@ -35,12 +36,25 @@ pub struct Options {
     pub quality: Quality,
     /// What a scene that is opened during the visit is trusted to do.
     pub trust: moodroom_assets::LoadOptions,
+    /// The model that reads the painting. With none, it is SigLIP once that is downloaded. Naming SigLIP downloads it.
+    pub model: Option<Model>,
+    /// Where SigLIP is kept, and where it comes from.
+    pub models: Models,
 }
 
 impl Options {
     /// The composer at full volume, and baked light.
     pub fn new(home: Home) -> Self {
-        Self { home, sources: Vec::new(), volume: 1.0, bake: true, quality: Quality::Good, trust: Default::default() }
+        Self {
+            sources: Vec::new(),
+            volume: 1.0,
+            bake: true,
+            quality: Quality::Good,
+            trust: Default::default(),
+            model: None,
+            models: Models::at(home.models()),
+            home,
+        }
     }
 }
 
@@ -51,7 +65,6 @@ pub struct Studio {
     options: Options,
     panel: Option<Panel>,
     critic: Critic,
-    mood: Option<Mood>,
     music: Music,
     atmosphere: Atmosphere,
     notices: Notices,
@@ -67,8 +80,7 @@ impl Studio {
             moving: Moving::default(),
             options: options.clone(),
             panel: None,
-            critic: Critic::new(),
-            mood: None,
+            critic: Critic::new(&options.models, options.model.clone(), &mut events),
             music: Music::new(&options),
             atmosphere: Atmosphere::new(),
             notices: Notices::default(),
@@ -122,7 +134,8 @@ impl Studio {
                 .as_ref()
                 .filter(|_| self.panel == Some(Panel::Inspector))
                 .map(|it| it.face(&site.scene)),
-            mood: self.mood.clone(),
+            mood: self.critic.mood(),
+            critique: self.critic.face(),
             music: self.music.now_playing(self.panel == Some(Panel::Music)),
             bake: site.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
@@ -132,9 +145,7 @@ impl Studio {
     /// Takes in what the model and the player have done meanwhile.
     fn listen(&mut self, dt: f32) {
         let subject = self.site.easel.subject();
-        if let Some(reading) = self.critic.update(&self.site.scene, subject, dt, &mut self.events) {
-            let mood = Mood::after(self.mood.as_ref(), reading);
-            let emotion = self.mood.insert(mood).emotion;
+        if let Some(emotion) = self.critic.update(&self.site.scene, subject, dt, &mut self.events) {
             self.events.push(Event::Mood { emotion });
             self.music.answer(emotion);
             self.atmosphere.drift_to(emotion);

@@ -1,7 +1,7 @@
 //! Which part of the studio each action is for.
 
 use super::{Studio, aiming::Target};
-use crate::{Action, Event, Mode, Transport, music::Music};
+use crate::{Action, Event, Mode, MoodAction, Panel, Transport, music::Music};
 use std::path::Path;
 
 impl Studio {
@@ -19,6 +19,12 @@ impl Studio {
             Action::Walk(order) if site.mode == Mode::Walking => site.walker.act(order, &site.picker, &mut self.events),
             Action::Open(ref file) => self.open_file(file),
             Action::TakeBrush(index) => self.take_brush(index),
+            Action::Mood(asked) => {
+                self.critic.act(asked);
+                if asked == MoodAction::Explain && self.panel != Some(Panel::Mood) {
+                    self.show_panel(Some(Panel::Mood));
+                }
+            }
             Action::Music(button) => self.music.press(button),
             Action::Browse(ref choice) => self.music.browse(choice, &mut self.events),
             Action::Paint(crate::Paint::InView) => {}
@@ -38,7 +44,10 @@ impl Studio {
         }
     }
 
-    fn show_panel(&mut self, panel: Option<crate::Panel>) {
+    fn show_panel(&mut self, panel: Option<Panel>) {
+        if panel != Some(Panel::Mood) {
+            self.critic.hide_heat();
+        }
         self.panel = panel;
         self.events.push(Event::Panel { panel });
     }

@@ -3,6 +3,7 @@
 mod arriving;
 mod editing;
 mod light;
+mod mood;
 mod painting;
 mod things;
 mod walking;
