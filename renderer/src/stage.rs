@@ -57,7 +57,7 @@ impl Stage {
         if changes.iter().any(|change| matches!(change, Change::Lighting | Change::BakedLight)) {
             relit = self.follow_light(gpu, scene);
         }
-        self.paint.follow(gpu, scene, &changes);
+        self.paint.follow(gpu, scene, &mut changes);
         let reshaded = self.materials.follow(gpu, scene, &changes);
         self.items.follow(gpu, scene, &changes, relit, self.baked.light.as_deref(), &self.paint);
         reshaded.into_iter().for_each(|material| self.items.disturb_users_of(material));

@@ -52,6 +52,7 @@ pub fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &L
     defs |= Defs::POINTS.when(item.geometry.topology == Topology::Points);
     let derives_tangents = look.defs.contains(Defs::TANGENTS) && !has.contains(Defs::TANGENTS);
     defs |= Defs::POSITIONS.when(derives_tangents || item.uses_probes || !has.contains(Defs::NORMALS));
+    defs |= (Defs::RELIEF | Defs::POSITIONS | Defs::BUMPY).when(item.has_relief && has.contains(Defs::PAINT));
     let solid = (defs - Defs::BLEND) | Defs::CUTOUT.when(defs.contains(Defs::BLEND));
     let [material, custom] = look.groups.each_ref().map(|group| group.as_ref().map(|(layout, _)| layout.clone()));
     // Baked light is on both sides of a surface, and light is blocked by both.

@@ -17,7 +17,7 @@ fn moodroom_surface(given: moodroom::mesh::Varyings, at: moodroom::mesh::Located
     s.roughness = saturate(s.roughness);
 #endif
 #ifdef PAINT
-    s = moodroom::paint::with_paint(s, given.paint_table, given.paint_uv);
+    s = moodroom::paint::with_paint(s, at, given.paint_table, given.paint_uv);
 #endif
     return s;
 }

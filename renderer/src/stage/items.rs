@@ -22,6 +22,7 @@ pub struct Item {
     pub casts_shadow: bool,
     /// The probe grid lights it, as it has no lightmap.
     pub uses_probes: bool,
+    pub has_relief: bool,
     lightmap_place: Vec4,
     lightmap_layer: u32,
     paint_table: u32,
@@ -172,6 +173,7 @@ impl Items {
                 is_mirrored: placed.world_from_object.matrix3.determinant() < 0.0,
                 casts_shadow: placed.shape.casts_shadow && placed.mesh.topology == Topology::Triangles,
                 uses_probes: place.is_none() && baked.is_some_and(|baked| baked.probes.is_some()),
+                has_relief: paint.has_relief(placed.id),
                 lightmap_place: place.map_or(Vec4::ZERO, |place| (place.scale, place.offset).into()),
                 lightmap_layer: place.map_or(0, |place| place.lightmap),
                 paint_table: paint.table_of(placed.id).unwrap_or(0),

@@ -1,24 +1,32 @@
 //! Paint on the GPU, as a sparse, mipped virtual texture.
 //!
 //! Tiles live in the slots of one array texture. A slot has one more column and row than a tile, copied from its
-//! neighbours, so that one bilinear fetch is right everywhere. Each layer has a table in one buffer of words:
-//! its size in tiles, where each level's pages start, then the pages. A page is a slot plus 1,
-//! or 0 for clear.
+//! neighbours, so that one bilinear fetch is right everywhere. A layer's colour has a table in one buffer of words, and
+//! its relief, if it has any, has another. A table holds its size in tiles, where the relief's table is, where the
+//! limits of `shores` start, where each level's pages start, then the pages. A page is a slot plus 1, or 0 for clear.
+
+mod pyramid;
+mod shores;
 
 use crate::{
     Gpu,
     gpu::{LIGHT, half_floats},
 };
-use glam::{U16Vec4, UVec4, Vec4};
-use moodroom_assets::{Change, ObjectId, PaintLayer, PaintTile, Scene, TILE_SIDE, TileAt};
+use glam::UVec2;
+use moodroom_assets::{Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt};
+use pyramid::{Areas, COARSEST, Pyramid, include};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 const SLOT_SIDE: u32 = TILE_SIDE as u32 + 1;
 const SLOTS_ACROSS: u32 = 16;
 const SLOTS_PER_SHEET: u32 = SLOTS_ACROSS * SLOTS_ACROSS;
-/// Its texels are as wide as the gutters between UV islands; any wider and islands would mix.
-const COARSEST: usize = 3;
+/// The words of a table's header.
+const RELIEF_TABLE: usize = 1;
+const LIMITS: usize = 2;
+const LEVELS: usize = 3;
+/// The most that relief rises from one texel to the next, in metres.
+const STEEPEST: f32 = MAX_RELIEF / 4.0;
 
 pub struct Paint {
     pub tiles: wgpu::TextureView,
@@ -33,49 +41,30 @@ pub struct Paint {
 }
 
 struct Layer {
-    table: Range<usize>,
-    size: [u16; 2],
-    /// The tiles of level 1 and up; the scene has level 0.
-    mips: [FxHashMap<TileAt, Box<PaintTile>>; COARSEST],
+    color: Plane,
+    relief: Option<Plane>,
 }
 
-impl Layer {
-    fn tile<'a>(&'a self, source: &'a PaintLayer, level: usize, at: TileAt) -> Option<&'a PaintTile> {
-        if level == 0 {
-            source.tiles.get(&at).map(|tile| &**tile)
-        } else {
-            self.mips[level - 1].get(&at).map(|tile| &**tile)
-        }
-    }
+struct Plane {
+    table: Range<usize>,
+    size: [u16; 2],
+    pyramid: Pyramid,
+}
 
-    fn size_at(&self, level: usize) -> [usize; 2] {
-        self.size.map(|side| usize::from(side).div_ceil(1 << level))
-    }
+fn size_at(size: [u16; 2], level: usize) -> [usize; 2] {
+    size.map(|side| usize::from(side).div_ceil(1 << level))
+}
 
-    /// Averages one tile into its quarter of the tile above it.
-    fn shrink(&mut self, source: &PaintLayer, level: usize, at: TileAt) {
-        const HALF: usize = TILE_SIDE / 2;
-        let mut parent = self.mips[level].remove(&at.map(|at| at / 2)).unwrap_or_else(|| Box::new([[0; 4]; _]));
-        let child = self.tile(source, level, at).unwrap_or(&[[0; 4]; _]);
-        let corner = usize::from(at[0] % 2) * HALF + usize::from(at[1] % 2) * HALF * TILE_SIDE;
-        for (x, y) in (0..HALF).flat_map(|y| (0..HALF).map(move |x| (x, y))) {
-            let texel = |step: usize| U16Vec4::from(child[2 * (y * TILE_SIDE + x) + step]).as_uvec4();
-            let sum: UVec4 = [0, 1, TILE_SIDE, TILE_SIDE + 1].map(texel).iter().sum();
-            parent[corner + y * TILE_SIDE + x] = ((sum + 2) / 4).as_u16vec4().into();
-        }
-        self.mips[level].insert(at.map(|at| at / 2), parent);
+/// Slopes as unsigned texels that can be averaged, and are 0 where paint is flat: the two rises, each plus a lift,
+/// then that lift, then the gloss.
+fn relief_tile(slopes: &[Slope]) -> Arc<PaintTile> {
+    let mut tile = [[0; 4]; _];
+    for (texel, &Slope { rise, gloss }) in tile.iter_mut().zip(slopes) {
+        let [x, y] = rise.to_array().map(|rise| ((rise * (65535.0 / STEEPEST)) as i32).clamp(-32767, 32767));
+        let lift = -x.min(y).min(0);
+        *texel = [x + lift, y + lift, lift, (gloss * 65535.0) as i32].map(|value| value as u16);
     }
-
-    /// A tile with its extra column and row.
-    fn slot_texels(&self, source: &PaintLayer, level: usize, [x, y]: TileAt) -> Vec<half::f16> {
-        let tiles = [0, 1]
-            .map(|down| [0, 1].map(|right| self.tile(source, level, [x + right, y + down]).unwrap_or(&[[0; 4]; _])));
-        let row = |row: usize| {
-            let ([own, right], start) = (tiles[row / TILE_SIDE], row % TILE_SIDE * TILE_SIDE);
-            own[start..start + TILE_SIDE].iter().chain([&right[start]])
-        };
-        half_floats((0..=TILE_SIDE).flat_map(row).map(|texel| Vec4::from(texel.map(f32::from)) / 65535.0))
-    }
+    Arc::new(tile)
 }
 
 impl Paint {
@@ -97,93 +86,128 @@ impl Paint {
     }
 
     pub fn table_of(&self, id: ObjectId) -> Option<u32> {
-        self.layers.get(&id).map(|layer| layer.table.start as u32)
+        self.layers.get(&id).map(|layer| layer.color.table.start as u32)
     }
 
-    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, changes: &[Change]) {
+    pub fn has_relief(&self, id: ObjectId) -> bool {
+        self.layers.get(&id).is_some_and(|layer| layer.relief.is_some())
+    }
+
+    /// A layer's first relief is added to `changes`, which stay sorted, as its object needs another shader.
+    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, changes: &mut Vec<Change>) {
         let mut dirty = FxHashMap::<ObjectId, FxHashSet<TileAt>>::default();
-        for change in changes {
+        for change in &*changes {
             match *change {
                 Change::Paint(id) => {
                     self.remove(id);
-                    if let Some(source) = scene.paint(id) {
-                        self.add(gpu, id, source.size);
-                        dirty.entry(id).or_default().extend(source.tiles.keys());
-                    }
+                    let Some(source) = scene.paint(id) else { continue };
+                    let color = self.add(gpu, source, None);
+                    self.layers.extend(color.map(|color| (id, Layer { color, relief: None })));
+                    dirty.entry(id).or_default().extend(source.tiles.keys());
                 }
                 Change::PaintTile(id, at) => _ = dirty.entry(id).or_default().insert(at),
                 _ => {}
             }
         }
         for (id, tiles) in dirty {
-            if let (Some(source), Some(mut layer)) = (scene.paint(id), self.layers.remove(&id)) {
-                self.refresh(gpu, &mut layer, source, tiles);
-                self.layers.insert(id, layer);
+            let Some((source, mut layer)) = scene.paint(id).and_then(|it| Some((it, self.layers.remove(&id)?))) else {
+                continue;
+            };
+            self.refresh(gpu, &mut layer.color, &tiles, |at| source.tiles.get(&at).cloned());
+            if layer.relief.is_none() && !source.relief.is_empty() {
+                layer.relief = self.add(gpu, source, Some(&layer.color));
+                if let Err(index) = changes.binary_search(&Change::Paint(id)) {
+                    changes.insert(index, Change::Paint(id));
+                }
             }
+            if let Some(relief) = &mut layer.relief {
+                let beside = |&[x, y]: &TileAt| {
+                    [[x, y], [x.saturating_sub(1), y], [x + 1, y], [x, y.saturating_sub(1)], [x, y + 1]]
+                };
+                let tiles = tiles.iter().flat_map(beside).collect();
+                self.refresh(gpu, relief, &tiles, |at| source.slopes(at).map(|slopes| relief_tile(&slopes)));
+            }
+            self.layers.insert(id, layer);
         }
     }
 
-    fn add(&mut self, gpu: &Gpu, id: ObjectId, size: [u16; 2]) {
-        let size = size.map(|side| side.max(1));
-        let mut layer = Layer { table: 0..0, size, mips: Default::default() };
-        let page_counts: Vec<usize> = (0..=COARSEST).map(|level| layer.size_at(level).iter().product()).collect();
-        let length = 1 + page_counts.len() + page_counts.iter().sum::<usize>();
+    /// A table for a layer's colour, or for the relief that goes with that.
+    fn add(&mut self, gpu: &Gpu, source: &PaintLayer, color: Option<&Plane>) -> Option<Plane> {
+        let size = source.size.map(|side| side.max(1));
+        let page_counts: [usize; COARSEST + 1] = std::array::from_fn(|level| size_at(size, level).iter().product());
+        let limit_count = if color.is_none() { page_counts[0] } else { 0 };
+        let length = LEVELS + page_counts.len() + page_counts.iter().sum::<usize>() + limit_count;
         // The buffer grows by half again when it is replaced.
         if (self.words.len() + length) as u64 * 6 > gpu.device.limits().max_storage_buffer_binding_size {
             self.is_full = true;
-            return;
+            return None;
         }
-        layer.table = match self.free_tables.iter().position(|table| table.len() == length) {
+        let table = match self.free_tables.iter().position(|table| table.len() == length) {
             Some(index) => self.free_tables.swap_remove(index),
             None => self.words.len()..self.words.len() + length,
         };
-        self.words.resize(self.words.len().max(layer.table.end), 0);
-        let mut header = vec![u32::from(size[0]) | u32::from(size[1]) << 16];
-        let first_page = layer.table.start + 1 + page_counts.len();
-        header.extend(
-            page_counts.iter().scan(first_page, |next, count| Some(std::mem::replace(next, *next + count) as u32)),
-        );
-        self.words[layer.table.clone()].fill(0);
-        self.words[layer.table.start..first_page].copy_from_slice(&header);
+        self.words.resize(self.words.len().max(table.end), 0);
+        let words = &mut self.words[table.clone()];
+        words.fill(0);
+        words[0] = u32::from(size[0]) | u32::from(size[1]) << 16;
+        let mut next = table.start + LEVELS + page_counts.len();
+        for (word, count) in words[LEVELS..].iter_mut().zip(page_counts) {
+            (*word, next) = (next as u32, next + count);
+        }
+        words[LIMITS] = next as u32;
+        match color {
+            Some(color) => self.words[color.table.start + RELIEF_TABLE] = table.start as u32,
+            None => words[length - limit_count..].copy_from_slice(&shores::limits(source, size)),
+        }
         gpu.refill(&mut self.pages, &self.words);
-        self.layers.insert(id, layer);
+        Some(Plane { table, size, pyramid: Pyramid::default() })
     }
 
     fn remove(&mut self, id: ObjectId) {
-        let Some(Layer { table, .. }) = self.layers.remove(&id) else { return };
-        let pages = &self.words[self.words[table.start + 1] as usize..table.end];
-        self.free_slots.extend(pages.iter().filter_map(|page| page.checked_sub(1)));
-        self.free_tables.push(table);
+        let Some(Layer { color, relief }) = self.layers.remove(&id) else { return };
+        for Plane { table, .. } in relief.into_iter().chain([color]) {
+            let [first, end] = [LEVELS, LIMITS].map(|word| self.words[table.start + word] as usize);
+            self.free_slots.extend(self.words[first..end].iter().filter_map(|page| page.checked_sub(1)));
+            self.free_tables.push(table);
+        }
     }
 
-    fn refresh(&mut self, gpu: &Gpu, layer: &mut Layer, source: &PaintLayer, mut dirty: FxHashSet<TileAt>) {
-        dirty.retain(|at| at[0] < layer.size[0] && at[1] < layer.size[1]);
+    /// Uploads the texels that differ in some tiles, and their mips.
+    fn refresh(
+        &mut self,
+        gpu: &Gpu,
+        plane: &mut Plane,
+        tiles: &FxHashSet<TileAt>,
+        tile_at: impl Fn(TileAt) -> Option<Arc<PaintTile>>,
+    ) {
+        const LAST: u32 = SLOT_SIDE - 1;
+        let in_plane = tiles.iter().filter(|at| at[0] < plane.size[0] && at[1] < plane.size[1]);
+        let mut changed: Areas = in_plane.filter_map(|&at| Some((at, plane.pyramid.set(at, tile_at(at))?))).collect();
         for level in 0..=COARSEST {
             // A tile's first column and row are also in the slots to its left and above.
-            let showing = |&[x, y]: &TileAt| {
-                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(left, up)| [x.saturating_sub(left), y.saturating_sub(up)])
-            };
-            for at in dirty.iter().flat_map(showing).collect::<FxHashSet<_>>() {
-                let row =
-                    self.words[layer.table.start + 1 + level] as usize + usize::from(at[1]) * layer.size_at(level)[0];
-                if let Some(slot) = self.slot_for(gpu, row + usize::from(at[0])) {
-                    let corner = [
-                        slot % SLOTS_ACROSS * SLOT_SIDE,
-                        slot / SLOTS_ACROSS % SLOTS_ACROSS * SLOT_SIDE,
-                        slot / SLOTS_PER_SHEET,
-                    ];
-                    gpu.write_texels(
-                        &self.tiles,
-                        0,
-                        corner,
-                        [SLOT_SIDE, SLOT_SIDE, 1],
-                        &layer.slot_texels(source, level, at),
-                    );
+            let mut slots = Areas::default();
+            for (at, [from, to]) in &changed {
+                let [columns, rows] = [0, 1].map(|axis| {
+                    let before = at[axis].checked_sub(1).filter(|_| from[axis] == 0);
+                    before.map(|before| (before, LAST, SLOT_SIDE)).into_iter().chain([(at[axis], from[axis], to[axis])])
+                });
+                for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+                    include(&mut slots, [x.0, y.0], [UVec2::new(x.1, y.1), UVec2::new(x.2, y.2)]);
                 }
             }
+            let first_page = self.words[plane.table.start + LEVELS + level] as usize;
+            for (at, area) in slots {
+                let page = first_page + usize::from(at[1]) * size_at(plane.size, level)[0] + usize::from(at[0]);
+                let area @ [from, to] =
+                    if self.words[page] == 0 { [UVec2::ZERO, UVec2::splat(SLOT_SIDE)] } else { area };
+                let Some(slot) = self.slot_for(gpu, page) else { continue };
+                let corner = UVec2::new(slot, slot / SLOTS_ACROSS) % SLOTS_ACROSS * SLOT_SIDE + from;
+                let (corner, size) = (corner.extend(slot / SLOTS_PER_SHEET), (to - from).extend(1));
+                let texels = half_floats(plane.pyramid.texels(level, at, area));
+                gpu.write_texels(&self.tiles, 0, corner.into(), size.into(), &texels);
+            }
             if level < COARSEST {
-                dirty.iter().for_each(|&at| layer.shrink(source, level, at));
-                dirty = dirty.iter().map(|at| at.map(|at| at / 2)).collect();
+                changed = plane.pyramid.shrink(level, &changed);
             }
         }
     }

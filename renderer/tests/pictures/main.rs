@@ -6,6 +6,7 @@ mod finishing;
 mod layers;
 mod light;
 mod materials;
+mod paint;
 mod shadows;
 mod views;
 
