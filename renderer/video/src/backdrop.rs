@@ -1,0 +1,208 @@
+//! Finds the backdrop's colour, and which other hues the subject may have.
+
+use crate::Frame;
+use glam::Vec3;
+
+/// How many pixels are looked at, across and down.
+const GRID: [u32; 2] = [80, 60];
+const BINS: usize = 72;
+const BIN_DEGREES: f32 = 360.0 / BINS as f32;
+/// For a backdrop of the first hue, the hues between which a colour is taken to have some of it. They keep clear of
+/// skin, and for green and blue they are the usual "more green than red or blue".
+const WEDGES: [[f32; 3]; 12] = [
+    [0.0, -50.0, 12.0],
+    [30.0, 15.0, 85.0],
+    [60.0, 42.0, 120.0],
+    [100.0, 55.0, 175.0],
+    [150.0, 67.0, 187.0],
+    [180.0, 120.0, 235.0],
+    [208.0, 172.0, 292.0],
+    [240.0, 180.0, 300.0],
+    [270.0, 215.0, 325.0],
+    [300.0, 245.0, 345.0],
+    [330.0, 275.0, 360.0],
+    [360.0, 310.0, 372.0],
+];
+/// The share of a new frame's finding that a held one takes on.
+const EASING: f32 = 0.08;
+
+/// What the subject was filmed before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Backdrop {
+    pub(crate) color: Vec3,
+    /// Degrees from its hue, down and up, to the nearest hues that have none of it.
+    reach: [f32; 2],
+}
+
+impl Backdrop {
+    /// Looks for a wide, smooth, strongly coloured area of one hue.
+    pub fn find(frame: &Frame) -> Option<Self> {
+        Survey::of(frame).backdrop(None)
+    }
+
+    /// A backdrop of this sRGB colour. White, grey and black cannot be keyed, and give `None`.
+    pub fn of_color(color: [u8; 3]) -> Option<Self> {
+        let color = Vec3::from(color.map(f32::from)) / 255.0;
+        (chroma(color) > 0.05).then(|| Self { color, reach: usual_reach(hue(color)) })
+    }
+
+    /// Its middling sRGB colour.
+    pub fn color(&self) -> [u8; 3] {
+        (self.color * 255.0).round().as_u8vec3().into()
+    }
+
+    /// Two planes through the greys. The lesser of a colour's products with them is how much backdrop it has: 1 for
+    /// the backdrop's own colour, and 0 or less for grey and for hues out of its reach.
+    pub(crate) fn planes(&self) -> [Vec3; 2] {
+        [-self.reach[0], self.reach[1]].map(|turn| {
+            let normal = pure(hue(self.color) + turn).cross(Vec3::ONE);
+            normal / normal.dot(self.color)
+        })
+    }
+
+    /// Follows a finding slowly, unless the shot has changed.
+    pub(crate) fn eased_toward(self, found: Self) -> Self {
+        if self.color.normalize().distance(found.color.normalize()) > 0.15 {
+            return found;
+        }
+        let reach = [0, 1].map(|side| self.reach[side] + EASING * (found.reach[side] - self.reach[side]));
+        Self { color: self.color.lerp(found.color, EASING), reach }
+    }
+}
+
+struct Sample {
+    color: Vec3,
+    hue: f32,
+    is_near_edge: bool,
+}
+
+/// A sparse look at one frame.
+pub(crate) struct Survey {
+    /// Those that are coloured, and like their neighbours.
+    samples: Vec<Sample>,
+    /// The share of the picture that has such samples within a bin and a half of each hue.
+    shares: [f32; BINS],
+    /// The share that is not opaque.
+    pub see_through: f32,
+}
+
+impl Survey {
+    const SAMPLE_SHARE: f32 = 1.0 / (GRID[0] * GRID[1]) as f32;
+    const EDGE_SHARE: f32 = 1.0 - 0.8 * 0.8;
+
+    pub fn of(frame: &Frame) -> Self {
+        let mut survey = Self { samples: Vec::new(), shares: [0.0; BINS], see_through: 0.0 };
+        let step = (frame.size[1] / 200).max(1);
+        let color = |[red, green, blue, _]: [u8; 4]| Vec3::from([red, green, blue].map(f32::from)) / 255.0;
+        for place in (0..GRID[1]).flat_map(|row| (0..GRID[0]).map(move |column| [column, row])) {
+            let [x, y] = [0, 1].map(|axis| (2 * place[axis] + 1) * frame.size[axis] / (2 * GRID[axis]));
+            let pixel = frame.pixel(x, y);
+            survey.see_through += if pixel[3] < 250 { Self::SAMPLE_SHARE } else { 0.0 };
+            let (here, near) = (color(pixel), color(frame.pixel(x + step, y + step)));
+            let color = here.midpoint(near);
+            let is_coloured = chroma(color) > (0.22 * color.max_element()).max(0.08);
+            if is_coloured && here.distance(near) < 0.05 + 0.2 * chroma(color) {
+                let is_near_edge = (0..2).any(|axis| !(GRID[axis] / 10..GRID[axis] * 9 / 10).contains(&place[axis]));
+                let hue = hue(color);
+                (-1..=1).for_each(|by| survey.shares[bin(hue + by as f32 * BIN_DEGREES)] += Self::SAMPLE_SHARE);
+                survey.samples.push(Sample { color, hue, is_near_edge });
+            }
+        }
+        survey
+    }
+
+    /// With a `hint`, the likeliest backdrop near that hue, however little of it shows.
+    pub fn backdrop(&self, hint: Option<Backdrop>) -> Option<Backdrop> {
+        let mut votes = [0.0; BINS];
+        let is_allowed = |sample: &&Sample| hint.is_none_or(|hint| turn(sample.hue, hue(hint.color)) < 35.0);
+        for sample in self.samples.iter().filter(is_allowed) {
+            let weight = chroma(sample.color).sqrt() * if sample.is_near_edge { 3.0 } else { 1.0 };
+            for (by, share) in [(-2.0, 1.0), (-1.0, 2.0), (0.0, 3.0), (1.0, 2.0), (2.0, 1.0)] {
+                votes[bin(sample.hue + by * BIN_DEGREES)] += weight * share * plausibility(sample.hue);
+            }
+        }
+        let peak = ((0..BINS).max_by(|&one, &other| votes[one].total_cmp(&votes[other]))? as f32 + 0.5) * BIN_DEGREES;
+        let near: Vec<_> = self.samples.iter().filter(is_allowed).filter(|it| turn(it.hue, peak) < 15.0).collect();
+        let color = Vec3::from([0, 1, 2].map(|channel| median(near.iter().map(|it| it.color[channel]).collect())));
+
+        let share = near.len() as f32 * Self::SAMPLE_SHARE;
+        let of_edge = near.iter().filter(|it| it.is_near_edge).count() as f32 * Self::SAMPLE_SHARE / Self::EDGE_SHARE;
+        // Light and shade change a backdrop's brightness, and hardly its saturation. A sky's or a meadow's varies.
+        let spread = median(near.iter().map(|it| it.color.normalize().distance(color.normalize())).collect());
+        let saturation = chroma(color) / color.max_element();
+        let is_backdrop = match plausibility(peak) {
+            _ if hint.is_some() => share > 0.005,
+            1.0 => saturation > 0.33 && spread < 0.09 && share > 0.1 && (of_edge > 0.3 || share > 0.25),
+            0.25 => saturation > 0.7 && spread < 0.04 && of_edge > 0.55,
+            _ => saturation > 0.45 && spread < 0.06 && of_edge > 0.4,
+        };
+        is_backdrop.then(|| Backdrop { color, reach: self.reach(hue(color)) })
+    }
+
+    /// The share of the picture that has about this backdrop's hue.
+    pub fn share_of(&self, backdrop: Backdrop) -> f32 {
+        [-3.0, 0.0, 3.0].iter().map(|by| self.shares[bin(hue(backdrop.color) + by * BIN_DEGREES)]).sum()
+    }
+
+    /// The reach stops short of a hue that the subject wears, such as purple before blue. Blends with the backdrop
+    /// thin out away from its hue, while a garment makes a second peak.
+    fn reach(&self, hue: f32) -> [f32; 2] {
+        let usual = usual_reach(hue);
+        [(usual[0], -1.0), (usual[1], 1.0)].map(|(usual, sign)| {
+            let mut valley = f32::MAX;
+            let mut turns = (2..).map(|bins| bins as f32 * BIN_DEGREES).take_while(|&turn| turn < usual);
+            let worn = turns.find(|turn| {
+                let share = self.shares[bin(hue + sign * turn)];
+                valley = valley.min(share);
+                *turn >= 20.0 && share > 0.012 + 3.0 * valley
+            });
+            worn.unwrap_or(usual)
+        })
+    }
+}
+
+/// How readily a hue is taken for a backdrop's: green and blue, then the rest, and last the hues of skin and wood.
+fn plausibility(hue: f32) -> f32 {
+    match hue {
+        80.0..255.0 => 1.0,
+        48.0..340.0 => 0.6,
+        _ => 0.25,
+    }
+}
+
+fn usual_reach(hue: f32) -> [f32; 2] {
+    let after = WEDGES.partition_point(|row| row[0] <= hue).clamp(1, WEDGES.len() - 1);
+    let [before, after] = [after - 1, after].map(|row| Vec3::from(WEDGES[row]));
+    let wedge = before.lerp(after, (hue - before.x) / (after.x - before.x));
+    [hue - wedge.y, wedge.z - hue]
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    let middle = values.len() / 2;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f32::total_cmp).1 }
+}
+
+fn chroma(color: Vec3) -> f32 {
+    color.max_element() - color.min_element()
+}
+
+/// HSV's, in degrees.
+fn hue(color: Vec3) -> f32 {
+    let most = color.max_position();
+    let lean = (color[(most + 1) % 3] - color[(most + 2) % 3]) / chroma(color).max(1e-6);
+    (120.0 * most as f32 + 60.0 * lean).rem_euclid(360.0)
+}
+
+/// The fullest colour of a hue.
+fn pure(hue: f32) -> Vec3 {
+    Vec3::from([0.0, 120.0, 240.0].map(|primary| (2.0 - turn(hue, primary) / 60.0).clamp(0.0, 1.0)))
+}
+
+/// Degrees between two hues, the short way round.
+fn turn(one: f32, other: f32) -> f32 {
+    ((one - other + 180.0).rem_euclid(360.0) - 180.0).abs()
+}
+
+fn bin(hue: f32) -> usize {
+    ((hue + 360.0) / BIN_DEGREES) as usize % BINS
+}

@@ -1,0 +1,134 @@
+//! ffmpeg and ffprobe, as child processes that end when they are dropped.
+
+use crate::Error;
+use std::{
+    ffi::OsString,
+    io::{self, BufRead, BufReader, Read},
+    path::Path,
+    process::{Child, ChildStdin, ChildStdout, Command, Stdio},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    thread::JoinHandle,
+};
+
+/// A sentence for users who lack ffmpeg.
+pub const HOW_TO_INSTALL_FFMPEG: &str = if cfg!(target_os = "macos") {
+    "Install it with `brew install ffmpeg`."
+} else if cfg!(windows) {
+    "Install it with `winget install ffmpeg`."
+} else {
+    "Install it with `sudo apt install ffmpeg`, or your system's like."
+};
+
+/// The version of the ffmpeg on the `PATH`, if it and its ffprobe both run.
+pub fn ffmpeg_version() -> Result<String, Error> {
+    let version = |program| {
+        let text = Process::start(program, |command| command.arg("-version"))?.answer().unwrap_or_default();
+        Ok(text.split_whitespace().nth(2).unwrap_or("unknown").to_owned())
+    };
+    version("ffmpeg").and_then(|found| version("ffprobe").map(|_| found))
+}
+
+/// The name by which ffmpeg takes a path for a file, whatever dash or colon it has.
+pub(crate) fn file_name(path: &Path) -> OsString {
+    [Path::new("file:"), path].map(Path::as_os_str).into_iter().collect()
+}
+
+/// The arguments that open a file. If it is a playlist, it can lead only to other files.
+pub(crate) fn input(path: &Path) -> [OsString; 4] {
+    ["-protocol_whitelist".into(), "file".into(), "-i".into(), file_name(path)]
+}
+
+pub(crate) struct Process {
+    child: Stopper,
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    complaint: Option<JoinHandle<Option<String>>>,
+}
+
+/// Ends a process from any thread, which wakes whoever is reading from it.
+#[derive(Clone)]
+pub(crate) struct Stopper(Arc<Mutex<Child>>);
+
+impl Stopper {
+    pub fn stop(&self) {
+        _ = self.lock().kill();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Child> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Process {
+    /// Should this program die first, the child meets a closed pipe, and ends too.
+    pub fn start(program: &'static str, arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Self, Error> {
+        let mut command = Command::new(program);
+        command.args(["-v", "error"]).env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
+        arguments(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|cause| Error::NoFfmpeg { program, cause })?;
+        let (output, errors) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
+        widen_pipe(&output);
+        let complaint = Some(std::thread::spawn(|| first_complaint(errors)));
+        let input = child.stdin.take().inspect(widen_pipe);
+        Ok(Self { input, child: Stopper(Arc::new(Mutex::new(child))), output, complaint })
+    }
+
+    pub fn stopper(&self) -> Stopper {
+        self.child.clone()
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        io::Write::write_all(self.input.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, bytes)
+    }
+
+    /// Waits for the end. Gives what it complained of, if anything, as an error if it failed.
+    pub fn finish(&mut self) -> Result<Option<String>, String> {
+        self.input = None;
+        let complaint = self.complaint.take().and_then(|reader| reader.join().ok()?);
+        match self.child.lock().wait() {
+            Ok(status) if status.success() => Ok(complaint),
+            Ok(status) => Err(complaint.unwrap_or_else(|| format!("ffmpeg stopped ({status})"))),
+            Err(cause) => Err(cause.to_string()),
+        }
+    }
+
+    /// All that it prints, or its complaint.
+    pub fn answer(mut self) -> Result<String, String> {
+        let mut bytes = Vec::new();
+        self.read_to_end(&mut bytes).map_err(|cause| cause.to_string())?;
+        self.finish().map(|_| String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+impl Read for Process {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.output.read(bytes)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.child.stop();
+        _ = self.child.lock().wait();
+    }
+}
+
+/// Reads to the end, so that the child never blocks. The first line is the cause, and the rest follow from it.
+fn first_complaint(errors: impl Read) -> Option<String> {
+    let mut lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
+    let first = lines.next();
+    lines.for_each(drop);
+    let line = String::from_utf8_lossy(&first?).into_owned();
+    // It starts with `[decoder @ address]` or `file:name:`, which tell the user nothing.
+    let cause = if line.starts_with('[') { line.split_once("] ") } else { line.rsplit_once(": ") };
+    Some(cause.map_or(&*line, |(_, cause)| cause).trim().to_owned())
+}
+
+/// Lets a pipe that carries frames hold more, so that its two ends wake each other less. Other files are left alone.
+#[cfg(target_os = "linux")]
+pub(crate) fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn widen_pipe<T>(_: &T) {}
