@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod bench;
 pub mod doctor;
+pub mod key;
 pub mod mood;
 pub mod music;
 pub mod paint;

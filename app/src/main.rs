@@ -29,6 +29,7 @@ enum Command {
     #[command(subcommand)]
     Music(commands::music::Music),
     Paint(commands::paint::Paint),
+    Key(commands::key::Key),
     Doctor(commands::doctor::Doctor),
 }
 
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
     let outcome: anyhow::Result<()> = match command {
         Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Paint(paint)) => paint.run(),
+        Some(Command::Key(key)) => key.run(),
         Some(Command::Mood(mood)) => mood.run(),
         Some(Command::Music(music)) => music.run(),
         Some(Command::Render(render)) => render.run(),

@@ -5,6 +5,7 @@ mod output;
 mod rewritten;
 mod scene;
 mod trust;
+mod video;
 mod view;
 
 pub use self::{
@@ -13,11 +14,12 @@ pub use self::{
     rewritten::Rewritten,
     scene::SceneOptions,
     trust::TrustOptions,
+    video::VideoOptions,
     view::{ViewOptions, size},
 };
 
 /// Parses `N` finite numbers with commas between them.
-fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+pub fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let number = |word: &str| word.trim().parse().ok().filter(|number: &f32| number.is_finite());
     let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| match N {

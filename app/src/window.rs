@@ -236,7 +236,7 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         if self.is_asked_to_end.load(Ordering::Relaxed) {
             return event_loop.exit();
         }
-        let pause = if self.controls.are_in_use() { BUSY } else { IDLE };
+        let pause = if self.controls.are_in_use() || self.studio.is_playing_video() { BUSY } else { IDLE };
         event_loop.set_control_flow(ControlFlow::wait_duration(pause));
         self.update();
         let Some(screen) = self.screen.as_mut().filter(|screen| !screen.is_busy()) else { return };

@@ -9,7 +9,6 @@ use moodroom_studio::Home;
 use std::{
     io::{Write, stdout},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
 };
 
 /// Say what works on this computer, and how to mend the rest.
@@ -118,10 +117,11 @@ fn headset() -> Finding {
 }
 
 fn ffmpeg() -> Finding {
-    let output = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
-    let version = output
-        .ok()
-        .and_then(|output| Some(String::from_utf8(output.stdout).ok()?.split_whitespace().nth(2)?.to_owned()));
-    let found = version.map_or("not on the PATH".into(), |version| format!("version {version}"));
-    Finding::Unused(format!("{found}; this build has no video features"))
+    match moodroom_video::ffmpeg_version() {
+        Ok(version) => Finding::Works(format!("version {version}")),
+        Err(_) => Finding::Missing(
+            "ffmpeg or ffprobe is not on the PATH, so only stills and animations can be keyed or shown".into(),
+            moodroom_video::HOW_TO_INSTALL_FFMPEG,
+        ),
+    }
 }

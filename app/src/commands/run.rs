@@ -33,9 +33,8 @@ pub struct Run {
     /// Use a headset. This build cannot, and carries on on the desktop.
     #[arg(long)]
     xr: bool,
-    /// Show a video in the room. This build cannot, and carries on without.
-    #[arg(long, value_name = "FILE")]
-    video: Option<PathBuf>,
+    #[command(flatten)]
+    video: crate::options::VideoOptions,
     /// Lay a PNG, JPEG or WebP picture on the canvas, to paint over.
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
@@ -57,6 +56,7 @@ impl Run {
         let mut notices = self.lacks();
         let sources = self.sources(&mut notices)?;
         let Ok(display) = Display::connect() else {
+            notices.extend(self.video.video.as_ref().map(|_| "a video needs a window, so --video is ignored".into()));
             notices.into_iter().for_each(|text| self.report(Event::Notice { text }));
             return self.take_picture();
         };
@@ -65,13 +65,13 @@ impl Run {
         let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
         self.picture.iter().for_each(|file| studio.open_picture(file));
+        self.video.show(&mut studio);
         display.show(studio, |event| self.report(event))
     }
 
     fn lacks(&self) -> Vec<String> {
         let lacks = [
             (self.xr, "this build has no headset support, so the studio opens on the desktop"),
-            (self.video.is_some(), "this build cannot show video, so --video is ignored"),
             (self.lang == Some(Language::Zh), "this build has no Chinese interface, so it is in English"),
         ];
         lacks.into_iter().filter(|&(was_asked, _)| was_asked).map(|(_, notice)| notice.into()).collect()

@@ -112,6 +112,7 @@ fn general(stroke: Keystroke) -> Option<Action> {
         KeyCode::KeyM => Action::Toggle(Panel::Music),
         KeyCode::KeyO => Action::Toggle(Panel::Mood),
         KeyCode::KeyV => Action::Toggle(Panel::Video),
+        KeyCode::KeyK => Action::Video(moodroom_studio::VideoAction::PlayOrPause),
         KeyCode::Tab => Action::Toggle(Panel::Inspector),
         _ => return None,
     })

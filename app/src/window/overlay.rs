@@ -13,6 +13,8 @@ mod palette;
 mod player;
 mod sheet;
 mod theme;
+mod video;
+mod video_panel;
 
 use egui::{ViewportId, epaint::ClippedPrimitive};
 use egui_system_font_provider::SystemFontProvider;
@@ -45,6 +47,7 @@ pub struct Overlay {
     window: Arc<Window>,
     input: egui_winit::State,
     renderer: egui_wgpu::Renderer,
+    monitor: video::Monitor,
     layout: Layout,
     /// What the last frame showed, unless another is needed anyway.
     shown: Option<Shown>,
@@ -62,6 +65,7 @@ impl Overlay {
         let mut overlay = Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(side)),
             renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
+            monitor: video::Monitor::default(),
             layout: Layout::default(),
             shown: None,
             cards: Vec::new(),
@@ -84,6 +88,12 @@ impl Overlay {
             _ => return,
         }
         _ = self.input.on_window_event(&self.window, event);
+    }
+
+    /// Takes the video's newest frame.
+    pub fn show_video(&mut self, gpu: &Gpu, keyed: Option<&wgpu::TextureView>, interface: &Interface) {
+        self.monitor.show(gpu, &mut self.renderer, keyed, video::height(&self.layout, interface));
+        self.monitor.publish(self.input.egui_ctx());
     }
 
     pub fn is_typing(&self) -> bool {
@@ -168,6 +178,7 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
     if shown.is_opening {
         return guidance::curtain(page, layout);
     }
+    shown.interface.video.iter().for_each(|face| video::overlay(page, layout, face));
     shown.marker.iter().for_each(|outline| marker::draw(page, layout, outline));
     shown.gizmo.draw(page, layout);
     let player = player::card(page, layout.column(), music);
@@ -188,7 +199,7 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
         sheet::show(page, layout, panel, |ui, actions| match panel {
             Panel::Music => music_panel::show(ui, music, actions),
             Panel::Mood => mood_panel::show(ui, mood.as_ref(), critique, actions),
-            Panel::Video => {}
+            Panel::Video => video_panel::show(ui, shown.interface.video.as_ref(), actions),
             Panel::Inspector => inspector_panel::show(ui, inspector.as_deref(), &shown.declared, actions),
         });
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use glam::Vec2;
 use moodroom_assets::{Camera, Ray, Revision, Scene};
 use moodroom_renderer::{Gpu, Problem, Renderer, Settings, View};
-use moodroom_studio::{Action, Studio};
+use moodroom_studio::{Action, Projector, Studio};
 use std::{
     sync::{Arc, OnceLock},
     time::{Duration, Instant},
@@ -50,6 +50,7 @@ pub struct Screen {
     fault: Arc<OnceLock<String>>,
     renderer: Renderer,
     true_colors: Option<TrueColors>,
+    projector: Projector,
     view: View,
     blitter: TextureBlitter,
     /// The scene without the overlay. It is `None` when the surface needs configuring.
@@ -88,6 +89,7 @@ impl Screen {
             presenter: Presenter::new(gpu.queue.clone(), proxy),
             overlay: Overlay::new(window, &gpu, config.format),
             renderer: Renderer::new(&gpu, scene)?,
+            projector: Projector::new(&gpu),
             view: View::new(&gpu, Settings::default()),
             blitter: TextureBlitter::new(&gpu.device, config.format),
             true_colors: None,
@@ -135,7 +137,10 @@ impl Screen {
     /// Says whether there is anything new to be seen, and if so has the window redrawn.
     pub fn ask_for_frame(&mut self, studio: &Studio, pointer: Option<Vec2>) -> bool {
         let is_due = !self.is_hidden()
-            && (self.owes_frame || self.needs_scene(studio) || self.overlay.differs_from(&self.shown(studio, pointer)));
+            && (self.owes_frame
+                || self.projector.is_due(studio)
+                || self.needs_scene(studio)
+                || self.overlay.differs_from(&self.shown(studio, pointer)));
         if is_due && Instant::now() >= self.retry_at {
             self.window.request_redraw();
         } else {
@@ -158,7 +163,9 @@ impl Screen {
         };
         let target = frame.texture.create_view(&Default::default());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if self.needs_scene(studio) {
+        let has_new_video = self.projector.project(studio, &mut self.renderer, actions);
+        self.overlay.show_video(&self.gpu, self.projector.texture(), &studio.interface());
+        if has_new_video || self.needs_scene(studio) {
             self.draw_scene(&mut encoder, studio, &picture)?;
         }
         self.blitter.copy(&self.gpu.device, &mut encoder, &picture, &target);

@@ -25,6 +25,8 @@ pub struct Interface {
     pub critique: crate::Critique,
     /// The music player.
     pub music: NowPlaying,
+    /// The video, if there is one.
+    pub video: Option<crate::VideoFace>,
     /// How much of the bake is done, in percent, while there is one.
     pub bake: Option<u8>,
     /// What the visitor was lately told, oldest first.
@@ -180,6 +182,15 @@ pub enum Event {
     SceneSaved,
     /// The scene has followed a change to its files.
     Reloaded,
+    /// A video began, or was paused or played, or ended.
+    Video {
+        /// Its file's name.
+        name: String,
+        /// Whether it runs.
+        playing: bool,
+        /// Where it is.
+        seconds: f32,
+    },
     /// The light is final, and cached if it can be.
     Baked,
     /// Something is missing or went wrong, and the studio carries on.

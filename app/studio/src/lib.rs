@@ -27,6 +27,7 @@ mod body;
 mod critic;
 mod easel;
 mod editor;
+mod film;
 mod hand;
 mod home;
 mod input;
@@ -45,6 +46,7 @@ pub use self::{
     critic::{Critique, Heat, MoodAction, Siglip},
     easel::{Paint, Palette},
     editor::{Inspect, Inspector, Selection, graded},
+    film::{Projector, Venue, VideoAction, VideoFace, VideoSettings, VideoTool},
     home::Home,
     input::{Action, Clearing, Input},
     interface::{Event, Interface, Mode, Panel},

@@ -5,6 +5,7 @@ mod aiming;
 mod editing;
 mod moving;
 mod painting;
+mod screening;
 mod site;
 mod viewing;
 
@@ -137,6 +138,7 @@ impl Studio {
             mood: self.critic.mood(),
             critique: self.critic.face(),
             music: self.music.now_playing(self.panel == Some(Panel::Music)),
+            video: site.film.face(self.panel == Some(Panel::Video)),
             bake: site.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 impl Studio {
     pub(super) fn act(&mut self, action: &Action) {
-        if self.inspect(action) {
+        if self.act_on_video(action) || self.inspect(action) {
             return;
         }
         self.paint(action);
@@ -57,8 +57,8 @@ impl Studio {
         match extension.as_str() {
             _ if Music::plays(file) => self.music.open(file, &mut self.events),
             "glb" | "gltf" | "toml" => self.move_to(file),
-            "png" | "jpg" | "jpeg" | "webp" => self.open_picture(file),
-            _ => self.tell(format!("the studio has no use for {}", file.display())),
+            "png" | "jpg" | "jpeg" | "webp" if self.panel != Some(crate::Panel::Video) => self.open_picture(file),
+            _ => self.show_video(file, crate::Venue::Figure),
         }
     }
 }

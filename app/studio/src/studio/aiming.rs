@@ -42,13 +42,13 @@ impl Site {
         if self.walker.is_seated() {
             return Some(Target::Standing);
         }
-        let hit = self.picker.cast_where(self.walker.gaze(), REACH, |id| !self.hand.carried().contains(&id))?;
+        let hit = self.picker.cast_where(self.walker.gaze(), REACH, |id| !self.intangibles().contains(&id))?;
         self.walker.seat_at(&self.scene, hit.object, hit.position).map(Target::Seat)
     }
 
     fn under_crosshair(&self) -> Option<Target> {
         let gaze = self.walker.gaze();
-        let hit = self.picker.cast_where(gaze, REACH, |id| !self.hand.carried().contains(&id));
+        let hit = self.picker.cast_where(gaze, REACH, |id| !self.intangibles().contains(&id));
         match hit {
             Some(hit) if hit.front && self.easel.canvas() == Some(hit.object) => Some(Target::Canvas),
             Some(hit) if self.player_parts.contains(&hit.object) => Some(Target::Player),

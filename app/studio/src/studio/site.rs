@@ -6,6 +6,7 @@ use crate::{
     baking::{Baking, Glimpse},
     easel::Easel,
     editor::Editor,
+    film::Film,
     hand::Hand,
     place::parts_of,
     walker::Walker,
@@ -31,6 +32,7 @@ pub(super) struct Site {
     pub hand: Hand,
     pub easel: Easel,
     pub editor: Option<Editor>,
+    pub film: Film,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
 }
@@ -56,6 +58,7 @@ impl Site {
             hand: Hand::new(&scene, brushes),
             easel: Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events),
             editor: source.map(|source| Editor::new(source, fault, &options.home, events)),
+            film: Film::default(),
             player_parts: player.map_or_else(Vec::new, |player| parts_of(&scene, player)),
             scene,
             picker,
@@ -67,7 +70,7 @@ impl Site {
     pub fn travel(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
         self.clearing = input.clearing;
         self.picker.follow(&self.scene);
-        self.walker.follow(&self.scene, &self.picker, self.hand.carried(), dt, events);
+        self.walker.follow(&self.scene, &self.picker, &self.intangibles(), dt, events);
         let goal = f32::from(self.mode == Mode::Painting);
         if self.glide != goal {
             self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
@@ -85,6 +88,7 @@ impl Site {
         let world_from_view = self.camera_at(self.glide).world_from_view;
         self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
         self.easel.update(&mut self.scene, events);
+        self.roll_film(dt, events);
         if let Some(baking) = &mut self.baking {
             baking.update(&mut self.scene, self.mode == Mode::Painting, dt, events);
         }

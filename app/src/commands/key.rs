@@ -1,0 +1,184 @@
+//! `moodroom key`
+
+mod background;
+mod controls;
+
+use crate::options::check_output;
+use anyhow::{Result, bail, ensure};
+use background::Background;
+use clap::{Args, builder::TypedValueParser};
+use controls::ControlOptions;
+use indicatif::{ProgressBar, ProgressStyle};
+use moodroom_renderer::Gpu;
+use moodroom_video::{Backdrop, Clip, Controls, Error, Keyer, Matte, Output, Reading, Writer};
+use std::{
+    io::{IsTerminal, stdout},
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, SyncSender, sync_channel},
+    },
+    time::Duration,
+};
+
+/// Where to look for a backdrop, as shares of a clip's length, if its first frame has none.
+const GLANCES: [f64; 5] = [0.5, 0.25, 0.75, 0.1, 0.9];
+
+/// Cut the backdrop out of green-screen footage, or of a still.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  moodroom key talk.mp4 -o talk.webm\n  moodroom key talk.mp4 -o talk-on-beach.mp4 --over beach.jpg"
+)]
+pub struct Key {
+    /// A video, an animation or a still.
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A .png; frames such as a-%04d.png; a .webm; a ProRes .mov; an .mp4, with --over; or - for raw RGBA.
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, value_parser = output())]
+    output: Output,
+    /// Lay the subject over a picture, a video or a colour such as '#ffffff'.
+    #[arg(long, value_name = "BACKGROUND", allow_hyphen_values = true)]
+    over: Option<PathBuf>,
+    #[command(flatten)]
+    controls: ControlOptions,
+}
+
+fn output() -> impl TypedValueParser<Value = Output> {
+    let named = |path: PathBuf| Output::named(path).ok_or("its name must end in .png, .webm, .mov or .mp4, or be -");
+    clap::builder::PathBufValueParser::new().try_map(named)
+}
+
+impl Key {
+    pub fn run(self) -> Result<()> {
+        let controls = self.controls.controls();
+        self.check_output(&controls)?;
+        let (gpu, clip) = std::thread::scope(|scope| {
+            let clip = scope.spawn(|| Clip::open(&self.input));
+            (Gpu::headless(), clip.join().expect("opening a clip does not panic"))
+        });
+        let (clip, gpu) = (clip?, gpu?);
+        let background = self.over.as_deref().map(|name| Background::open(name, clip.size())).transpose()?;
+        let (is_interrupted, writer) = (self.catch_interruption()?, self.output.start(&clip)?);
+
+        // Decoding, keying and writing overlap.
+        let (keyed, to_write) = sync_channel(1);
+        let (keying, writer) = std::thread::scope(|scope| {
+            let writing = scope.spawn(|| write(to_write, writer, background, self.progress_bar(&clip)));
+            let keying = self.key(&clip, Keyer::new(&gpu.device, &gpu.queue), &controls, keyed, &is_interrupted);
+            (keying, writing.join().expect("writing does not panic"))
+        });
+        ensure!(!is_interrupted.load(Ordering::Relaxed), "interrupted, so nothing was written");
+        let (writer, remarks) = (writer?, keying?);
+        writer.finish()?;
+        remarks.iter().for_each(|remark| eprintln!("moodroom: {remark}"));
+        Ok(())
+    }
+
+    fn check_output(&self, controls: &Controls) -> Result<()> {
+        let Some(path) = self.output.path() else {
+            ensure!(!stdout().is_terminal(), "raw frames would fill this terminal: send them to a pipe or a file");
+            return Ok(());
+        };
+        let is_opaque = self.over.is_some() || controls.show_matte;
+        let name = path.display();
+        ensure!(is_opaque || self.output.keeps_alpha(), "{name} cannot hold alpha: use .webm or .mov, or add --over");
+        let inputs = || [&self.input].into_iter().chain(&self.over);
+        check_output(path, inputs())?;
+        // A sequence's pattern is not the name of any file that it writes.
+        let names = inputs().filter_map(|input| input.file_name()?.to_str()).filter(|it| self.output.could_write(it));
+        names.into_iter().try_for_each(|name| check_output(&path.with_file_name(name), inputs()))
+    }
+
+    /// Ctrl+C then ends the work in good order, which removes the unfinished files. A second one ends it at once.
+    fn catch_interruption(&self) -> Result<Arc<AtomicBool>> {
+        let flag = Arc::<AtomicBool>::default();
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            if self.output.path().is_some() {
+                signal_hook::flag::register_conditional_default(signal, flag.clone())?;
+                signal_hook::flag::register(signal, flag.clone())?;
+            }
+        }
+        Ok(flag)
+    }
+
+    fn progress_bar(&self, clip: &Clip) -> ProgressBar {
+        let (bar, template) = match clip.duration() {
+            _ if self.output.is_still() => return ProgressBar::hidden(),
+            Some(length) => {
+                let frames = (length.as_secs_f64() * clip.frame_rate()).round() as u64;
+                (ProgressBar::new(frames), "keying {wide_bar} frame {pos} of {len}, {eta} left")
+            }
+            None => (ProgressBar::no_length(), "keying frame {pos}"),
+        };
+        bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
+    }
+
+    /// Gives what the user should know about the result.
+    fn key(
+        &self,
+        clip: &Clip,
+        mut keyer: Keyer,
+        controls: &Controls,
+        keyed: SyncSender<(Reading, Duration)>,
+        is_interrupted: &AtomicBool,
+    ) -> Result<Vec<String>> {
+        let (name, mut remarks, mut left_whole) = (self.input.display(), Vec::new(), 0);
+        for (index, frame) in clip.frames(Duration::ZERO)?.enumerate() {
+            let frame = match frame {
+                Err(damage @ Error::Damaged { .. }) => {
+                    remarks.push(damage.to_string());
+                    break;
+                }
+                Ok(_) if index > 0 && self.output.is_still() => {
+                    remarks.push(format!(
+                        "only the first frame of {name} was written; for all, use a name like a-%04d.png"
+                    ));
+                    break;
+                }
+                frame => frame?,
+            };
+            let reading =
+                keyer.read(&frame, controls).map_err(|cause| anyhow::anyhow!("cannot key {name}: {cause}"))?;
+            if reading.matte == Matte::NoBackdrop {
+                if index == 0 && (self.output.is_still() || !has_backdrop_later(clip)) {
+                    bail!("found no backdrop in {name}. If it has one, give its colour, as in --key '#30a040'");
+                }
+                left_whole += 1;
+            }
+            // If the writer has gone, it has an error of its own to give.
+            if keyed.send((reading, frame.time())).is_err() || is_interrupted.load(Ordering::Relaxed) {
+                break;
+            }
+        }
+        remarks
+            .extend((left_whole > 0).then(|| format!("frames of {name} with no backdrop, left whole: {left_whole}")));
+        Ok(remarks)
+    }
+}
+
+fn has_backdrop_later(clip: &Clip) -> bool {
+    let backdrop_at = |time| Backdrop::find(&clip.frames(time).ok()?.next()?.ok()?);
+    clip.duration().is_some_and(|length| GLANCES.iter().any(|&share| backdrop_at(length.mul_f64(share)).is_some()))
+}
+
+fn write(
+    keyed: Receiver<(Reading, Duration)>,
+    mut writer: Writer,
+    background: Option<Background>,
+    bar: ProgressBar,
+) -> Result<Writer> {
+    let (mut background, bar) =
+        (background.map(Background::start), bar.with_finish(indicatif::ProgressFinish::AndClear));
+    for (reading, time) in keyed {
+        if let Some(behind) = &mut background {
+            let mut picture = reading.into_image()?;
+            behind.at(time)?.put_behind(&mut picture);
+            writer.write(&picture)?;
+        } else {
+            reading.with_pixels(|rgba| writer.write(rgba))??;
+        }
+        bar.inc(1);
+    }
+    Ok(writer)
+}
