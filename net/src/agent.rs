@@ -139,8 +139,14 @@ impl Request<'_> {
     }
 
     fn without_stray_secrets(&self, mut url: Url) -> Url {
-        let is_secret =
-            |name: &str, value: &str| self.secrets.iter().any(|own| own.0 == name && own.1.as_str() == value);
+        // A sign-on page is sent the whole address that was asked for, as one parameter.
+        let is_secret = |name: &str, value: &str| {
+            self.secrets.iter().any(|(own_name, own_value)| {
+                let pair =
+                    url::form_urlencoded::Serializer::new(String::new()).append_pair(own_name, own_value).finish();
+                (*own_name == name && own_value == value) || value.contains(&pair)
+            })
+        };
         if !shares_secrets(&self.url, &url) && url.query_pairs().any(|(name, value)| is_secret(&name, &value)) {
             let kept: Vec<_> = url.query_pairs().into_owned().filter(|(name, value)| !is_secret(name, value)).collect();
             url.query_pairs_mut().clear().extend_pairs(kept);

@@ -1,7 +1,7 @@
 use crate::server::{Answer, Request, Server};
 use crate::{failure, noise, read_all, titles};
 use md5::{Digest, Md5};
-use moodroom_net::{Agent, Fault, Netease, Service, Subsonic};
+use moodroom_net::{Agent, Fault, Netease, Service, Subsonic, Url};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -109,12 +109,16 @@ fn a_login_that_the_server_repeats_reaches_no_error_and_no_other_host() {
     let server = Server::start(move |request, answer| match request.path() {
         _ if request.parameter("p").is_empty() => refuse(answer, 41, ""),
         "/rest/ping.view" => ok(answer, json!({})),
-        "/rest/stream.view" => answer.redirect(&format!("{elsewhere}/?{}", request.url.query().unwrap())),
+        "/rest/stream.view" => {
+            let mut location = Url::parse(&format!("{elsewhere}/?{}", request.url.query().unwrap())).unwrap();
+            location.query_pairs_mut().append_pair("back", request.url.as_str());
+            answer.redirect(location.as_str())
+        }
         _ => refuse(answer, 0, &format!("{PASSWORD} in {}", request.url)),
     });
     let subsonic = client(&server);
     assert!(subsonic.open("7").is_ok());
-    assert_eq!(["id", "u", "p"].map(|name| other.requests()[0].parameter(name)), ["7", "", ""]);
+    assert_eq!(["id", "u", "p", "back"].map(|name| other.requests()[0].parameter(name)), ["7", "", "", ""]);
     let error = format!("{:?}", failure(subsonic.search("a")));
     assert!(!error.contains(PASSWORD) && !error.contains(&hex(PASSWORD)), "{error}");
 }

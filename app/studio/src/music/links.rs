@@ -56,7 +56,8 @@ impl Links {
 
 impl Provider for Links {
     fn name(&self) -> String {
-        self.start.as_ref().map_or_else(String::new, |link| format!("{} at {}", link.title(), link.server()))
+        let (title, server) = self.start.as_ref().map(|link| (link.title(), link.server())).unwrap_or_default();
+        if title == server { server } else { format!("{title} at {server}") }
     }
 
     fn tracks(&self, query: &Query) -> Tracks {
