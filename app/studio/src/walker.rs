@@ -153,9 +153,17 @@ impl Walker {
         self.seating.rise();
     }
 
-    /// Keeps the map and the footing true to the scene, which `picker` has followed.
-    pub fn follow(&mut self, scene: &Scene, picker: &Picker, carried: &[ObjectId], dt: f32, events: &mut Vec<Event>) {
-        self.rules.ignored = carried.iter().copied().collect();
+    /// Keeps the map and the footing true to the scene, which `picker` has followed. What is `portable` is never in
+    /// the way.
+    pub fn follow(
+        &mut self,
+        scene: &Scene,
+        picker: &Picker,
+        portable: BTreeSet<ObjectId>,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
+        self.rules.ignored = portable;
         let changed = self.changed_objects(scene);
         for &id in &changed {
             _ = if is_water(scene, id) { self.rules.water.insert(id) } else { self.rules.water.remove(&id) };

@@ -2,13 +2,16 @@
 //! the blue sky shining through its walls.
 
 use glam::Vec3;
-use moodroom_assets::{Alpha, BakedLight, LightMode, Picker, ProbeGrid, Ray, Scene, SkyMap, Slot};
+use moodroom_assets::{Alpha, BakedLight, LightMode, Picker, ProbeGrid, Ray, Scene, SkyMap, Slot, luminance};
 use std::f32::consts::PI;
 
 const PATHS: u32 = 2048;
 const BOUNCES: usize = 5;
-/// What a texture is taken to multiply by, as decoding it would take longer than all the rest.
-const USUAL_TEXEL: f32 = 0.45;
+/// What a texture is taken to multiply by, as decoding it would take longer than all the rest. Wood, stone
+/// and cloth are mostly warm.
+const USUAL_TEXEL: Vec3 = Vec3::new(0.54, 0.47, 0.38);
+/// The share of its tint that the probe keeps. The blue of one skylit spot would be wrong for all the rest.
+const TINT: f32 = 0.5;
 /// Metres by which a ray starts clear of its surface.
 const LIFT: f32 = 2e-3;
 /// No side gets less than this share of the mean. The probe lights the whole scene, and is true of one point.
@@ -41,7 +44,7 @@ impl Glimpse {
                     openness += f32::from(bounce == 0) / PATHS as f32;
                     break;
                 };
-                let texel = |slot| if placed.material.textures.contains_key(&slot) { USUAL_TEXEL } else { 1.0 };
+                let texel = |slot| if placed.material.textures.contains_key(&slot) { USUAL_TEXEL } else { Vec3::ONE };
                 light += kept * placed.material.emissive * texel(Slot::Emissive);
                 kept *= placed.material.base_color.truncate() * texel(Slot::BaseColor);
                 (origin, direction) =
@@ -64,7 +67,8 @@ impl Glimpse {
 
     /// `None` where an unbaked scene looks better: out of doors, and under lights that a bake would take over.
     pub fn light(&self, scene: &Scene) -> Option<BakedLight> {
-        let (lighting, [mean, x, y, z]) = (scene.lighting(), self.probe);
+        let [mean, x, y, z] = self.probe.map(|band| Vec3::splat(luminance(band)).lerp(band, TINT));
+        let lighting = scene.lighting();
         let mut modes = lighting.lamps.iter().map(|lamp| lamp.light.mode).chain(lighting.sun.map(|sun| sun.mode));
         if self.openness > 0.3 || !mean.is_finite() || modes.any(|mode| mode == LightMode::Baked) {
             return None;

@@ -65,10 +65,10 @@ fn the_old_light_stays_until_edits_pause_and_painting_ends_and_then_the_last_edi
 fn a_glimpse_inside_a_glowing_box_is_the_sum_of_its_bounces_and_outside_there_is_none() {
     let mut scene = Scene::new();
     let id = block(&mut scene, Vec3::splat(4.0), Vec3::ZERO);
-    scene.edit_material(scene.placed(id).unwrap().shape.material, |it| it.emissive = Vec3::X);
+    scene.edit_material(scene.placed(id).unwrap().shape.material, |it| it.emissive = Vec3::ONE);
     scene.set_sky(Sky::Uniform(Vec3::Z));
     let light = |eye| Glimpse::from(eye, &scene, &Picker::new(&scene)).light(&scene);
     let [mean, ..] = light(Vec3::ONE).unwrap().probes.unwrap().probes[0];
-    assert!(mean.distance(Vec3::X / (1.0 - 0.5)) < 0.1, "{mean}");
+    assert!(mean.abs_diff_eq(Vec3::ONE / (1.0 - 0.5), 0.1), "{mean}");
     assert!(light(Vec3::splat(9.0)).is_none());
 }

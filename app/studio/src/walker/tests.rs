@@ -29,7 +29,7 @@ impl Visit {
     /// Gives the feet after a second.
     fn walk(&mut self, walk: Vec2) -> Vec3 {
         self.picker.follow(&self.scene);
-        self.walker.follow(&self.scene, &self.picker, &[], 1.0, &mut Vec::new());
+        self.walker.follow(&self.scene, &self.picker, BTreeSet::new(), 1.0, &mut Vec::new());
         self.walker.walk(&Input { walk, ..Input::default() }, 1.0, &self.picker, None, &mut Vec::new());
         self.walker.stance.feet
     }
