@@ -12,7 +12,6 @@ use moodroom_assets::{
 };
 use moodroom_audio::Programme;
 use moodroom_baker::Quality;
-use moodroom_ml::{Model, Reader};
 use moodroom_painting::{Brush, Density, Painter, Stroke};
 use moodroom_renderer::{Gpu, Renderer};
 use std::{io::Cursor, time::Duration};
@@ -32,7 +31,6 @@ pub const ALL: &[Feature] = &[
     Feature { name: "bake/draft", small: (20, "objects"), time: bake },
     Feature { name: "paint/stroke", small: (30, "centimetres"), time: stroke },
     Feature { name: "paint/undo", small: (30, "centimetres"), time: undo },
-    Feature { name: "mood/read", small: (500_000, "pixels"), time: read_mood },
     Feature { name: "music/compose", small: (3, "seconds"), time: compose },
     Feature { name: "net/list", small: (1000, "songs"), time: crate::servers::list },
     Feature { name: "net/radio", small: (60, "seconds"), time: crate::servers::radio },
@@ -122,15 +120,6 @@ fn undo(centimetres: u32, watch: &mut Stopwatch) -> Result<()> {
     while watch.wants_more() {
         painter.paint(&mut scene, stroke.clone())?;
         ensure!(watch.time(|| painter.undo(&mut scene)), "there was nothing to undo");
-    }
-    Ok(())
-}
-
-fn read_mood(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
-    let (reader, side) = (Reader::new(&Model::Builtin)?, pixels.isqrt());
-    let picture = image::RgbImage::from_fn(side, side, |x, y| image::Rgb([x, y, x ^ y].map(|ramp| ramp as u8))).into();
-    while watch.wants_more() {
-        watch.time(|| reader.read(&picture))?;
     }
     Ok(())
 }

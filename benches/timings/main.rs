@@ -5,6 +5,7 @@
 mod brushes;
 mod features;
 mod frames;
+mod mood;
 mod navigation;
 mod prefabs;
 mod scenes;
@@ -20,7 +21,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(&word.to_lowercase()));
-    let features = || features::ALL.iter().chain(brushes::ALL).chain(navigation::ALL);
+    let features = || features::ALL.iter().chain(brushes::ALL).chain(mood::ALL).chain(navigation::ALL);
     let names: Vec<_> = frames::ALL.iter().map(|case| case.0).chain(features().map(|feature| feature.name)).collect();
     ensure!(names.iter().any(|name| is_wanted(name)), "no timing has such a name; there are: {}", names.join(", "));
 

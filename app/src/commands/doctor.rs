@@ -3,7 +3,7 @@
 use crate::window::Display;
 use anyhow::Result;
 use moodroom_assets::{Camera, Scene};
-use moodroom_ml::{Model, Reader};
+use moodroom_ml::{Model, Models, Stored};
 use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::Home;
 use std::{
@@ -30,7 +30,7 @@ impl Doctor {
             ("GPU", &gpu),
             ("display", &display),
             ("sound", &sound),
-            ("model", &model),
+            ("model", &|| model(&Models::at(home.models()))),
             ("saved work", &|| folder(&home.data)),
             ("cache", &|| folder(&home.cache)),
             ("headset", &headset),
@@ -83,10 +83,24 @@ fn sound() -> Finding {
     moodroom_audio::describe_device().map_or_else(|error| Finding::Missing(error.to_string(), remedy), Finding::Works)
 }
 
-fn model() -> Finding {
-    match Reader::new(&Model::Builtin).and_then(|reader| reader.read(&image::DynamicImage::new_rgb8(16, 16))) {
-        Ok(_) => Finding::Works("the built-in mood model runs, and needs no download".into()),
-        Err(error) => Finding::Missing(error.to_string(), "It is part of the program: build moodroom again."),
+fn model(models: &Models) -> Finding {
+    let (stored, path) = (models.siglip(), models.siglip_path());
+    let model = if stored == Stored::Whole { Model::Siglip } else { Model::Builtin };
+    let remedy = "`moodroom mood PICTURE --model siglip` downloads it (372 MB), and so does Y in the studio.";
+    match (models.load(&model).and_then(|reader| reader.read(&image::DynamicImage::new_rgb8(16, 16))), stored) {
+        (Err(error), _) => Finding::Missing(error.to_string(), "Use --model builtin, or build moodroom again."),
+        (Ok(_), Stored::Whole) => Finding::Works(format!("SigLIP runs, from {}", path.display())),
+        (Ok(_), Stored::Damaged) => {
+            Finding::Missing(format!("SigLIP's {} is damaged, so the built-in model reads", path.display()), remedy)
+        }
+        (Ok(_), Stored::Part(bytes)) => {
+            let percent = 100 * bytes / Models::SIGLIP_BYTES;
+            let share = if bytes == 0 { "not".into() } else { format!("{percent}%") };
+            Finding::Works(format!(
+                "the built-in model runs; SigLIP reads better, and is {share} downloaded\n{:21}{remedy}",
+                ""
+            ))
+        }
     }
 }
 

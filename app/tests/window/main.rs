@@ -3,6 +3,7 @@
 
 mod baking;
 mod desktop;
+mod mood;
 mod dropping;
 mod inspector;
 mod music;
