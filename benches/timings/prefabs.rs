@@ -20,15 +20,11 @@ table = [
   { name = 'legs', prefab = 'leg', at = [0.4, 0, 0.4], mirror = ['x', 'z'], material = 'iron' },
 ]";
 
-/// Every tenth instance overrides a field two prefabs down, each with a value of its own.
+/// Every instance overrides a field two prefabs down, each with a value of its own.
 fn hall(instances: u32) -> Result<NamedTempFile> {
     let instance = |index: u32| {
         let (x, z) = (index % 100 * 2, index / 100 * 2);
-        let change = if index.is_multiple_of(10) {
-            format!(", overrides.'legs/post'.color = '#{index:06x}'")
-        } else {
-            String::new()
-        };
+        let change = format!(", overrides.'legs/post'.color = '#{index:06x}'");
         format!(
             "  {{ name = 'table {index}', prefab = 'table', at = [{x}, 0, {z}], turn = [0, {}, 0]{change} }},\n",
             index % 90

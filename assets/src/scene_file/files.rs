@@ -75,7 +75,11 @@ impl<'a> Files<'a> {
     pub fn path(&self, name: &Value) -> Result<PathBuf> {
         let written = name.text().ok_or_else(|| name.at.fault("expected a file's name, in quotes"))?;
         let from = self.texts[name.at.file as usize].0.parent().unwrap_or(Path::new(""));
-        if let Some(model) = self.source.model.as_ref().filter(|model| model.to_string_lossy() == written) {
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_same = |model: &&PathBuf| {
+            model.to_string_lossy() == written || real(model).is_some_and(|model| Some(model) == real(written.as_ref()))
+        };
+        if let Some(model) = self.source.model.as_ref().filter(is_same) {
             return Ok(model.clone());
         }
         let path = tidied(&from.join(written.replace('\\', "/")));

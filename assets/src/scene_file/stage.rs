@@ -14,7 +14,7 @@ use super::{
     things::{MOST_OBJECTS, Meshes, Thing, Things, too_many_objects},
     value::{Field, Value},
 };
-use crate::{Content, Material, MaterialId, MeshId, Model, Object, ObjectId, Scene};
+use crate::{Content, Material, MaterialId, Mesh, MeshId, Model, Object, ObjectId, Scene};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -58,8 +58,7 @@ impl Stage {
 
         let mut scene = base.as_ref().map_or_else(Scene::new, |base| Scene::clone(&base.scene));
         let materials = materials.add_to(&mut scene, &drawn?);
-        let (addresses, warnings, models, shapes) = Default::default();
-        let library_ref = &library;
+        let (addresses, warnings, models, shapes, tints) = Default::default();
         let mut builder = Builder {
             scene,
             marks,
@@ -68,7 +67,8 @@ impl Stage {
             warnings,
             models,
             shapes,
-            library: library_ref,
+            tints,
+            library: &library,
             source,
             files,
             memo,
@@ -106,6 +106,7 @@ struct Builder<'a, 'b> {
     models: FxHashMap<(u32, String), AddedModel>,
     /// By the key of their recipe.
     shapes: FxHashMap<u64, Vec<(MeshId, MaterialId)>>,
+    tints: FxHashMap<(MaterialId, [u32; 3]), MaterialId>,
     library: &'a Library,
     source: &'a SceneSource,
     files: &'a mut Files<'b>,
@@ -138,7 +139,10 @@ impl Builder<'_, '_> {
         for thing in &things.list {
             let (part, placing) = (&thing.instance.part, &thing.instance.part.placing);
             let meshes = thing.recipe.map_or(&[][..], |key| &meshes[&key]);
-            let shapes = self.shapes_of(thing.recipe, meshes).map_err(|fault| fault.or_at(part.value.at))?;
+            let mut shapes = self.shapes_of(thing.recipe, meshes).map_err(|fault| fault.or_at(part.value.at))?;
+            if let Some(&(_, color)) = thing.color.filter(|_| things.is_crowd) {
+                shapes.iter_mut().for_each(|(_, material)| *material = self.tinted(*material, color));
+            }
             let whole = match (&part.form, &shapes[..]) {
                 (&Form::Light(light), _) if !thing.is_group => Object::light(light),
                 (_, &[(mesh, material)]) => Object::shape(mesh, material),
@@ -163,17 +167,20 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    fn tinted(&mut self, plain: MaterialId, color: Vec3) -> MaterialId {
+        *self.tints.entry((plain, color.to_array().map(f32::to_bits))).or_insert_with(|| {
+            let plain = self.scene.material(plain).cloned().unwrap_or_default();
+            self.scene.add_material(Material { base_color: plain.base_color * color.extend(1.0), ..plain })
+        })
+    }
+
     fn add(&mut self, object: Object, address: &Address) -> ObjectId {
         let id = self.scene.add(object);
         self.addresses.insert(id, address.clone());
         id
     }
 
-    fn shapes_of(
-        &mut self,
-        recipe: Option<u64>,
-        meshes: &[(String, Arc<crate::Mesh>)],
-    ) -> Result<Vec<(MeshId, MaterialId)>> {
+    fn shapes_of(&mut self, recipe: Option<u64>, meshes: &[(String, Arc<Mesh>)]) -> Result<Vec<(MeshId, MaterialId)>> {
         let Some(key) = recipe else { return Ok(Vec::new()) };
         if let Some(shapes) = self.shapes.get(&key) {
             return Ok(shapes.clone());

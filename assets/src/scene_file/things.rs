@@ -19,6 +19,10 @@ use std::{collections::BTreeMap, sync::Arc};
 /// A prefab that comes to more parts than this is not joined: each of its parts becomes an object, and like ones
 /// share their meshes.
 const MOST_JOINED: f64 = 512.0;
+/// Nor is anything joined in a crowd: a scene whose joined meshes come to more quads than this, and to so many times
+/// those of its shapes, as when each of thousands of instances overrides something.
+const CROWD_QUADS: f32 = 250e3;
+const CROWD_WASTE: f32 = 4.0;
 /// Limits on a whole scene. Only meshes that differ count toward the quads.
 const MOST_PARTS: f64 = 10e6;
 pub const MOST_OBJECTS: usize = 1_000_000;
@@ -92,6 +96,8 @@ pub struct Things<'a> {
     pub recipes: FxHashMap<u64, Recipe<'a>>,
     /// Where the space is that each of the scene's objects is placed in.
     pub world_from_holders: Vec<Affine3A>,
+    /// Whether each shape is a thing, whose colour is left for its material to give.
+    pub is_crowd: bool,
     library: &'a Library,
     /// The object at hand, and the labels down to the part at hand.
     object: usize,
@@ -110,8 +116,15 @@ impl<'a> Things<'a> {
         if let Some(object) = objects.iter().find(is_too_many) {
             return Err(object.part.value.at.fault(format!("with this the scene has more than {MOST_PARTS} parts")));
         }
+        let joined = Self::gather(objects, library, unique, false);
+        let quads = joined.as_ref().map_or(f32::INFINITY, |joined| joined.quads);
+        let crowd = (quads > CROWD_QUADS).then(|| Self::gather(objects, library, unique, true).ok()).flatten();
+        crowd.filter(|crowd| crowd.quads * CROWD_WASTE < quads).map_or(joined, Ok)
+    }
+
+    fn gather(objects: &'a [Instance], library: &'a Library, unique: bool, is_crowd: bool) -> Result<Self> {
         let (list, recipes, world_from_holders, path) = Default::default();
-        let mut things = Self { list, recipes, world_from_holders, library, object: 0, path, quads: 0.0 };
+        let mut things = Self { list, recipes, world_from_holders, is_crowd, library, object: 0, path, quads: 0.0 };
         let mut places = FxHashMap::<&str, Affine3A>::default();
         for (index, object) in objects.iter().enumerate() {
             let part = &object.part;
@@ -159,7 +172,7 @@ impl<'a> Things<'a> {
     fn add_contents(&mut self, instance: &'a Instance, copy: Holder<'a>, pieces: &mut Vec<Piece<'a>>) -> Result<()> {
         if let Form::Shape(solid, solid_key) = &instance.part.form {
             let Holder { thing_from_holder: thing_from_piece, material, color, .. } = copy;
-            let tint = color.map_or(Vec3::ONE, |color| color.1);
+            let tint = color.filter(|_| !self.is_crowd).map_or(Vec3::ONE, |color| color.1);
             pieces.push(Piece { solid: &**solid, solid_key: *solid_key, thing_from_piece, material, tint });
         }
         for inner in &instance.inner.list {
@@ -180,10 +193,11 @@ impl<'a> Things<'a> {
         self.list.push(Thing { instance, parent, parent_from_thing, address, is_group, color, recipe: None });
 
         let mut recipe = Recipe { seed: copy.seed, pieces: Vec::new() };
+        let is_crowd = self.is_crowd;
         let within = |thing_from_holder, parts| Holder {
             thing: Some(index),
             thing_from_holder,
-            joins: parts <= MOST_JOINED,
+            joins: !is_crowd && parts <= MOST_JOINED,
             ..copy
         };
         if is_group {

@@ -125,6 +125,20 @@ fn a_crowd_of_instances_shares_its_meshes() {
 }
 
 #[test]
+fn so_does_one_in_which_each_has_a_colour_of_its_own() {
+    let object = |index| format!("{{ prefab = 'toy', overrides.ball.color = '#{index:06x}' }},");
+    let objects = String::from_iter((0..1000).map(object));
+    let file = scene(&format!(
+        "objects = [{objects}]\nprefabs.toy = [{{ name = 'ball', sphere = 1 }}, {{ box = [1, 1, 1] }}]"
+    ));
+    let (scene, mut meshes) = (file.as_ref().unwrap().scene(), std::collections::BTreeSet::new());
+    meshes.extend(scene.shapes().map(|placed| placed.shape.mesh));
+    assert_eq!((scene.shapes().count(), meshes.len()), (2000, 2));
+    let blue = scene.shapes().nth(2 * 0xff).unwrap();
+    assert_eq!((blue.material.base_color * blue.mesh.colors[0]).truncate(), Vec3::Z);
+}
+
+#[test]
 fn hidden_things_are_neither_used_nor_in_the_way() {
     let prefabs = "[prefabs]\npool = [{ use = 'seat' }, { unwalkable = [[0, 0], [1, 0], [0, 1]] }, { light = 'Point', intensity = 1 }]";
     let file =

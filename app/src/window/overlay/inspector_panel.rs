@@ -6,7 +6,7 @@ mod materials;
 mod things;
 
 use super::page::{ACCENT, INK, PAPER, RULE};
-use egui::{Align, Button, Color32, Frame, Label, Layout, RichText, Stroke, Ui, vec2};
+use egui::{Align, Button, Frame, Label, Layout, RichText, Stroke, Ui, vec2};
 use moodroom_assets::MaterialId;
 use moodroom_renderer::PropertyInfo;
 use moodroom_studio::{Action, Inspect, Inspector};
@@ -45,10 +45,6 @@ pub fn show(ui: &mut Ui, face: Option<&Inspector>, declared: &Declared, actions:
         Tab::Light => light::show(ui, face, &mut orders),
         Tab::Materials => materials::show(ui, face, declared, &mut bookmark.material, &mut orders),
     }
-    if face.has_original {
-        ui.separator();
-        orders.extend(form::link(ui, "Back to the original").then_some(Inspect::Original));
-    }
     // Each press on the sheet begins a new step to undo.
     let ends_gesture = ui.input(|input| input.pointer.any_pressed()) && ui.ui_contains_pointer();
     actions.extend(ends_gesture.then_some(Inspect::Settle).into_iter().chain(orders).map(Action::Inspect));
@@ -70,8 +66,15 @@ fn head(ui: &mut Ui, face: &Inspector, orders: &mut Vec<Inspect>) {
             ] {
                 orders.extend(ui.add_enabled(can, button).on_hover_text(key).clicked().then_some(order));
             }
-            let title = Label::new(RichText::new(&face.title).small().weak()).truncate();
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title));
+            let title = RichText::new(&face.title).small().weak();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if face.has_original {
+                    let back = form::link(ui, "Back to the original");
+                    orders.extend(back.then_some(Inspect::Original));
+                } else {
+                    ui.add(Label::new(title).truncate());
+                }
+            });
         });
     });
 }
@@ -104,7 +107,7 @@ fn tabs(ui: &mut Ui, open: &mut Tab) {
         let mut under = egui::Rect::NOTHING;
         for (tab, name) in [(Tab::Things, "Things"), (Tab::Light, "Light"), (Tab::Materials, "Materials")] {
             let text = if tab == *open { RichText::new(name).color(INK) } else { RichText::new(name).weak() };
-            let response = ui.add_sized(size, Button::new(text).fill(Color32::TRANSPARENT).frame_when_inactive(false));
+            let response = ui.add_sized(size, Button::new(text).frame(false));
             *open = if response.clicked() { tab } else { *open };
             under = if tab == *open { response.rect } else { under };
         }

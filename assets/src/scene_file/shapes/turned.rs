@@ -17,16 +17,25 @@ pub struct Lathe {
     flatten: Option<f32>,
 }
 
+impl Lathe {
+    fn widest(&self) -> f32 {
+        self.lathe.iter().map(|point| point.x).fold(0.0, f32::max)
+    }
+
+    fn sides(&self) -> usize {
+        self.sides.unwrap_or((self.widest().sqrt() * 70.0).clamp(8.0, 40.0) as usize)
+    }
+}
+
 impl Solid for Lathe {
     fn quads(&self) -> f32 {
-        (self.sides.unwrap_or(40) * self.lathe.len()) as f32
+        (self.sides() * (self.lathe.len() - 1)) as f32
     }
 
     fn mesh(&self, _: &mut Rng) -> Mesh {
         /// The cosine of the angle past which a corner of the profile is sharp.
         const CREASE: f32 = 0.64;
-        let widest = self.lathe.iter().map(|point| point.x).fold(0.0, f32::max);
-        let sides = self.sides.unwrap_or((widest.sqrt() * 70.0).clamp(8.0, 40.0) as usize);
+        let (widest, sides) = (self.widest(), self.sides());
         let normals: Vec<_> = self.lathe.windows(2).map(|ends| (ends[0] - ends[1]).perp().normalize()).collect();
         let mut round = Mesh::default();
         for (band, &own) in normals.iter().enumerate() {
