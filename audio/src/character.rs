@@ -6,8 +6,10 @@ use realfft::RealFftPlanner;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
-/// In seconds: how much of a track is listened to, and the least that says anything.
-const EXCERPT: f64 = 24.0;
+/// Where a track is listened to, as shares of its length. One place alone may be in another key.
+const EXCERPTS: [f64; 3] = [0.1, 0.35, 0.7];
+/// In seconds: the length of each, and the least sound that says anything.
+const EXCERPT: f64 = 10.0;
 const SHORTEST: f32 = 0.5;
 /// Sound is averaged down to about this rate, in hertz, and its spectrum is used up to `HIGHEST`.
 const ANALYSIS_RATE: u32 = 22_050;
@@ -15,6 +17,8 @@ const HIGHEST: f32 = 8_000.0;
 /// Spectra a second for finding onsets, and the bands that they are summed into.
 const ONSET_RATE: f32 = 86.0;
 const BANDS: usize = 32;
+/// The [`Character::attack`] of music that is neither still nor busy.
+const USUAL_ATTACK: f32 = 45.0;
 /// How well each degree fits a major and a minor key (Krumhansl and Kessler, 1982).
 const KEY_PROFILES: [[f32; 12]; 2] = [
     [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88],
@@ -38,16 +42,22 @@ pub struct Character {
 }
 
 impl Character {
-    /// Listens to 24 s of a track, from a third of the way in. Silence has no character.
+    /// Listens to half a minute, from three places in a track. Silence has no character.
     pub fn of_track(mut decoder: Decoder) -> Option<Self> {
         let length = decoder.track().duration.unwrap_or_default().as_secs_f64();
-        decoder.skip_near((length / 3.0).min(length - EXCERPT).max(0.0));
-        let (mut excerpt, mut frames) = (Vec::new(), Vec::new());
-        let rate = decoder.read(&mut excerpt).ok()??;
-        while (excerpt.len() as f64) < EXCERPT * f64::from(rate) && decoder.read(&mut frames).ok() == Some(Some(rate)) {
-            excerpt.extend_from_slice(&frames);
+        let (mut heard, mut frames, mut rate) = (Vec::new(), Vec::new(), None);
+        for (count, share) in (1..).zip(EXCERPTS) {
+            if length > 4.0 * EXCERPT {
+                decoder.skip_near(share * length);
+            }
+            while let Ok(Some(own_rate)) = decoder.read(&mut frames)
+                && *rate.get_or_insert(own_rate) == own_rate
+                && (heard.len() as f64) < f64::from(count) * EXCERPT * f64::from(own_rate)
+            {
+                heard.extend_from_slice(&frames);
+            }
         }
-        Self::of(&excerpt, rate)
+        Self::of(&heard, rate?)
     }
 
     /// Measures sound at `rate` hertz. Silence, or less than half a second, has no character.
@@ -63,7 +73,7 @@ impl Character {
         let hop = (rate / ONSET_RATE).round();
         let (onsets, brightness) = onsets_and_brightness(&mono, rate, hop as usize);
         let attack = onsets.iter().sum::<f32>() / onsets.len().max(1) as f32 * rate / hop;
-        Some(Self { tempo: tempo(&onsets, rate / hop), mode: mode(&mono, rate), loudness, attack, brightness })
+        Some(Self { tempo: tempo(&onsets, rate / hop, attack), mode: mode(&mono, rate), loudness, attack, brightness })
     }
 
     /// How far the music is from what suits `mood`: 0 is a perfect fit, and 1 a poor one.
@@ -80,11 +90,11 @@ impl Character {
             Mood::Sadness => [-0.8, -0.8, -0.8, -0.6],
             Mood::Other => [0.0; 4],
         };
-        let busyness = ((self.attack / 45.0).max(1e-3).log2() / 1.2).clamp(-1.0, 1.0);
+        let busyness = ((self.attack / USUAL_ATTACK).max(1e-3).log2() / 0.7).clamp(-1.0, 1.0);
         // A beat is easily taken for one of twice or half its speed, so the onsets have a say in the pace.
         let pace = 0.6 * ((self.tempo / 100.0).log2() / 0.6).clamp(-1.0, 1.0) + 0.4 * busyness;
         let energy = 0.6 * ((self.loudness + 18.0) / 8.0).clamp(-1.0, 1.0) + 0.4 * busyness;
-        let own = [pace, self.mode, energy, (self.brightness / 1300.0).max(1e-3).log2().clamp(-1.0, 1.0)];
+        let own = [pace, self.mode, energy, (self.brightness / 1100.0).max(1e-3).log2().clamp(-1.0, 1.0)];
         let weighted = own.iter().zip(ideal).zip([0.3, 0.25, 0.3, 0.15]);
         weighted.map(|((own, ideal), weight)| weight * (own - ideal).powi(2)).sum::<f32>().sqrt()
     }
@@ -127,7 +137,9 @@ fn onsets_and_brightness(mono: &[f32], rate: f32, hop: usize) -> (Vec<f32>, f32)
 }
 
 /// The beat whose multiples the onsets repeat at most, with a leaning to the tempos that people tap (Ellis, 2007).
-fn tempo(onsets: &[f32], rate: f32) -> f32 {
+/// Busier music is likelier to be fast.
+fn tempo(onsets: &[f32], rate: f32, attack: f32) -> f32 {
+    let likeliest = (110.0 * attack / USUAL_ATTACK).clamp(95.0, 150.0);
     let mean = onsets.iter().sum::<f32>() / onsets.len().max(1) as f32;
     // Smoothed, since a beat is seldom a whole number of hops.
     let pulse: Vec<f32> = onsets.windows(3).map(|three| (three[0] + 2.0 * three[1] + three[2]) / 4.0 - mean).collect();
@@ -136,7 +148,7 @@ fn tempo(onsets: &[f32], rate: f32) -> f32 {
         .collect();
     let score = |tempo: f32| {
         let at = |beats: f32| likeness[(beats * 60.0 * rate / tempo).round() as usize];
-        (at(1.0) + 0.5 * at(2.0) + 0.25 * at(3.0) + 0.25 * at(4.0)) * (-0.5 * (tempo / 110.0).log2().powi(2)).exp()
+        (at(1.0) + 0.5 * at(2.0) + 0.25 * at(3.0) + 0.25 * at(4.0)) * (-0.5 * (tempo / likeliest).log2().powi(2)).exp()
     };
     (50..=200u8).map(f32::from).max_by(|a, b| score(*a).total_cmp(&score(*b))).unwrap_or_default()
 }

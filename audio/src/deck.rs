@@ -4,6 +4,8 @@ use crate::loudness::{Level, Meter};
 use crate::queue::{Opened, Queue};
 use crate::resampler::Resampler;
 use crate::{Error, Frame, RATE, Track};
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
@@ -89,7 +91,8 @@ impl Feed {
         let flag = must_give_way.clone();
         std::thread::spawn(move || {
             let resampler = Resampler::new(RATE, RATE);
-            let mut deck = Deck { cues: sender, must_give_way: flag, resampler, batch: Vec::new(), metered: None };
+            let (batch, sent, marks, metered) = Default::default();
+            let mut deck = Deck { cues: sender, must_give_way: flag, resampler, batch, sent, marks, metered };
             let failure = play(&mut deck)?;
             deck.change_rate(RATE);
             deck.send_batch()?;
@@ -105,6 +108,9 @@ struct Deck {
     /// Kept from one track to the next while the rate stays, so that gapless albums join without a mark.
     resampler: Resampler,
     batch: Vec<Frame>,
+    /// The frames sent, and cues that wait for that count to pass the sound that the resampler held before them.
+    sent: u64,
+    marks: VecDeque<(u64, Cue)>,
     /// For a track whose loudness is learnt as it plays.
     metered: Option<(Meter, Level)>,
 }
@@ -133,7 +139,7 @@ impl Deck {
             }
             // Sending nothing shows whether the track is still wanted.
             self.send(Cue::Audio(Vec::new()))?;
-            let sounded = match queue.open(position, offset) {
+            let sounded = match guarded("a track", || queue.open(position, offset)) {
                 Ok(opened) => {
                     is_remote = opened.sound.track().path.is_none();
                     self.play_track(opened, position, offset)?
@@ -156,12 +162,12 @@ impl Deck {
     /// Returns whether the track made any sound.
     fn play_track(&mut self, opened: Opened, position: i64, offset: Option<Duration>) -> Sent<bool> {
         let Opened { mut sound, cover, level } = opened;
-        let (mut frames, mut announced) = (Vec::new(), None);
+        let (mut frames, mut announced, title) = (Vec::new(), None, sound.track().title.clone());
         loop {
             if self.must_give_way.load(Relaxed) && sound.give_way() {
                 self.send(Cue::BarLine)?;
             }
-            let rate = match sound.read(&mut frames) {
+            let rate = match guarded(&title, || sound.read(&mut frames)) {
                 Ok(Some(rate)) => rate,
                 Ok(None) => return self.send_batch().map(|()| announced.is_some()),
                 Err(problem) => return self.send(Cue::Problem(problem)).map(|()| announced.is_some()),
@@ -171,13 +177,11 @@ impl Deck {
             }
             if announced.as_ref() != Some(sound.track()) {
                 let (track, cover, level) = (sound.track().clone(), cover.clone(), level.clone());
-                if announced.replace(track.clone()).is_some() {
-                    self.send(Cue::Renamed(track))?;
-                } else {
-                    let metered = matches!(level, Level::Estimated(_)).then(|| (Meter::new(RATE), level.clone()));
-                    self.send(Cue::Opening(Opening { track, position, offset, cover, level }))?;
-                    self.metered = metered;
-                }
+                let cue = match announced.replace(track.clone()) {
+                    Some(_) => Cue::Renamed(track),
+                    None => Cue::Opening(Opening { track, position, offset, cover, level }),
+                };
+                self.marks.push_back((self.sent + self.batch.len() as u64 + self.resampler.held(), cue));
             }
             self.resampler.push(&frames, &mut self.batch);
             if self.batch.len() >= BATCH {
@@ -197,13 +201,33 @@ impl Deck {
     }
 
     fn send_batch(&mut self) -> Sent {
-        if self.batch.is_empty() {
+        let end = self.sent + self.batch.len() as u64;
+        while let Some((frame, cue)) = self.marks.pop_front_if(|(frame, _)| *frame <= end) {
+            self.send_frames((frame - self.sent) as usize)?;
+            if let Cue::Opening(Opening { level, .. }) = &cue {
+                self.metered = matches!(level, Level::Estimated(_)).then(|| (Meter::new(RATE), level.clone()));
+            }
+            self.cues.send(cue).map_err(|_| Abandoned)?;
+        }
+        self.send_frames(self.batch.len())
+    }
+
+    fn send_frames(&mut self, count: usize) -> Sent {
+        if count == 0 {
             return Ok(());
         }
+        let frames: Vec<Frame> = self.batch.drain(..count).collect();
         if let Some((meter, level)) = &mut self.metered {
-            meter.add(&self.batch);
+            meter.add(&frames);
             level.revise(meter);
         }
-        self.cues.send(Cue::Audio(std::mem::take(&mut self.batch))).map_err(|_| Abandoned)
+        self.sent += count as u64;
+        self.cues.send(Cue::Audio(frames)).map_err(|_| Abandoned)
     }
+}
+
+/// A decoder that panics on a damaged file costs that track, and not the rest of the list.
+fn guarded<T>(name: &str, decode: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let damaged = |_| Err(Error::Decode { name: name.into(), cause: "it is damaged".into() });
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(damaged)
 }

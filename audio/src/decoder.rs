@@ -87,14 +87,15 @@ impl Decoder {
         let is_cheap_to_scan = media.path.is_some() && media.bytes.byte_len() < Some(MAX_SCANNED_BYTES);
         let (mut stream, mut tags) = (MediaSourceStream::new(media.bytes, Default::default()), Tags::default());
         let edits = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
-        let mut format = (if media.is_named_by_list { &*HEAD_PROBE } else { symphonia::default::get_probe() })
+        let mut format = (if media.is_named_by_list { &HEAD_PROBE } else { symphonia::default::get_probe() })
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(|error| failed(explain(&error)))?;
         tags.read(format.metadata());
         let codec = Codec::of(&*format, &edits, tags.gapless).map_err(failed)?;
 
         let length = codec.length.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        track.duration = if codec.is_length_guessed { track.duration.or(length) } else { length.or(track.duration) };
+        let likeliest = if codec.is_length_guessed { track.duration.or(length) } else { length.or(track.duration) };
+        track.duration = media.duration.or(likeliest);
         let untagged = (!media.is_named_by_list).then(|| track.clone());
         if untagged.is_some() {
             tags.names.give_to(&mut track);

@@ -20,8 +20,10 @@ const QUICK_FADE: f32 = 0.03;
 const CROSSFADE: f32 = 2.5;
 /// Silent blocks that follow the last sound, to push it out of the limiter and the device's resampler.
 const TAIL_BLOCKS: u32 = 12;
-/// How long a source may keep the listener waiting before the composer takes over. Playing pays the time back.
+/// How far a source may fall behind real time before the composer takes over. A second played makes up for a little
+/// more than a second, so that old gaps are forgiven.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+const REPAYMENT: f32 = 1.1;
 /// A gap that has lasted as long as the first of these is held until the second, so that music does not stutter.
 const REFILL: std::ops::Range<Duration> = Duration::from_millis(200)..Duration::from_millis(700);
 
@@ -72,7 +74,7 @@ pub(crate) struct Mixer {
     limiter: Limiter,
     tail_blocks: u32,
     has_played: bool,
-    /// How long `current` has had nothing to play: this time, and in all.
+    /// How long `current` has had nothing to play, and how far it is behind in all.
     gap: Duration,
     owed: Duration,
     pub place: Place,
@@ -150,13 +152,14 @@ impl Mixer {
         is_fading || is_ready || (self.tail_blocks > 0 && !has_begun)
     }
 
-    /// Counts real time against a source that has nothing to play.
+    /// Counts real time against the source, which pays for it in sound.
     pub fn pass_time(&mut self, time: Duration) {
         let Some(current) = self.current.as_mut().filter(|_| !self.running.is_silent()) else { return };
         let is_refilling = current.openings > 0 && REFILL.contains(&self.gap);
         if is_refilling || !current.has_frame(Pace::Live, &mut self.events) {
-            (self.gap, self.owed) = (self.gap + time, self.owed + time);
+            self.gap += time;
         }
+        self.owed += time;
         if self.owed >= PATIENCE && self.selection.can_fall_back() {
             self.fail(Error::Provider(format!("{} is too slow to play from", self.selection.source_name())));
         }
@@ -198,7 +201,7 @@ impl Mixer {
         let length = if is_due { current.mix(&mut block[start..], self.pace, &mut self.events) } else { 0 };
         if length > 0 {
             (self.has_played, self.tail_blocks, self.gap) = (true, TAIL_BLOCKS, Duration::ZERO);
-            self.owed = self.owed.saturating_sub(Duration::from_secs(length as u64) / (2 * RATE));
+            self.owed = self.owed.saturating_sub((Duration::from_secs(length as u64) / RATE).mul_f32(REPAYMENT));
             let frame = current.playing.as_ref().map_or(0, |playing| playing.frame);
             let take = (self.place.take.0, current.openings);
             self.place = Place { take, frame };

@@ -125,12 +125,13 @@ pub struct Media {
     pub(crate) path: Option<PathBuf>,
     pub(crate) titles: Option<Receiver<String>>,
     pub(crate) is_named_by_list: bool,
+    pub(crate) duration: Option<Duration>,
 }
 
 impl Media {
     /// Bytes that say whether they can seek. Reading may block; an error ends the track and is reported.
     pub fn new(bytes: impl MediaSource + 'static) -> Self {
-        Self { bytes: Box::new(bytes), path: None, titles: None, is_named_by_list: false }
+        Self { bytes: Box::new(bytes), path: None, titles: None, is_named_by_list: false, duration: None }
     }
 
     /// Bytes that cannot seek.
@@ -151,6 +152,11 @@ impl Media {
     /// Each `Artist - Title` that arrives renames the track, as on the radio.
     pub fn with_titles(self, titles: Receiver<String>) -> Self {
         Self { titles: Some(titles), ..self }
+    }
+
+    /// The true length of these bytes, where they are only an excerpt of the track that was listed.
+    pub fn lasting(self, duration: Duration) -> Self {
+        Self { duration: Some(duration), ..self }
     }
 
     /// Keeps the title, artist and album that the track was listed with, whatever its tags say.

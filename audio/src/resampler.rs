@@ -53,10 +53,15 @@ impl Resampler {
         self.waiting.drain(..self.waiting.len() / needed * needed);
     }
 
+    /// How many frames of output the input so far has still to give.
+    pub fn held(&self) -> u64 {
+        let [from, to] = self.rates.map(u64::from);
+        ((self.taken * to + from / 2) / from).saturating_sub(self.given)
+    }
+
     /// Appends what the filter still holds.
     pub fn finish(mut self, output: &mut Vec<Frame>) {
-        let [from, to] = self.rates.map(u64::from);
-        let length = (self.taken * to + from / 2) / from;
+        let length = self.given + self.held();
         while self.given < length {
             self.push(&[[0.0; 2]; CHUNK], output);
         }

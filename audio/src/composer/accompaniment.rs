@@ -2,17 +2,28 @@
 
 use super::harmony::{Harmony, Span};
 use super::style::{Part, Pattern};
-use super::{INSTANT, Written};
+use super::{INSTANT, PHRASE_BARS, Written};
 
 /// The pitch that drums are written at.
 const UNPITCHED: i32 = 60;
 /// In bars: how long the final chord is held, and the delay between its rolled notes.
 const FINAL_HOLD: f32 = 1.1;
 const ROLL: f32 = 0.02;
+/// In bars: two notes that sound together for less than this are heard only in passing.
+const NOTICED: f32 = 0.18;
 
-pub(super) fn play(part: &Part, pattern: &Pattern, harmony: &Harmony, bars: usize, is_ending: bool) -> Vec<Written> {
+/// `choice` picks the part's pattern. The third bar of each phrase takes the next one, so that no bar wears thin.
+pub(super) fn play(
+    part: &Part,
+    choice: usize,
+    harmony: &Harmony,
+    bars: usize,
+    tune: &[Written],
+    is_ending: bool,
+) -> Vec<Written> {
     let mut notes = Vec::new();
-    for bar in 0..bars {
+    for bar in 0..if part.once { 1 } else { bars } {
+        let pattern = &part.patterns[(choice + usize::from(bar % PHRASE_BARS == 2)) % part.patterns.len()];
         let is_last = bar + 1 == bars;
         if is_last && is_ending {
             notes.extend(final_chord(pattern, harmony, bar as f32));
@@ -25,17 +36,26 @@ pub(super) fn play(part: &Part, pattern: &Pattern, harmony: &Harmony, bars: usiz
                 let chord = harmony.at(start);
                 let length = if part.pedal { chord.end } else { end.min(chord.end) } - start;
                 let accent = accent(symbol) * if offset == 0.0 { 1.0 } else { 0.88 };
-                notes.extend(pitches(symbol, chord, harmony).into_iter().map(|pitch| Written {
-                    start,
-                    length,
-                    pitch,
-                    accent,
-                }));
+                for pitch in pitches(symbol, chord, harmony) {
+                    let note = Written { start, length, pitch, accent };
+                    let is_inner = matches!(symbol, b'x' | b'X' | b'1'..=b'8');
+                    notes.extend(if is_inner { make_room(note, 12 * part.sound.octave, tune) } else { Some(note) });
+                }
                 start = chord.end;
             }
         }
     }
     notes
+}
+
+/// An inner voice keeps out of the tune's way: it is silent where it would rub against it, and soft where it would
+/// double it or lie just above. It sounds `shift` semitones from where it is written.
+fn make_room(note: Written, shift: i32, tune: &[Written]) -> Option<Written> {
+    let overlap =
+        |sung: &Written| (sung.start + sung.length).min(note.start + note.length) - sung.start.max(note.start);
+    let gaps = || tune.iter().filter(|sung| overlap(sung) > NOTICED).map(|sung| note.pitch + shift - sung.pitch);
+    let accent = note.accent * if gaps().any(|gap| (0..=5).contains(&gap)) { 0.75 } else { 1.0 };
+    gaps().all(|gap| gap.abs() != 1).then_some(Written { accent, ..note })
 }
 
 /// Every chord tone that the pattern uses, rolled upwards and held. Drums keep only a first beat.

@@ -1,17 +1,10 @@
-//! Melodies: a two-bar motif developed into an eight-bar period.
-//!
-//! Each phrase is planned as wishes (this interval, about that height), and the line that best reconciles them
-//! with the chords and the rules of counterpoint is found by dynamic programming.
+//! Melodies: a two-bar motif developed into eight bars, their variations, and the lines that go with them.
 
 use super::harmony::Harmony;
+use super::line::{Wish, realise};
 use super::style::{Pattern, Style};
 use super::{INSTANT, PHRASE_BARS, pick};
 use fastrand::Rng;
-
-/// The steps of the scale that a melody chooses among, around its centre.
-const COMPASS: usize = 12;
-/// In semitones from the centre, bar by bar: a small arch, then a higher one that falls to the cadence.
-const CONTOUR: [f32; 2 * PHRASE_BARS + 1] = [-2.0, 0.0, 2.0, 1.0, -2.0, 1.0, 6.0, 0.0, -3.0];
 
 /// One note of a melody. Times are in bars from the start of the section.
 #[derive(Clone, Copy, Debug)]
@@ -47,130 +40,125 @@ impl Figure {
 }
 
 /// The two bars that a theme grows from.
-pub(super) struct Motif([Figure; 2]);
+pub(super) struct Motif {
+    figures: [Figure; 2],
+    plan: Plan,
+}
 
 impl Motif {
-    pub fn invent(style: &'static Style, rng: &mut Rng) -> Self {
+    pub fn invent(style: &'static Style, plan: Plan, rng: &mut Rng) -> Self {
         let count = style.rhythms.len();
         let first = rng.usize(..count);
         let second = (first + rng.usize(1..count)) % count;
-        Self([first, second].map(|rhythm| Figure::invent(&style.rhythms[rhythm], style.leaps, rng)))
+        Self { figures: [first, second].map(|rhythm| Figure::invent(&style.rhythms[rhythm], style.leaps, rng)), plan }
     }
 }
 
-/// A note whose step is yet to be chosen.
-struct Wish {
-    start: f32,
-    length: f32,
-    /// The move from the note before, except across a bar line.
-    motion: Option<i32>,
-    /// The step it had when this bar was first heard.
-    memory: Option<i32>,
-    /// Strong and long notes belong to the chord.
-    is_stressed: bool,
+/// How eight bars are built from a motif.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Plan {
+    /// A question (motif, its head in sequence, half cadence) and an answer (motif, climax, full cadence).
+    Period,
+    /// Two calls with a breath after each, and then the motif in pieces that climb to the cadence.
+    Sentence,
 }
 
-/// A question (motif, its head in sequence, half cadence) and an answer (motif, climax, full cadence).
-pub(super) fn period(motif: &Motif, harmony: &Harmony, style: &'static Style, centre: i32, rng: &mut Rng) -> Vec<Tone> {
-    let [head, tail] = &motif.0;
+impl Plan {
+    /// In semitones from the centre, at a position in bars.
+    fn height(self, position: f32) -> f32 {
+        let contour: [f32; 2 * PHRASE_BARS + 1] = match self {
+            Self::Period => [-2.0, 0.0, 2.0, 1.0, -2.0, 1.0, 6.0, 0.0, -3.0],
+            Self::Sentence => [1.0, 0.0, -1.0, -2.0, -2.0, 1.0, 4.0, 6.0, 1.0],
+        };
+        let bar = position as usize;
+        contour[bar] + (contour[bar + 1] - contour[bar]) * position.fract()
+    }
+}
+
+/// Eight bars around the pitch `centre`. Given the tune as it was `first` heard, it keeps the bars that state the
+/// motif and finds another way to each cadence.
+pub(super) fn tune(
+    motif: &Motif,
+    harmony: &Harmony,
+    style: &'static Style,
+    centre: i32,
+    first: &[Tone],
+    rng: &mut Rng,
+) -> Vec<Tone> {
+    let Motif { figures: [head, tail], plan } = motif;
     let [half, full] = [(); 2].map(|()| {
         let rhythm = pick(&style.cadences, rng);
         Figure { rhythm, moves: rhythm.notes().map(|_| -1).collect() }
     });
-    let climax = if rng.bool() { head } else { tail }.inverted();
+    let climax = match first {
+        [] => if rng.bool() { head } else { tail }.inverted(),
+        _ => Figure::invent(pick(&style.rhythms, rng), style.leaps, rng),
+    };
+    let phrases = match plan {
+        Plan::Period => [[head, tail, head, &half], [head, tail, &climax, &full]],
+        Plan::Sentence => [[head, &half, head, &half], [tail, tail, &climax, &full]],
+    };
     let mut melody: Vec<Tone> = Vec::new();
-    for (phrase, figures) in [[head, tail, head, &half], [head, tail, &climax, &full]].into_iter().enumerate() {
+    for (phrase, figures) in phrases.into_iter().enumerate() {
         let mut wishes = Vec::new();
         for (bar, figure) in figures.into_iter().enumerate() {
-            for (index, (_, start, length)) in figure.rhythm.notes().enumerate() {
+            for (index, (_, offset, length)) in figure.rhythm.notes().enumerate() {
+                let start = (phrase * PHRASE_BARS + bar) as f32 + offset;
+                let question = melody.get(wishes.len()).filter(|_| bar < 2 && *plan == Plan::Period);
+                let earlier = first.iter().find(|tone| (tone.start - start).abs() < INSTANT);
                 wishes.push(Wish {
-                    start: (phrase * PHRASE_BARS + bar) as f32 + start,
+                    start,
                     length,
+                    height: centre as f32 + plan.height(start),
                     motion: (index > 0).then_some(figure.moves[index]),
-                    memory: melody.get(wishes.len()).filter(|_| bar < 2).map(|tone| tone.step),
-                    is_stressed: index == 0 || start == 0.5 || length * style.beats as f32 > 1.4,
+                    memory: earlier.filter(|_| bar + phrase < 3).or(question).map(|tone| tone.step),
+                    against: None,
+                    is_stressed: index == 0 || offset == 0.5 || length * style.beats as f32 > 1.4,
                 });
             }
         }
-        let steps = realise(&wishes, harmony, centre, phrase == 1, rng);
-        melody.extend(wishes.iter().zip(steps).map(|(wish, step)| Tone {
-            start: wish.start,
-            length: wish.length,
-            step,
-        }));
+        melody.extend(realise(&wishes, harmony, centre, phrase == 1, rng));
     }
     melody
 }
 
-/// The cheapest line of steps through a phrase (Viterbi's algorithm).
-fn realise(wishes: &[Wish], harmony: &Harmony, centre: i32, is_answer: bool, rng: &mut Rng) -> Vec<i32> {
-    let lowest = (0..).find(|&step| harmony.spans[0].pitch(step) >= centre - 9).expect("scales rise for ever");
-    let step = |choice: usize| lowest + choice as i32;
-    let mut table: Vec<[(f32, usize); COMPASS]> = Vec::new();
-    for (index, wish) in wishes.iter().enumerate() {
-        let is_last = index + 1 == wishes.len();
-        table.push(std::array::from_fn(|choice| {
-            let own = place_cost(wish, step(choice), harmony, centre) + 0.6 * rng.f32();
-            let own = own + if is_last { cadence_cost(wish, step(choice), harmony, is_answer) } else { 0.0 };
-            let Some(before) = table.last() else { return (own, 0) };
-            let through = |from: usize| {
-                let moved = move_cost([&wishes[index - 1], wish], [step(from), step(choice)], harmony, is_last);
-                (before[from].0 + moved + own, from)
-            };
-            (0..COMPASS).map(through).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
-        }));
+/// A slower line around the pitch `centre`: a note for each chord, and a note for each beat while the tune holds
+/// its breath.
+pub(super) fn countermelody(tune: &[Tone], harmony: &Harmony, beats: usize, centre: i32, rng: &mut Rng) -> Vec<Tone> {
+    let (mut wishes, beat, mut start) = (Vec::new(), (beats as f32).recip(), 0.0);
+    while start + INSTANT < (2 * PHRASE_BARS) as f32 {
+        let next_onset = tune.iter().map(|tone| tone.start).find(|&onset| onset > start + INSTANT);
+        let (to_change, bar) = (harmony.at(start).end - start, (start + INSTANT) as usize);
+        let is_breath = bar % PHRASE_BARS == PHRASE_BARS - 1 && next_onset.is_none_or(|onset| onset as usize > bar);
+        let length = if is_breath { beat.min(to_change) } else { to_change };
+        let sounding = tune.iter().rfind(|tone| tone.start < start + INSTANT);
+        wishes.push(Wish {
+            start,
+            length,
+            height: centre as f32,
+            motion: None,
+            memory: None,
+            against: sounding.map(|tone| harmony.at(tone.start).pitch(tone.step)),
+            is_stressed: !is_breath || start - (bar as f32) < INSTANT,
+        });
+        start += length;
     }
-    let last = &table[table.len() - 1];
-    let mut choice = (0..COMPASS).min_by(|&a, &b| last[a].0.total_cmp(&last[b].0)).unwrap_or_default();
-    let mut steps = vec![0; wishes.len()];
-    for (slot, row) in steps.iter_mut().zip(&table).rev() {
-        (*slot, choice) = (step(choice), row[choice].1);
-    }
-    steps
+    realise(&wishes, harmony, centre, false, rng)
 }
 
-fn place_cost(wish: &Wish, step: i32, harmony: &Harmony, centre: i32) -> f32 {
-    let (chord, bar) = (harmony.at(wish.start), wish.start as usize);
-    let height = CONTOUR[bar] + (CONTOUR[bar + 1] - CONTOUR[bar]) * wish.start.fract();
-    let astray = (chord.pitch(step) - centre) as f32 - height;
-    let dissonance = match chord.tone(step) {
-        None if wish.is_stressed => 20.0,
-        // The third sings best over a bass that has the root.
-        Some(1) if wish.is_stressed => 0.0,
-        Some(3) if wish.is_stressed => 1.5,
-        _ => 0.5,
-    };
-    // A note held over a change of chord must suit both.
-    let is_left_hanging = harmony.at(wish.start + 0.7 * wish.length).tone(step).is_none() && chord.tone(step).is_some();
-    let forgotten = wish.memory.map_or(0, |memory| (memory - step).abs().min(2));
-    0.035 * astray * astray + dissonance + 2.0 * f32::from(is_left_hanging) + 2.5 * forgotten as f32
-}
-
-/// An answer comes home to the root of its last chord, and a question stays open on another of its tones.
-fn cadence_cost(wish: &Wish, step: i32, harmony: &Harmony, is_answer: bool) -> f32 {
-    match harmony.at(wish.start).tone(step) {
-        Some(0) if is_answer => 0.0,
-        Some(1 | 2) if !is_answer => 3.0 * f32::from(step % 7 == 0),
-        Some(0) => 2.0,
-        _ => 60.0,
+/// Delays a share of the long notes that are reached from the step above: the note before leans on into their beat.
+pub(super) fn sigh(melody: &[Tone], share: f32, beat: f32, rng: &mut Rng) -> Vec<Tone> {
+    let mut sighing: Vec<Tone> = Vec::new();
+    for &tone in melody {
+        let is_prepared = sighing.last().is_some_and(|before| before.step == tone.step + 1);
+        if is_prepared && tone.start.fract() == 0.0 && tone.length > 1.9 * beat && rng.f32() < share {
+            sighing.push(Tone { length: beat, step: tone.step + 1, ..tone });
+            sighing.push(Tone { start: tone.start + beat, length: tone.length - beat, ..tone });
+        } else {
+            sighing.push(tone);
+        }
     }
-}
-
-fn move_cost(wishes: [&Wish; 2], steps: [i32; 2], harmony: &Harmony, is_cadence: bool) -> f32 {
-    let [from, to] = wishes.map(|wish| harmony.at(wish.start));
-    let (moved, semitones) = (steps[1] - steps[0], (to.pitch(steps[1]) - from.pitch(steps[0])).abs());
-    let unlike_motif = match wishes[1].motion {
-        Some(wanted) => (moved - wanted).abs() as f32 + 1.5 * f32::from(moved.signum() != wanted.signum()),
-        None if moved == 0 => 1.8,
-        None => 0.7 * (moved.abs() - 1) as f32,
-    };
-    // Notes outside the chord are left by step, and mostly reached so.
-    let is_leap = moved.abs() != 1;
-    let unresolved = 9.0 * f32::from(is_leap && from.tone(steps[0]).is_none());
-    let unprepared = 3.0 * f32::from(is_leap && to.tone(steps[1]).is_none());
-    // Tritones, sevenths, augmented seconds and anything over an octave are hard to sing.
-    let is_awkward = matches!(semitones, 6 | 10 | 11 | 13..) || (moved.abs() == 1 && semitones > 2);
-    unlike_motif + unresolved + unprepared + 6.0 * f32::from(is_awkward) + 4.0 * f32::from(is_cadence && is_leap)
+    sighing
 }
 
 /// Splits a share of the longer notes with a passing or neighbouring note that leads to the next.

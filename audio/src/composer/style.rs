@@ -22,6 +22,8 @@ pub(super) struct Style {
     pub register: i32,
     pub leaps: f32,
     pub ornament: f32,
+    #[serde(default)]
+    pub sighs: f32,
     pub legato: f32,
     #[serde(default)]
     pub swing: f32,
@@ -31,6 +33,7 @@ pub(super) struct Style {
     pub level: f32,
     pub room: Room,
     pub leads: Vec<Sound>,
+    pub counter: Sound,
     pub parts: Vec<Part>,
     titles: [Vec<String>; 2],
 }
@@ -40,6 +43,10 @@ impl Style {
         static STYLES: LazyLock<HashMap<String, Style>> =
             LazyLock::new(|| toml::from_str(include_str!("../../data/moods.toml")).expect("checked by the tests"));
         &STYLES[mood.name()]
+    }
+
+    pub fn lead(&self, turn: usize) -> &Sound {
+        &self.leads[turn % self.leads.len()]
     }
 
     /// The shortest note of a melody, in bars.
@@ -88,6 +95,9 @@ pub(super) struct Part {
     /// Notes ring until the chord changes, as under a piano's pedal.
     #[serde(default)]
     pub pedal: bool,
+    /// It marks the first bar of a section, and then rests.
+    #[serde(default)]
+    pub once: bool,
     pub patterns: Vec<Pattern>,
     /// Played instead in the last bar of a section.
     pub fill: Option<Pattern>,

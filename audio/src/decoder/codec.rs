@@ -5,10 +5,10 @@ use super::{downmix, explain};
 use crate::Frame;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_OPUS};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::codecs::registry::CodecRegistry;
-use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::formats::{FormatReader, TrackType, well_known::FORMAT_ID_OGG};
 use symphonia::core::packet::Packet;
 
 /// Sample rates outside these, in hertz, come from a damaged header.
@@ -59,6 +59,11 @@ impl Codec {
         let heard = gapless.map(|[delay, length]| (delay, length as f64 * tick)).or(edit);
         let heard = heard.filter(|_| parameters.codec == CODEC_ID_AAC && tick > 0.0);
         let (origin, length) = match heard {
+            // Ogg's clock counts the frames that an Opus decoder skips.
+            None if parameters.codec == CODEC_ID_OPUS && format.format_info().format == FORMAT_ID_OGG => {
+                let skipped = f64::from(track.delay.unwrap_or(0));
+                (track.start_ts.get().max(0) as f64 + skipped, whole.map(|whole| whole - skipped * tick))
+            }
             None => (track.start_ts.get().max(0) as f64, whole),
             Some((delay, length)) => {
                 let rest = whole.map(|whole| whole - delay as f64 * tick);
@@ -81,9 +86,10 @@ impl Codec {
     /// When a packet's sound starts and ends.
     pub fn span(&self, packet: &Packet) -> [f64; 2] {
         let first = packet.pts.get() as f64 - self.origin;
-        let padding = (packet.trim_end.get() as f64).min(self.mp3_padding.map_or(f64::MAX, |frames| frames as f64));
-        let ticks = [packet.trim_start.get() as f64, packet.block_dur().get() as f64 - padding];
-        ticks.map(|ticks| (first + ticks) * self.tick)
+        let [early, ticks, late] = [packet.trim_start, packet.dur, packet.trim_end].map(|ticks| ticks.get() as f64);
+        // symphonia 0.6 counts what is to be trimmed in an MP3 packet's duration, and in no other's.
+        let end = self.mp3_padding.map_or(early + ticks, |padding| ticks - late.min(padding as f64));
+        [early, end].map(|ticks| (first + ticks) * self.tick)
     }
 
     pub fn tick_at(&self, seconds: f64) -> i64 {

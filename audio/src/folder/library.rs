@@ -2,6 +2,7 @@
 
 use super::notebook::{self, Entry, Notebook};
 use crate::{Character, Decoder, Media, file, lock};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock};
@@ -9,9 +10,10 @@ use std::time::{Duration, Instant};
 use thread_priority::ThreadPriority;
 
 /// How long the first track waits for the analysis: briefly, or longer where so few files are left that it may finish.
-const BRIEF_WAIT: Duration = Duration::from_millis(350);
+const BRIEF_WAIT: Duration = Duration::from_millis(300);
 const FULL_WAIT: Duration = Duration::from_secs(3);
 const FEW_FILES: usize = 32;
+const MAX_THREADS: usize = 4;
 
 pub(super) struct Library {
     pub files: Vec<PathBuf>,
@@ -44,20 +46,22 @@ impl Library {
         self.study().finished.load(Relaxed)
     }
 
-    /// The first time, starts the background analysis and gives it a head start.
+    /// The first time, analyses what it can in a moment, and leaves the rest to the background.
     pub fn start_analysis(self: &Arc<Self>) {
         self.background.call_once(|| {
-            let (began, library) = (Instant::now(), Arc::downgrade(self));
-            let count = self.study().unknown.len();
+            let began = Instant::now();
+            let wait = if self.study().unknown.len() <= FEW_FILES { FULL_WAIT } else { BRIEF_WAIT };
+            // At the usual priority, since a listener is waiting.
+            std::thread::scope(|scope| {
+                for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) {
+                    scope.spawn(|| while began.elapsed() < wait && self.analyse_next() {});
+                }
+            });
+            let library = Arc::downgrade(self);
             std::thread::spawn(move || {
                 let _ = ThreadPriority::Min.set_for_current();
                 while library.upgrade().is_some_and(|library| library.analyse_next()) {}
             });
-            let wait = if count <= FEW_FILES { FULL_WAIT } else { BRIEF_WAIT };
-            while began.elapsed() < wait && self.analyse_next() {}
-            // On a busy machine the background thread may not get to finish the file that it has begun.
-            let unknown = self.study().unknown.iter().filter(|&&index| self.entry(index).is_none());
-            unknown.take_while(|_| began.elapsed() < wait).for_each(|&index| self.analyse(index));
         });
     }
 
@@ -79,7 +83,9 @@ impl Library {
     /// Returns whether there was a file left.
     fn analyse_next(&self) -> bool {
         let study = self.study();
-        study.unknown.get(study.begun.fetch_add(1, Relaxed)).map(|&index| self.analyse(index)).is_some()
+        // A decoder that panics on one damaged file must not end the analysis of the others.
+        let analyse = |&index| catch_unwind(AssertUnwindSafe(|| self.analyse(index)));
+        study.unknown.get(study.begun.fetch_add(1, Relaxed)).map(analyse).is_some()
     }
 
     fn analyse(&self, index: usize) {

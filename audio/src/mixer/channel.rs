@@ -71,13 +71,12 @@ impl Channel {
     pub fn has_frame(&mut self, pace: Pace, events: &mut Vec<Event>) -> bool {
         let patience = if let Pace::Recording { patience } = pace { patience } else { Duration::ZERO };
         while self.frames.as_slice().is_empty() {
+            if self.has_ended {
+                return false;
+            }
             match self.feed.cues.recv_timeout(patience) {
                 Ok(Cue::Audio(frames)) => self.frames = frames.into_iter(),
-                Ok(Cue::Opening(opening)) => {
-                    // A track may be so short that all of it was still in the resampler.
-                    self.open(events);
-                    self.opening = Some(opening);
-                }
+                Ok(Cue::Opening(opening)) => self.opening = Some(opening),
                 Ok(Cue::Renamed(track)) => match &mut self.opening {
                     Some(opening) => opening.track = track,
                     None => {

@@ -202,3 +202,16 @@ fn a_stalled_source_leaves_the_old_music_playing_and_then_the_composer() {
     after(&mut mixer, Command::Mood(Mood::Other), 0.1);
     assert_eq!(titles(&mut mixer), ["0"]);
 }
+
+#[test]
+fn a_source_that_trickles_is_given_up_and_one_that_just_keeps_up_is_not() {
+    for (speed, is_given_up) in [(0.5, true), (1.0, false)] {
+        let (_folder, mut mixer) = tones();
+        mixer.selection.programme.fall_back = true;
+        for _ in 0..30 {
+            after(&mut mixer, Command::Play, speed);
+            mixer.pass_time(Duration::from_secs(1));
+        }
+        assert_eq!(mixer.selection.is_composer(), is_given_up);
+    }
+}

@@ -1,6 +1,6 @@
 //! The four ways that instruments make sound. Each adds one block at a time, and says whether it still sounds.
 
-use super::instrument::{Drum, Held, MIDDLE_C, Noise, Struck};
+use super::instrument::{Drum, Held, Instrument, MIDDLE_C, Noise, Struck};
 use super::{BLOCK, BLOCK_SECONDS, Block, SAMPLE_SECONDS, SIXTY_DECIBELS};
 use fastrand::Rng;
 use std::f32::consts::{PI, TAU};
@@ -87,9 +87,12 @@ const TABLE: usize = 1 << TABLE_BITS;
 
 /// A bowed, blown or sung note: one cycle of its spectrum, read by players who each drift in their own way.
 pub(super) struct Ensemble {
+    instrument: &'static Instrument,
     held: &'static Held,
-    cycle: Box<[f32; TABLE]>,
+    /// Each sample played softly, which is duller, and in full.
+    cycle: Box<[[f32; 2]; TABLE]>,
     players: Vec<Player>,
+    length: f32,
 }
 
 struct Player {
@@ -98,17 +101,30 @@ struct Player {
     hertz: f32,
     level: f32,
     vibrato_hertz: f32,
+    /// Where in its slow wandering of pitch and pressure it starts, in radians.
+    drift: f32,
 }
 
 impl Ensemble {
-    pub fn new(held: &'static Held, partials: &[[f32; 2]], hertz: f32, rng: &mut Rng) -> Self {
+    /// In cents: how far a player wanders.
+    const DRIFT: f32 = 2.5;
+
+    pub fn new(
+        instrument: &'static Instrument,
+        held: &'static Held,
+        partials: &[[f32; 2]],
+        hertz: f32,
+        length: f32,
+        rng: &mut Rng,
+    ) -> Self {
         static SINE: LazyLock<[f32; TABLE]> =
             LazyLock::new(|| std::array::from_fn(|n| (TAU * n as f32 / TABLE as f32).sin()));
-        let (mut cycle, sine) = (Box::new([0.0; TABLE]), &*SINE);
+        let (mut cycle, sine) = (Box::new([[0.0; 2]; TABLE]), &*SINE);
         for &[ratio, level] in partials {
-            let phase = rng.usize(..TABLE);
-            for (index, sample) in cycle.iter_mut().enumerate() {
-                *sample += level * sine[(index * ratio as usize + phase) % TABLE];
+            let (phase, softly) = (rng.usize(..TABLE), ratio.powf(-0.8));
+            for (index, [soft, full]) in cycle.iter_mut().enumerate() {
+                let sample = level * sine[(index * ratio as usize + phase) % TABLE];
+                (*soft, *full) = (*soft + softly * sample, *full + sample);
             }
         }
         // One player is in tune and the strongest, so that the others never cancel the note.
@@ -118,8 +134,9 @@ impl Ensemble {
                 hertz: detuned(hertz, held.detune * side * (0.7 + 0.6 * rng.f32())),
                 level,
                 vibrato_hertz: held.vibrato[1] * (0.88 + 0.24 * rng.f32()),
+                drift: TAU * rng.f32(),
             });
-        Self { held, cycle, players: players.collect() }
+        Self { instrument, held, cycle, players: players.collect(), length }
     }
 }
 
@@ -127,14 +144,27 @@ impl Oscillator for Ensemble {
     fn add_to(&mut self, block: &mut Block, age: f32) -> bool {
         // A note slides into tune within a tenth of a second, and its vibrato grows over half of one.
         let (scoop, depth) = (self.held.scoop * (-age / 0.05).exp(), self.held.vibrato[0] * (age / 0.5).min(1.0));
+        // A long note swells towards its first half's end and eases off. Overtones come in last and go first.
+        let arch = (PI * (age / self.length).min(1.0).powf(0.8)).sin();
+        let pressure = 1.0 + (self.length / 1.5).min(1.0) * (0.35 * arch - 0.22);
+        let edges = (age / (1.5 * self.instrument.attack)).min(1.0)
+            - 3.0 * (age - self.length).max(0.0) / self.instrument.release;
+        let fullness = edges.max(0.0) * pressure * pressure;
         for player in &mut self.players {
-            let vibrato = depth * (TAU * player.vibrato_hertz * age).sin();
-            let stride = (detuned(player.hertz, vibrato - scoop) * SAMPLE_SECONDS * u32::MAX as f32) as u32;
+            let drift = ((4.1 * age + player.drift).sin() + (6.7 * age + 3.0 * player.drift).sin()) / 2.0;
+            let vibrato = depth * (TAU * player.vibrato_hertz * age + 0.7 * drift).sin();
+            let hertz = detuned(player.hertz, vibrato + Self::DRIFT * drift - scoop);
+            let stride = (hertz * SAMPLE_SECONDS * u32::MAX as f32) as u32;
+            // An instrument's resonances turn some of its vibrato into a tremble of loudness.
+            let level = player.level * pressure * (1.0 + 0.04 * drift + 0.005 * vibrato);
+            let [of_soft, of_full] = [level * (1.0 - fullness), level * fullness];
             for sample in block.iter_mut() {
                 let index = (player.phase >> (32 - TABLE_BITS)) as usize;
                 let between = (player.phase << TABLE_BITS) as f32 / u32::MAX as f32;
-                let (before, after) = (self.cycle[index], self.cycle[(index + 1) % TABLE]);
-                *sample += player.level * (before + (after - before) * between);
+                let [before, after] = [index, (index + 1) % TABLE]
+                    .map(|index| self.cycle[index])
+                    .map(|[soft, full]| of_soft * soft + of_full * full);
+                *sample += before + (after - before) * between;
                 player.phase = player.phase.wrapping_add(stride);
             }
         }

@@ -24,12 +24,17 @@ impl Voice {
         let partials = instrument.spectrum.partials(hertz, note.velocity);
         let oscillators: [Option<Box<dyn Oscillator>>; 4] = [
             instrument.struck.as_ref().map(|struck| Box::new(Resonator::new(struck, &partials, hertz, rng)) as _),
-            instrument.held.as_ref().map(|held| Box::new(Ensemble::new(held, &partials, hertz, rng)) as _),
+            instrument
+                .held
+                .as_ref()
+                .map(|held| Box::new(Ensemble::new(instrument, held, &partials, hertz, note.length, rng)) as _),
             instrument.drum.as_ref().map(|drum| Box::new(Membrane { drum, phase: 0.0 }) as _),
             instrument.noise.as_ref().map(|noise| Box::new(Hiss::new(noise, rng)) as _),
         ];
         let gain = note.velocity.powf(1.6) * 10f32.powf(note.level / 20.0);
-        let pan = (note.pan + instrument.spread * (2.0 * rng.f32() - 1.0)).clamp(-1.0, 1.0);
+        // A keyboard's or a harp's notes lie in order, and an ensemble's players sit anywhere.
+        let side = if instrument.struck.is_some() { (note.pitch - 66) as f32 / 18.0 } else { 2.0 * rng.f32() - 1.0 };
+        let pan = (note.pan + instrument.spread * side.clamp(-1.0, 1.0)).clamp(-1.0, 1.0);
         let (right, left) = (FRAC_PI_4 * (pan + 1.0)).sin_cos();
         let oscillators = oscillators.into_iter().flatten().collect();
         Self {

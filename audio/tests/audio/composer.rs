@@ -1,5 +1,5 @@
 use crate::{listen, peak, rms};
-use moodroom_audio::{Error, Frame, Mood, Piece, Programme, RATE};
+use moodroom_audio::{Character, Error, Frame, Mood, Piece, Programme, RATE};
 
 fn composer(mood: Mood) -> Programme {
     Programme { mood, seed: 1, ..Programme::default() }
@@ -34,4 +34,15 @@ fn a_recording_has_the_length_asked_for_and_repeats_exactly() {
     assert_eq!(first.len(), 59_232);
     assert!(first == second);
     assert!(matches!(listen(composer(Mood::Awe), Some(1e9)), Err(Error::TooLong)));
+}
+
+#[test]
+fn moods_sound_as_they_are_written() {
+    for (mood, is_major) in
+        [(Mood::Excitement, true), (Mood::Amusement, true), (Mood::Fear, false), (Mood::Sadness, false)]
+    {
+        let heard = Character::of(&listen(composer(mood), Some(30.0)).unwrap().frames, RATE).unwrap();
+        let written = Piece::compose(mood, 1, 0).tempo;
+        assert!((heard.tempo / written - 1.0).abs() < 0.04 && (heard.mode > 0.0) == is_major, "{mood}: {heard:?}");
+    }
 }

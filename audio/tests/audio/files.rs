@@ -1,13 +1,12 @@
 use crate::{Heard, listen, peak, rms};
-use moodroom_audio::{Decoder, Error, Event, Frame, Mood, Player, Programme, RATE, Source, State};
-use std::collections::HashSet;
+use moodroom_audio::{Decoder, Error, Event, Frame, Player, Programme, RATE, Source, State};
 use std::f64::consts::TAU;
 use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-fn write_wav(path: &Path, rate: u32, channels: u16, samples: impl Iterator<Item = f32>) {
+pub fn write_wav(path: &Path, rate: u32, channels: u16, samples: impl Iterator<Item = f32>) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     let format =
         hound::WavSpec { channels, sample_rate: rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
@@ -15,19 +14,19 @@ fn write_wav(path: &Path, rate: u32, channels: u16, samples: impl Iterator<Item 
     samples.for_each(|sample| wav.write_sample(sample).unwrap());
 }
 
-fn tone(rate: u32, level: f32, frames: Range<u32>) -> impl Iterator<Item = f32> {
+pub fn tone(rate: u32, level: f32, frames: Range<u32>) -> impl Iterator<Item = f32> {
     frames.map(move |n| level * (TAU * 440.0 * f64::from(n) / f64::from(rate)).sin() as f32)
 }
 
 /// The largest departure from a pure 440 Hz tone, away from the ends.
-fn impurity(frames: &[Frame]) -> f32 {
+pub fn impurity(frames: &[Frame]) -> f32 {
     let twice_cosine = 2.0 * (TAU * 440.0 / f64::from(RATE)).cos() as f32;
     let middle = frames[2000..frames.len() - 2000].windows(3);
     middle.map(|x| (x[0][0] - twice_cosine * x[1][0] + x[2][0]).abs()).fold(0.0, f32::max)
 }
 
 fn programme(path: &Path) -> Programme {
-    Programme { source: Source::at(path).unwrap(), ..Programme::default() }
+    Programme { source: Source::at(path).unwrap(), keep_loudness: true, ..Programme::default() }
 }
 
 fn play(path: &Path) -> Heard {
@@ -35,7 +34,7 @@ fn play(path: &Path) -> Heard {
 }
 
 /// Silent MPEG-1 layer III frames, mono at 48 kHz: 1152 samples each, at 320 kbit/s if `large` and else at 32.
-fn mp3_frames(count: usize, large: bool) -> Vec<u8> {
+pub fn mp3_frames(count: usize, large: bool) -> Vec<u8> {
     let mut frame = vec![0xff, 0xfb, if large { 0xe4 } else { 0x14 }, 0xc0];
     frame.resize(if large { 960 } else { 96 }, 0);
     frame.repeat(count)
@@ -124,21 +123,12 @@ fn a_folder_skips_what_it_cannot_play_and_filters_by_words() {
 }
 
 #[test]
-fn each_mood_starts_elsewhere_and_plays_everything() {
-    let folder = tempfile::tempdir().unwrap();
-    (0..11).for_each(|n| write_wav(&folder.path().join(format!("{n}.wav")), RATE, 1, tone(RATE, 0.5, 0..99)));
-    let lists = Mood::ALL.map(|mood| listen(Programme { mood, ..programme(folder.path()) }, None).unwrap().titles);
-    assert!(lists.iter().all(|titles| titles.iter().collect::<HashSet<_>>().len() == 11));
-    assert_eq!(lists.iter().map(|titles| &titles[0]).collect::<HashSet<_>>().len(), 9);
-}
-
-#[test]
 fn unsupported_sources_are_refused_without_repeating_a_password() {
     for source in
         ["netease:http://localhost:3000", "Subsonic:http://me:secret@localhost", "http://me:secret@localhost/a"]
     {
         let message = source.parse::<Source>().unwrap_err().to_string();
-        assert!(message.contains("not supported yet") && !message.contains("secret"));
+        assert!(message.contains("not supported") && !message.contains("secret"));
     }
     assert!("no/such/folder".parse::<Source>().unwrap_err().to_string().contains("no/such/folder"));
 }
@@ -157,4 +147,79 @@ fn the_player_announces_tracks_with_or_without_a_device() {
         }
     }
     assert_eq!((titles, player.track()), (vec!["a".into(), "b".into()], None));
+}
+
+fn id3(frames: &[(&str, &[u8])]) -> Vec<u8> {
+    let frame =
+        |(kind, body): &(&str, &[u8])| [kind.as_bytes(), &(body.len() as u32).to_be_bytes(), &[0, 0], body].concat();
+    let body: Vec<u8> = frames.iter().flat_map(frame).collect();
+    [&b"ID3\x03\0\0\0\0"[..], &[(body.len() >> 7) as u8, body.len() as u8 & 127], &body].concat()
+}
+
+#[test]
+fn tags_marked_latin_1_are_read_in_the_encoding_they_are_in() {
+    use encoding_rs::{GBK, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    let cases = [
+        (GBK, "月亮代表我的心", "邓丽君"),
+        (WINDOWS_1251, "Группа крови", "Кино"),
+        (UTF_8, "Déjà vu", "Björk"),
+        (WINDOWS_1252, "Été à Århus", "Mötley Crüe"),
+    ];
+    for (encoding, title, artist) in cases {
+        let [title_tag, artist_tag] = [title, artist].map(|text| [&[0], &*encoding.encode(text).0].concat());
+        let bytes = [id3(&[("TIT2", &title_tag), ("TPE1", &artist_tag)]), mp3_frames(9, false)].concat();
+        let decoder = Decoder::new(Cursor::new(bytes), "a.mp3").unwrap();
+        assert_eq!(decoder.track().to_string(), format!("{title} — {artist}"));
+    }
+}
+
+#[test]
+fn an_mp3_with_no_header_knows_its_length_and_seeks_past_the_guess() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("vbr.mp3");
+    std::fs::write(&path, [mp3_frames(30, true), mp3_frames(300, false)].concat()).unwrap();
+    for seconds in [1, 7] {
+        let mut decoder = Decoder::open(&path).unwrap();
+        assert!((decoder.track().duration.unwrap().as_secs_f64() - 7.92).abs() < 1e-6);
+        decoder.skip_to(Duration::from_secs(seconds));
+        assert_eq!(length(decoder), 330 * 1152 - 48_000 * seconds as usize);
+    }
+}
+
+#[test]
+fn codecs_play_and_seek_to_the_frame() {
+    // Each is 1.5 s of 440 Hz at half scale. The chain is two such, and only the M4A's edit list gives its padding.
+    for (name, seconds) in [("tone.opus", 1.5), ("tone.m4a", 1.5), ("chain.ogg", 3.0)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/audio/data").join(name);
+        let heard = play(&path);
+        assert_eq!(heard.frames.len(), (seconds * f64::from(RATE)) as usize, "{name}");
+        let errors =
+            heard.frames.iter().zip(tone(RATE, 0.5, 0..60_000)).skip(4800).map(|(own, true_)| [own[0] - true_; 2]);
+        assert!(rms(&errors.collect::<Vec<_>>(), 0) < 0.03, "{name}");
+        assert_eq!(heard.titles, if seconds > 2.0 { &["One", "Two"][..] } else { &["One"] });
+
+        let mut decoder = Decoder::open(&path).unwrap();
+        assert!((decoder.track().duration.unwrap().as_secs_f64() - seconds).abs() < 0.01, "{name}");
+        decoder.skip_to(Duration::from_secs_f64(seconds - 0.5));
+        assert_eq!(length(decoder), RATE as usize / 2, "{name}");
+    }
+}
+
+#[test]
+fn the_player_shows_a_cover_from_the_tags_or_from_beside_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let tagged = [id3(&[("APIC", b"\0image/png\0\x03\0inside")]), mp3_frames(9000, false)].concat();
+    for (name, bytes) in [("1.mp3", tagged), ("2.mp3", mp3_frames(9000, false)), ("Folder.JPG", b"beside".to_vec())] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let mut player = Player::new(programme(folder.path()));
+    for expected in [b"inside", b"beside"] {
+        player.next_track();
+        crate::until(|| player.poll().is_none() && player.cover().as_deref() == Some(&expected[..]));
+    }
+    player.pause();
+    player.seek(Duration::from_secs(100));
+    assert_eq!(player.position(), Duration::from_secs(100));
+    player.play();
+    crate::until(|| player.position() > Duration::from_millis(100_050));
 }

@@ -2,10 +2,15 @@
 
 mod composer;
 mod files;
+mod folder;
+mod loudness;
+mod playlist;
+mod providers;
+mod soundtrack;
 
 use moodroom_audio::{Error, Event, Frame, Programme, record};
 use std::io::Cursor;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 #[derive(Debug, Default)]
 struct Heard {
@@ -33,4 +38,12 @@ fn peak(frames: &[Frame]) -> f32 {
 
 fn rms(frames: &[Frame], side: usize) -> f32 {
     (frames.iter().map(|frame| f64::from(frame[side]).powi(2)).sum::<f64>() / frames.len() as f64).sqrt() as f32
+}
+
+fn until(mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }

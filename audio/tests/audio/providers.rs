@@ -1,0 +1,79 @@
+use crate::files::{impurity, tone};
+use crate::{listen, loudness::EVEN, peak};
+use moodroom_audio::{Error, Media, Mood, Piece, Programme, Provider, Query, RATE, Source, Track, Tracks};
+use std::io::Cursor;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// An endless list, whose tracks are opened by their number.
+struct Server<F>(F, Arc<AtomicUsize>);
+
+impl<F: Fn(usize) -> Result<Media, Error> + Send + Sync> Provider for Server<F> {
+    fn name(&self) -> String {
+        "the server".into()
+    }
+
+    fn tracks(&self, _: &Query) -> Tracks {
+        let listed = self.1.clone();
+        Box::new(std::iter::repeat_with(move || Ok(Track::new(listed.fetch_add(1, Relaxed).to_string(), "Listed"))))
+    }
+
+    fn open(&self, track: &Track) -> Result<Media, Error> {
+        self.0(track.id.parse().unwrap())
+    }
+}
+
+fn programme(open: impl Fn(usize) -> Result<Media, Error> + Send + Sync + 'static) -> Programme {
+    Programme { source: Source::from(Server(open, Arc::default())), ..Programme::default() }
+}
+
+fn stream(level: f32, seconds: u32) -> Media {
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: RATE,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut wav = hound::WavWriter::new(&mut bytes, format).unwrap();
+    tone(RATE, level, 0..seconds * RATE).for_each(|sample| wav.write_sample(sample).unwrap());
+    drop(wav);
+    Media::stream(Cursor::new(bytes.into_inner()))
+}
+
+fn unavailable() -> Error {
+    Error::Unavailable { title: "Listed".into(), cause: "members only".into() }
+}
+
+#[test]
+fn a_list_is_fetched_only_as_far_as_it_plays_and_skips_what_it_cannot_have() {
+    let listed = Arc::<AtomicUsize>::default();
+    let open = |number| if number == 0 { Err(unavailable()) } else { Ok(stream(0.2, 20)) };
+    let source = Source::from(Server(open, listed.clone()));
+    let heard = listen(Programme { source, ..Programme::default() }, Some(1.0)).unwrap();
+    assert_eq!((heard.titles.len(), heard.problems.len(), listed.load(Relaxed)), (1, 1, 2));
+}
+
+#[test]
+fn a_failed_source_gives_way_to_the_composer_or_is_an_error() {
+    let dead = programme(|_| Err(Error::Provider("the server refused the login".into())));
+    for (programme, reason) in [(dead, "refused the login"), (programme(|_| Err(unavailable())), "nothing could be")] {
+        assert!(listen(programme.clone(), Some(1.0)).unwrap_err().to_string().contains(reason));
+        let heard = listen(Programme { fall_back: true, mood: Mood::Anger, ..programme }, Some(1.0)).unwrap();
+        assert_eq!(heard.titles, [Piece::compose(Mood::Anger, 0, 0).title]);
+        assert!(heard.problems.len() <= 26 && heard.problems.last().unwrap().contains(reason));
+        assert!(heard.frames.len() == RATE as usize && peak(&heard.frames) > 0.05);
+    }
+}
+
+#[test]
+fn a_stream_is_renamed_as_it_plays_and_settles_smoothly_at_the_even_level() {
+    let on_air = programme(|_| {
+        let (titles, receiver) = std::sync::mpsc::channel();
+        titles.send("勃拉姆斯 - It's; No. 5".to_owned()).unwrap();
+        Ok(stream(0.8, 20).with_titles(receiver))
+    });
+    let heard = listen(on_air, Some(4.0)).unwrap();
+    assert_eq!(heard.titles, ["It's; No. 5"]);
+    assert!((peak(&heard.frames[3 * RATE as usize..]) / EVEN - 1.0).abs() < 0.03 && impurity(&heard.frames) < 3e-4);
+}
