@@ -70,7 +70,8 @@ impl Site {
     pub fn travel(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
         self.clearing = input.clearing;
         self.picker.follow(&self.scene);
-        self.walker.follow(&self.scene, &self.picker, &self.intangibles(), dt, events);
+        let brushes = self.hand.brushes().flat_map(|brush| parts_of(&self.scene, brush.object));
+        self.walker.follow(&self.scene, &self.picker, brushes.chain(self.intangibles()).collect(), dt, events);
         let goal = f32::from(self.mode == Mode::Painting);
         if self.glide != goal {
             self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
