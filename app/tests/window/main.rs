@@ -11,6 +11,7 @@ mod outputs;
 mod own_room;
 #[path = "../../../net/tests/net/server.rs"]
 mod server;
+mod video;
 mod visit;
 
 use desktop::{Desktop, Screenshot};

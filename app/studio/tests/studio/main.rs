@@ -6,6 +6,7 @@ mod light;
 mod mood;
 mod painting;
 mod things;
+mod video;
 mod walking;
 
 use glam::{Vec2, Vec3};
