@@ -148,17 +148,28 @@ impl Picker {
     /// A picker that sees only the triangles in a capsule that `counts` accepts, or `None` if the capsule holds over
     /// `most`. For a bundle of rays that can meet no others, it gives the very same answers sooner.
     pub fn narrowed(&self, capsule: Capsule, most: usize, counts: impl Fn(&PlacedTriangle) -> bool) -> Option<Self> {
+        let mut near = self.few_triangles_in(capsule, most)?;
+        near.retain(counts);
+        let narrowed = near.chunk_by(|a, b| a.object == b.object).filter_map(|own| {
+            Some(self.instances.get(own[0].object)?.narrowed(&Vec::from_iter(own.iter().map(|it| it.triangle))))
+        });
+        Some(Self { instances: narrowed.collect(), ..Self::default() })
+    }
+
+    /// The triangles that touch a capsule, or `None` as soon as there are over `most`.
+    pub fn few_triangles_in(&self, capsule: Capsule, most: usize) -> Option<Vec<PlacedTriangle>> {
         let mut near = Vec::new();
         let gather = |triangle| {
             near.push(triangle);
             if near.len() > most { Break(()) } else { Continue(()) }
         };
         self.triangles_in(&capsule, |_| true, gather).continue_value()?;
-        near.retain(counts);
-        let narrowed = near.chunk_by(|a, b| a.object == b.object).filter_map(|own| {
-            Some(self.instances.get(own[0].object)?.narrowed(&Vec::from_iter(own.iter().map(|it| it.triangle))))
-        });
-        Some(Self { instances: narrowed.collect(), ..Self::default() })
+        Some(near)
+    }
+
+    /// Whether an alpha mask may let rays through an object.
+    pub fn is_masked(&self, id: ObjectId) -> bool {
+        self.instances.get(id).is_some_and(|instance| instance.mask.is_some())
     }
 
     /// Whether it sees no triangle at all.

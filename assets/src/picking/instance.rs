@@ -23,7 +23,7 @@ pub(super) struct Instance {
     pub tree: Arc<MeshTree>,
     tree_from_world: Affine3A,
     /// The surface is cut away where its alpha is below the number.
-    mask: Option<(BaseColor, f32)>,
+    pub mask: Option<(BaseColor, f32)>,
     pub depends_on: Vec<Change>,
 }
 
