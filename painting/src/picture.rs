@@ -1,5 +1,7 @@
 //! A painting as the mood model sees it: flat, upright and unlit.
 
+mod close_up;
+
 use glam::{Affine3A, IVec3, Mat3, UVec2, Vec2, Vec3, Vec4};
 use image::RgbImage;
 use moodroom_assets::{Aabb, BaseColor, Mesh, ObjectId, Placed, Scene, atlas::TexelTriangle, srgb8_from_linear};
@@ -30,8 +32,7 @@ impl Picture {
 
     /// The same in the object's own proportions, with so many pixels along its longer side.
     pub fn fitting(scene: &Scene, object: ObjectId, longer_side: u32) -> Option<Self> {
-        let longer_side = longer_side.min(MAX_SIDE) as f32;
-        Self::sized(scene, object, |metres| (metres / metres.max_element() * longer_side).round().as_uvec2())
+        Self::sized(scene, object, |metres| in_proportion(metres, longer_side))
     }
 
     fn sized(scene: &Scene, object: ObjectId, pixels_for: impl Fn(Vec2) -> UVec2) -> Option<Self> {
@@ -45,6 +46,11 @@ impl Picture {
     }
 }
 
+fn in_proportion(metres: Vec2, longer_side: u32) -> UVec2 {
+    (metres / metres.max_element() * longer_side.min(MAX_SIDE) as f32).round().as_uvec2().max(UVec2::ONE)
+}
+
+#[derive(Clone)]
 struct Face {
     triangle: usize,
     corners: [Vec3; 3],

@@ -214,7 +214,9 @@ impl Easel {
 
     fn drag(&mut self, scene: &mut Scene, ray: Ray, reach: Reach, events: &mut Vec<Event>) {
         if let Some(touch) = &mut self.touch {
-            let points = touch.move_to(ray, self.pen.take(), self.stance.face.as_ref(), reach);
+            // The basic brush is an even line, unless a pen says otherwise.
+            let pen = self.pen.take().filter(|pen| pen.pressure.is_some() || self.palette.tool != Tool::Basic);
+            let points = touch.move_to(ray, pen, self.stance.face.as_ref(), reach);
             events.extend(self.painter.extend(scene, points).err().map(Event::notice));
         }
     }

@@ -9,6 +9,7 @@ mod inspector;
 mod music;
 mod outputs;
 mod own_room;
+mod painting;
 #[path = "../../../net/tests/net/server.rs"]
 mod server;
 mod video;
@@ -46,7 +47,7 @@ fn key_for(color: [f32; 3]) -> usize {
 
 /// Covers the canvas in one stroke, and gives the emotion and the track that answer it.
 fn flood(visit: &mut Visit, desktop: &Desktop, color: [f32; 3], current: &[Value; 2]) -> [Value; 2] {
-    desktop.xdotool(&format!("key {} key --repeat 12 bracketright", key_for(color)));
+    desktop.xdotool(&format!("key F5 {} key --repeat 12 bracketright", key_for(color)));
     let rows = (0..8).flat_map(|row| [[20, 100 + 50 * row], [570, 100 + 50 * row]]);
     desktop.drag(&Vec::from_iter(rows));
     visit.wait_for(json!({ "event": "stroke" }));

@@ -59,6 +59,21 @@ impl Visit {
         self.find(self.passed, |event| event["event"] == "saved", "saved");
     }
 
+    /// It may have come at any time.
+    pub fn wait_until(&mut self, matches: impl Fn(&Value) -> bool) {
+        self.find(0, matches, "an event");
+    }
+
+    /// Gives all its events.
+    pub fn end_by_signal(mut self, signal: &str) -> Vec<Value> {
+        let kill = format!("kill -s {signal} {}", self.program.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        while let Some(line) = self.next_line("the end") {
+            self.seen.extend(serde_json::from_str(&line));
+        }
+        std::mem::take(&mut self.seen)
+    }
+
     pub fn quit(mut self, desktop: &Desktop) {
         desktop.xdotool("key ctrl+q");
         while let Some(_last_words) = self.next_line("the end") {}

@@ -23,3 +23,17 @@ fn the_painted_side_is_seen_upright_and_unmirrored_however_the_canvas_stands() {
         assert!((covered - PI * 0.04 * 0.04 / 0.08).abs() < 0.002, "{covered}");
     }
 }
+
+#[test]
+fn a_close_up_faces_a_doodle_on_the_narrow_end_of_a_large_block() {
+    let mut scene = Scene::new();
+    let id = add(&mut scene, "block", Mesh::cuboid(Vec3::new(12.0, 4.0, 3.0)), Vec3::ZERO);
+    let mut painter = Painter::new(&scene);
+    for (color, z) in [(Vec3::X, 1.0), (Vec3::Z, 0.6)] {
+        painter.paint(&mut scene, stroke(color, 0.15, [Vec3::new(6.0, 1.0, z)])).unwrap();
+    }
+    let Picture { image, covered } = Picture::close_up(&scene, id, 100).unwrap();
+    let middle = image.height() / 2;
+    assert_eq!([image[(27, middle)].0, image[(73, middle)].0], [[255, 0, 0], [0, 0, 255]]);
+    assert!(covered > 0.12 && (45..65).contains(&image.height()), "{covered} of {:?}", image.dimensions());
+}

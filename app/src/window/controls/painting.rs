@@ -22,7 +22,7 @@ pub const TOOLS: [Tool; 8] =
     [Tool::Round, Tool::Bristle, Tool::Wash, Tool::Spray, Tool::Basic, Tool::Smudge, Tool::Eraser, Tool::Fill];
 const OPACITY_STEP: f32 = 0.1;
 /// One notch of a wheel magnifies by this much, or pans as this many pixels on a trackpad do.
-const ZOOM_STEP: f32 = 1.25;
+const ZOOM_STEP: f32 = 1.2;
 const NOTCH: f32 = 50.0;
 /// A trackpad reports no pressure up to its click, which is a middling touch.
 const CLICK_PRESSURE: f32 = 0.4;

@@ -1,6 +1,7 @@
 //! The painter's tools: a row of marks and sliders, over a row of colours and commands.
 
 mod marks;
+mod mixer;
 
 use super::{
     layout::{BAR, GAP, Layout, MARGIN},
@@ -9,7 +10,7 @@ use super::{
 use crate::window::controls::TOOLS;
 use egui::{
     Align, Align2, Button, Color32, CursorIcon, FontId, Id, Popup, PopupCloseBehavior, Pos2, Rect, RectAlign, Response,
-    Rgba, Sense, Shape, Slider, Stroke, Ui, UiBuilder, Vec2, color_picker, vec2,
+    Rgba, Sense, Shape, Slider, Stroke, Ui, UiBuilder, Vec2, vec2,
 };
 use glam::Vec3;
 use moodroom_studio::{Action, Paint, Palette};
@@ -120,11 +121,8 @@ impl Bar<'_> {
         self.explain(&response, "Mix any colour");
         let popup = Popup::from_toggle_button_response(&response).align(RectAlign::TOP_START).gap(TOOL.y + 2.0 * GAP);
         popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            let mut color = shown(palette.color);
-            ui.spacing_mut().slider_width = 220.0;
-            if color_picker::color_picker_color32(ui, &mut color, color_picker::Alpha::Opaque) {
-                self.actions.push(Action::Paint(Paint::Color(Vec3::from_slice(&Rgba::from(color).to_array()))));
-            }
+            let mixed = mixer::show(ui, shown(palette.color)).map(|color| Rgba::from(color).to_array());
+            self.actions.extend(mixed.map(|linear| Action::Paint(Paint::Color(Vec3::from_slice(&linear)))));
         });
 
         let width = SWATCHES / palette.brushes.len().max(KEYS.len()) as f32;
@@ -182,12 +180,12 @@ impl Bar<'_> {
             self.actions.extend(is_clicked.then_some(action));
         }
         ui.separator();
-        ui.weak("Drop a picture here to paint over it");
+        ui.horizontal(|ui| (ui.add_space(8.0), ui.weak("Drop a picture in to paint over it")));
     }
 }
 
 fn slider(ui: &mut Ui, row: Rect, slider: Slider, name: &str, value: String) -> Response {
-    const LABEL: f32 = 50.0;
+    const LABEL: f32 = 52.0;
     let font = FontId::proportional(CAPTION);
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), FAINT_INK);
     ui.painter().text(row.right_center() + Vec2::LEFT * 2.0, Align2::RIGHT_CENTER, value, font, INK);

@@ -1,9 +1,10 @@
 //! What the easel has done on other threads: laying objects out, reading pictures, and exports.
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use moodroom_assets::{LoadOptions, ObjectId, SavePaintError, Scene, write_atomically};
+use moodroom_assets::{LoadOptions, ObjectId, Scene, write_atomically};
 use moodroom_painting::{Picture, Unwrapping};
 use std::{
+    collections::BTreeMap,
     error::Error,
     fs, io,
     path::{Path, PathBuf},
@@ -65,12 +66,13 @@ impl Errands {
         });
     }
 
-    /// A glTF `source` keeps all that is in it. Any other scene is written as it stands.
+    /// A glTF `source` keeps all that is in it. A scene that has been rearranged, or is of another kind, is written as it stands.
     pub fn export_scene(&mut self, scene: Scene, source: Option<PathBuf>, trust: LoadOptions, stem: String) {
         self.export(stem, "glb", move |output| {
-            match source.map(|source| scene.save_painted(&source, &trust, output)) {
-                None | Some(Err(SavePaintError::Source(_))) => {}
-                Some(outcome) => return Ok(outcome?),
+            if let Some(source) =
+                source.filter(|it| Scene::load_with(it, &trust).is_ok_and(|it| are_alike(&it, &scene)))
+            {
+                return Ok(scene.save_painted(&source, &trust, output)?);
             }
             let bare = tempfile::Builder::new().suffix(".glb").tempfile()?.into_temp_path();
             Ok(scene.export(&bare)?.save_painted(&bare, &trust, output)?)
@@ -109,6 +111,18 @@ impl Drop for Errands {
     fn drop(&mut self) {
         self.finish_exports();
     }
+}
+
+/// Whether two scenes have the same shapes of one file in the same places, but for a scale and a shift of the whole.
+fn are_alike(source: &Scene, scene: &Scene) -> bool {
+    const TOLERANCE: f32 = 1e-3;
+    let places = |scene: &Scene| {
+        let origin = |id| scene.origin(id).map(|it| (it.node, it.primitive, it.instance));
+        BTreeMap::from_iter(scene.shapes().map(|placed| (origin(placed.id), placed.world_from_object)))
+    };
+    let (then, now) = (places(source), places(scene));
+    let moves = Vec::from_iter(now.values().zip(then.values()).map(|(now, then)| *now * then.inverse()));
+    then.keys().eq(now.keys()) && moves.iter().all(|it| it.abs_diff_eq(moves[0], TOLERANCE))
 }
 
 fn shrunk(picture: DynamicImage) -> RgbaImage {

@@ -7,8 +7,11 @@ use moodroom_painting::{Point, Taper};
 use std::f32::consts::TAU;
 
 /// A stretch of a stroke is halved, up to this many times, while it strays from the surface by this share of the radius.
-const HALVINGS: u32 = 6;
+const HALVINGS: u32 = 8;
 const STRAY: f32 = 0.2;
+/// A stretch leaps if it is this many radii long, and what is seen half way along lies this share of it off its middle.
+const LEAP: f32 = 4.0;
+const UNEVEN: f32 = 0.3;
 const OUTLINE_POINTS: u32 = 48;
 /// The lightest touch of a pen still leaves a mark.
 const LIGHTEST: f32 = 0.05;
@@ -97,20 +100,30 @@ impl Touch {
         points
     }
 
-    /// Adds the points between two that keep a quick stroke on a curved surface, and take it round corners.
+    /// Adds the points between two that keep a quick stroke on a curved surface, and take it round corners. From the
+    /// edge of one thing to another behind it the brush is lifted, or it would sweep all the depth between them.
     fn hug(&self, [from, to]: [(Ray, Point); 2], halvings: u32, reach: Reach, points: &mut Vec<Point>) {
         let (start, end) = (from.1.position, to.1.position);
-        if halvings == 0 || start.distance(end) < self.radius {
+        let length = start.distance(end);
+        if length < self.radius {
             return;
         }
         let direction = (from.0.direction + to.0.direction).normalize_or(to.0.direction);
         let ray = Ray { origin: from.0.origin.midpoint(to.0.origin), direction };
-        let strays = |hit: &Hit| (hit.position - start).reject_from(end - start).length() > STRAY * self.radius;
-        if let Some(hit) = reach.cast(ray).filter(strays) {
-            let middle = (ray, Point { position: hit.position, pressure: from.1.pressure.midpoint(to.1.pressure) });
-            self.hug([from, middle], halvings - 1, reach, points);
-            points.push(middle.1);
-            self.hug([middle, to], halvings - 1, reach, points);
+        let position = reach.cast(ray).map_or_else(|| ray.at(start.distance(ray.origin)), |hit| hit.position);
+        let (across, along) =
+            ((position - start).reject_from(end - start), (position - start).project_onto(end - start));
+        let is_even = (along.length() / length - 0.5).abs() < UNEVEN;
+        if is_even && across.length() <= STRAY * self.radius {
+            return;
         }
+        if halvings == 0 || (end - start).reject_from_normalized(direction).length() < self.radius / 2.0 {
+            let lifted = [start, end].map(|position| Point { position, pressure: 0.0 });
+            return points.extend(lifted.into_iter().filter(|_| !is_even && length > LEAP * self.radius));
+        }
+        let middle = (ray, Point { position, pressure: from.1.pressure.midpoint(to.1.pressure) });
+        self.hug([from, middle], halvings - 1, reach, points);
+        points.push(middle.1);
+        self.hug([middle, to], halvings - 1, reach, points);
     }
 }

@@ -1,3 +1,5 @@
+mod anywhere;
+
 use crate::*;
 use moodroom_assets::Ray;
 use moodroom_audio::State;

@@ -43,7 +43,7 @@ fn a_brush_follows_the_hand_and_goes_back_when_another_is_taken() {
 
     look_at(&mut studio, BRUSHES[1] + Vec3::Y * 0.1);
     act(&mut studio, [Action::Use, Action::TakeBrush(99)]);
-    assert_eq!(studio.interface().palette.unwrap().chosen, 1);
+    assert_eq!(studio.interface().palette.color, Vec3::Z);
     assert_eq!(studio.scene().object(red).cloned(), at_rest);
 }
 
