@@ -10,11 +10,9 @@ use moodroom_assets::{
     Material, Mesh, Object, Scene, Sky,
     atlas::{Charts, Spacing},
 };
-use moodroom_audio::Programme;
 use moodroom_baker::Quality;
 use moodroom_painting::{Brush, Density, Painter, Stroke};
 use moodroom_renderer::{Gpu, Renderer};
-use std::{io::Cursor, time::Duration};
 
 pub const ALL: &[Feature] = &[
     Feature { name: "scene/move-one", small: (1000, "objects"), time: |count, watch| move_objects(count, 1, watch) },
@@ -31,7 +29,6 @@ pub const ALL: &[Feature] = &[
     Feature { name: "bake/draft", small: (20, "objects"), time: bake },
     Feature { name: "paint/stroke", small: (30, "centimetres"), time: stroke },
     Feature { name: "paint/undo", small: (30, "centimetres"), time: undo },
-    Feature { name: "music/compose", small: (3, "seconds"), time: compose },
     Feature { name: "net/list", small: (1000, "songs"), time: crate::servers::list },
     Feature { name: "net/radio", small: (60, "seconds"), time: crate::servers::radio },
 ];
@@ -120,16 +117,6 @@ fn undo(centimetres: u32, watch: &mut Stopwatch) -> Result<()> {
     while watch.wants_more() {
         painter.paint(&mut scene, stroke.clone())?;
         ensure!(watch.time(|| painter.undo(&mut scene)), "there was nothing to undo");
-    }
-    Ok(())
-}
-
-/// Composes, plays and mixes.
-fn compose(seconds: u32, watch: &mut Stopwatch) -> Result<()> {
-    let length = Some(Duration::from_secs(seconds.into()));
-    while watch.wants_more() {
-        let programme = Programme { seed: 7, ..Programme::default() };
-        watch.time(|| moodroom_audio::record(programme, length, Cursor::new(Vec::new()), drop))?;
     }
     Ok(())
 }
