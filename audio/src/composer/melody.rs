@@ -6,6 +6,8 @@ use super::style::{Pattern, Style};
 use super::{INSTANT, PHRASE_BARS, pick};
 use fastrand::Rng;
 
+const AUDITIONS: usize = 12;
+
 /// One note of a melody. Times are in bars from the start of the section.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tone {
@@ -120,6 +122,36 @@ pub(super) fn tune(
         melody.extend(realise(&wishes, harmony, centre, phrase == 1, rng));
     }
     melody
+}
+
+/// The best of several tunes, each from a motif of its own. Chords can pin a motif down to two or three notes.
+pub(super) fn audition(
+    harmony: &Harmony,
+    style: &'static Style,
+    plan: Plan,
+    centre: i32,
+    rng: &mut Rng,
+) -> (Motif, Vec<Tone>) {
+    let candidates = (0..AUDITIONS).map(|_| {
+        let motif = Motif::invent(style, plan, rng);
+        let tune = tune(&motif, harmony, style, centre, &[], rng);
+        (faults(&tune), (motif, tune))
+    });
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are several").1
+}
+
+/// A good tune spans about an octave, goes somewhere, reaches its top once and late, and seldom leaps far.
+fn faults(tune: &[Tone]) -> f32 {
+    let steps: Vec<i32> = tune.iter().map(|tone| tone.step).collect();
+    let (lowest, highest) =
+        steps.iter().fold((i32::MAX, i32::MIN), |(low, high), &step| (low.min(step), high.max(step)));
+    let dithering = steps.windows(3).filter(|three| three[0] == three[2] || three[0] == three[1]).count();
+    let lurches = steps.windows(2).filter(|pair| (pair[1] - pair[0]).abs() > 4).count();
+    let early_peaks = tune.iter().filter(|tone| tone.step == highest && tone.start < PHRASE_BARS as f32).count();
+    (highest - lowest - 7).abs() as f32
+        + 10.0 * dithering as f32 / steps.len() as f32
+        + 1.5 * lurches as f32
+        + 0.7 * early_peaks as f32
 }
 
 /// A slower line around the pitch `centre`: a note for each chord, and a note for each beat while the tune holds

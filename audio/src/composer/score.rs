@@ -78,10 +78,12 @@ impl<'a> Score<'a> {
     fn invent(&mut self, theme: Theme) -> Material {
         let (style, is_bridge) = (self.style, theme == Theme::Bridge);
         let chords = &pick(if is_bridge { &style.bridges } else { &style.themes }, &mut self.rng).0;
-        let motif = Motif::invent(style, if is_bridge { Plan::Sentence } else { Plan::Period }, &mut self.rng);
+        let plan = if is_bridge { Plan::Sentence } else { Plan::Period };
         // Contrasting sections lie a little higher.
         let centre = style.register + if theme == Theme::Main { 0 } else { 2 };
-        Material { chords, motif, centre, melody: Vec::new(), texture: self.rng.usize(..1 << 16), statements: 0 }
+        let harmony = Harmony::new(chords, style.mode, self.tonic, None);
+        let (motif, melody) = melody::audition(&harmony, style, plan, centre, &mut self.rng);
+        Material { chords, motif, centre, melody, texture: self.rng.usize(..1 << 16), statements: 0 }
     }
 
     fn begin(&mut self, bars: usize, energy: u8, next_energy: u8) {
@@ -93,7 +95,10 @@ impl<'a> Score<'a> {
     fn state(&mut self, theme: &mut Material, first_lead: usize) {
         let (style, energy, returns) = (self.style, self.passage.energy, theme.statements);
         let harmony = self.harmonise(theme.chords);
-        let plain = melody::tune(&theme.motif, &harmony, style, theme.centre, &theme.melody, &mut self.rng);
+        let plain = match returns {
+            0 => theme.melody.clone(),
+            _ => melody::tune(&theme.motif, &harmony, style, theme.centre, &theme.melody, &mut self.rng),
+        };
         let ornament = style.ornament * returns.min(2) as f32 / 2.0;
         let beat = (style.beats as f32).recip();
         // A second voice in thirds would clash with a sigh.
@@ -109,9 +114,6 @@ impl<'a> Score<'a> {
             let centre = theme.centre + if lead.octave < 0 { 0 } else { -11 };
             let line = melody::countermelody(&plain, &harmony, style.beats, centre, &mut self.rng);
             self.sing(&line, &harmony, &style.counter, 0.0);
-        }
-        if returns == 0 {
-            theme.melody = plain;
         }
         theme.statements += 1;
     }

@@ -129,3 +129,13 @@ fn no_eight_bars_come_twice_in_ten_minutes() {
         assert_eq!(bars.windows(8).collect::<HashSet<_>>().len(), bars.len() - 7, "{mood}, seed {seed}");
     }
 }
+
+#[test]
+fn no_theme_hovers_on_a_few_notes() {
+    let mut rng = Rng::with_seed(5);
+    for (style, is_theme, harmony) in harmonies() {
+        let plan = if is_theme { Plan::Period } else { Plan::Sentence };
+        let (_, tune) = melody::audition(&harmony, style, plan, style.register, &mut rng);
+        assert!(tune.iter().map(|tone| tone.step).collect::<HashSet<_>>().len() >= 5, "{tune:?}");
+    }
+}
