@@ -223,6 +223,19 @@ mod tests {
     }
 
     #[test]
+    fn a_source_added_again_takes_its_own_place_and_shows_no_password() {
+        let (mut music, mut events) = (silent(), Vec::new());
+        for address in ["subsonic:alice:sesam@127.0.0.1:1", "subsonic:alice:sesame@127.0.0.1:1"] {
+            music.browser.add(Path::new(address)).unwrap();
+        }
+        let mistyped = Browse::AddSource("subsonc:alice:sesame@127.0.0.1:1".into());
+        music.browse(&mistyped, &mut events);
+        let face = music.now_playing(true);
+        assert!(events.len() == 1 && !format!("{face:?} {events:?} {mistyped:?}").contains("sesam"));
+        assert_eq!(face.shelf.unwrap().sources, ["The composer", "Subsonic at 127.0.0.1:1"]);
+    }
+
+    #[test]
     fn a_broken_track_is_told_of_once() {
         let mut music = silent();
         let is_told = |name: &str| {
