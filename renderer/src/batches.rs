@@ -5,7 +5,7 @@ mod recipes;
 
 pub use self::{
     frustum::Frustum,
-    recipes::{GBUFFER, INSPECTED, Phase},
+    recipes::{INSPECTED, Phase, gbuffer_format},
 };
 
 use crate::{

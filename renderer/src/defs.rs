@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const FOG = 1 << 29;
         const OCCLUSION = 1 << 30;
         const MIP_BIAS = 1 << 31;
+        /// The G-buffer has two words, and not four.
+        const SLIM = 1 << 39;
 
         // Which pass draws a mesh.
         const SHADOW = 1 << 32;

@@ -186,6 +186,7 @@ pub fn defs(stage: &Stage, settings: &Settings) -> Defs {
         | Defs::CUBES.when(stage.environment.has_cubes())
         | Defs::PROBES.when(!stage.environment.probes.is_empty())
         | Defs::BAKED.when(is_baked)
+        | Defs::SLIM.when(!is_baked && stage.materials.are_plain())
         | Defs::FOG.when(settings.fog.is_some())
         | Defs::OCCLUSION.when(settings.ambient_occlusion && has_ambient_light && !is_baked)
 }

@@ -106,7 +106,7 @@ impl Plan {
         format: Option<wgpu::TextureFormat>,
     ) -> Self {
         Self {
-            occlusion: light.contains(Defs::OCCLUSION).then(|| occlusion::Occlusion::plan(kit)),
+            occlusion: light.contains(Defs::OCCLUSION).then(|| occlusion::Occlusion::plan(kit, light)),
             lighting: lighting::Lighting::plan(kit, stage, settings, light),
             meter: matches!(settings.exposure, Exposure::Automatic { .. }).then(|| exposure::Meter::plan(kit)),
             backdrop: transmits.then(|| forward::Backdrop::plan(kit)),

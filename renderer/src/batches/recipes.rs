@@ -10,8 +10,11 @@ use crate::{
 };
 use moodroom_assets::{Slot, Topology};
 
-pub const GBUFFER: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const INSPECTED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
+
+pub fn gbuffer_format(light: Defs) -> wgpu::TextureFormat {
+    if light.contains(Defs::SLIM) { wgpu::TextureFormat::Rg32Uint } else { wgpu::TextureFormat::Rgba32Uint }
+}
 
 /// When in a frame a shape is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,10 +90,14 @@ pub fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &L
     } else if purpose.intersects(SHOW) {
         Recipe { defs: solid | purpose | Defs::POSITIONS, target: Some((INSPECTED, None)), ..recipe }
     } else if phase == Phase::Solid {
-        Recipe { defs: defs | Defs::GEOMETRY | (purpose & Defs::MIP_BIAS), target: Some((GBUFFER, None)), ..recipe }
+        let defs = defs | Defs::GEOMETRY | (purpose & (Defs::MIP_BIAS | Defs::SLIM));
+        Recipe { defs, target: Some((gbuffer_format(purpose), None)), ..recipe }
     } else {
-        let light =
-            if is_unlit(item, look) { Defs::UNLIT | (purpose & Defs::MIP_BIAS) } else { purpose - Defs::OCCLUSION };
+        let light = if is_unlit(item, look) {
+            Defs::UNLIT | (purpose & Defs::MIP_BIAS)
+        } else {
+            purpose - Defs::OCCLUSION - Defs::SLIM
+        };
         let blend = defs.contains(Defs::BLEND).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Recipe { defs: defs | light | Defs::FORWARD | Defs::POSITIONS, target: Some((LIGHT, blend)), ..recipe }
     }

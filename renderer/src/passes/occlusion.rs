@@ -2,6 +2,7 @@
 
 use super::{Kit, Shot};
 use crate::{
+    defs::Defs,
     frame::{Depth, Frame, OVERWRITE, cover},
     pipelines::{Pipeline, Recipe},
     shaders::shader,
@@ -11,12 +12,12 @@ use crate::{
 pub struct Occlusion([Pipeline; 2]);
 
 impl Occlusion {
-    pub fn plan(kit: &mut Kit) -> Self {
+    pub fn plan(kit: &mut Kit, light: Defs) -> Self {
         Self([0, 1].map(|step| {
             let (entry, layouts) =
                 (["find_horizons", "blur_horizons"][step], [&kit.layouts.eye, &kit.layouts.deferred]);
             let recipe = Recipe::screen(shader!("occlusion.wgsl"), entry, layouts, Some(OCCLUSION_FORMATS[step]));
-            kit.pipelines.request(recipe)
+            kit.pipelines.request(Recipe { defs: light & Defs::SLIM, ..recipe })
         }))
     }
 

@@ -3,7 +3,7 @@
 use super::Renderer;
 use crate::{
     AntiAliasing, Error, Statistics, View,
-    batches::{Frustum, List, Purpose},
+    batches::{Frustum, List, Purpose, gbuffer_format},
     bindings::Bound,
     defs::Defs,
     frame::Frame,
@@ -130,6 +130,7 @@ impl Renderer {
         transmits: bool,
         format: Option<TextureFormat>,
     ) -> Plan {
+        view.layers.iter_mut().for_each(|layer| layer.targets.fit_gbuffer(&self.gpu, gbuffer_format(light)));
         let kit = &mut Kit { layouts: &self.layouts, pipelines: &mut self.pipelines };
         self.shadows.fit(&self.gpu, &self.stage, &self.quality, view.settings.leads_shadows.then_some(&cameras[0]));
         let footprint = self.shadows.sun.footprint(cameras, view.layers[0].targets.size);

@@ -1,7 +1,7 @@
 //! Materials as bind groups, with the shader switches that each needs.
 
 use super::{
-    standard::{MaterialUniform, defs_of},
+    standard::{MaterialUniform, defs_of, is_plain},
     textures::{Content, Textures, Use},
 };
 use crate::{
@@ -47,6 +47,8 @@ pub struct Materials {
     /// Whether any material has had a custom vertex function.
     pub has_moved_vertices: bool,
     custom: FxHashSet<MaterialId>,
+    /// Those that a slim G-buffer cannot hold.
+    elaborate: FxHashSet<MaterialId>,
 }
 
 impl Materials {
@@ -60,6 +62,7 @@ impl Materials {
             brightest_glow: 0.0,
             has_moved_vertices: false,
             custom: FxHashSet::default(),
+            elaborate: FxHashSet::default(),
         }
     }
 
@@ -72,7 +75,12 @@ impl Materials {
         self.custom.iter().filter_map(|&id| Some((id, self.looks.get(id)?)))
     }
 
+    pub fn are_plain(&self) -> bool {
+        self.elaborate.is_empty()
+    }
+
     pub fn clear(&mut self) {
+        self.elaborate.clear();
         self.custom.clear();
         self.brightest_glow = 0.0;
         self.looks.clear();
@@ -97,6 +105,8 @@ impl Materials {
         let (mut reshaded, mut dropped_images, mut dimmed) = (Vec::new(), false, false);
         for (id, source) in stale.into_iter().zip(sources) {
             let old = self.looks.remove(id);
+            self.elaborate.remove(&id);
+            self.elaborate.extend(source.as_ref().filter(|source| !is_plain(source.material)).map(|_| id));
             let new = source.map(|source| self.look(gpu, source));
             if [&old, &new].iter().any(|look| look.as_ref().is_none_or(Look::shapes_shadow)) {
                 reshaded.push(id);

@@ -2,7 +2,6 @@
 
 use crate::{
     Gpu,
-    batches::GBUFFER,
     gpu::{DEPTH, LIGHT, slice_of},
 };
 use std::sync::OnceLock;
@@ -27,13 +26,19 @@ impl Targets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         Self {
             size,
-            gbuffer: gpu.target("G-buffer", size, GBUFFER),
+            gbuffer: gpu.target("no G-buffer yet", [1, 1], TextureFormat::R8Uint),
             depth: gpu.target("depth", size, DEPTH),
             light: gpu.target("light", size, LIGHT),
             occlusion: OnceLock::new(),
             history: OnceLock::new(),
             bloom: OnceLock::new(),
             backdrop: OnceLock::new(),
+        }
+    }
+
+    pub fn fit_gbuffer(&mut self, gpu: &Gpu, format: TextureFormat) {
+        if self.gbuffer.texture().format() != format {
+            self.gbuffer = gpu.target("G-buffer", self.size, format);
         }
     }
 

@@ -7,6 +7,7 @@ mod layers;
 mod light;
 mod materials;
 mod paint;
+mod savings;
 mod shadows;
 mod views;
 

@@ -1,0 +1,60 @@
+//! What saves memory must not show in the picture.
+
+use crate::*;
+use moodroom_renderer::assets::{Image, Slot, Sun};
+
+fn grazing_sun() -> Scene {
+    let mut scene = under_sky(0.2);
+    scene.set_sun(Sun::new(Vec3::new(1.0, 0.25, 0.3), 3.0));
+    scene
+}
+
+#[test]
+fn the_slim_gbuffer_shows_what_the_full_one_does() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (roughness, metallic) in [(0.1, 1.0), (0.5, 0.4), (1.0, 0.0)] {
+        let mut scene = grazing_sun();
+        let leans = Vec::from_iter((0..64).map(|_| [random.u8(70..186), random.u8(70..186), 220, 255]));
+        let bumps = scene.add_image(Image::from_fn([8, 8], |x, y| leans[(8 * y + x) as usize]));
+        let smooth = Material { roughness, metallic, ..Material::matte(Vec3::new(0.8, 0.5, 0.3)) };
+        add_floor(&mut scene, smooth.clone().with_texture(Slot::Normal, bumps));
+        add(&mut scene, Mesh::sphere(0.8, 48, 24), smooth.clone().with_texture(Slot::Normal, bumps), Vec3::Z);
+        add(&mut scene, Mesh::sphere(0.8, 48, 24), smooth, -Vec3::Z);
+
+        let mut renderer = renderer(&scene);
+        let slim = refreshed(&mut renderer, &scene);
+        add(&mut scene, Mesh::cuboid(Vec3::splat(0.01)), glowing(Vec3::splat(0.01)), Vec3::Z);
+        let full = refreshed(&mut renderer, &scene);
+        let shares = slim.pixels().iter().zip(full.pixels()).map(|(slim, full)| (slim.y - full.y).abs() / full.y);
+        let mean = shares.sum::<f32>() / (SIDE * SIDE) as f32;
+        assert!(mean > 0.0 && mean < 0.015, "they differ by {mean} at roughness {roughness}");
+    }
+}
+
+#[test]
+fn a_two_channel_map_gives_the_roughness_and_metal_of_its_texel() {
+    let picture = |material: &dyn Fn(&mut Scene) -> Material| {
+        let mut scene = grazing_sun();
+        let material = material(&mut scene);
+        add(&mut scene, Mesh::sphere(1.5, 48, 24), material, Vec3::ZERO);
+        radiance(&scene, &from_above())
+    };
+    let orange = |roughness, metallic| Material { roughness, metallic, ..Material::matte(Vec3::new(0.8, 0.5, 0.1)) };
+    let mapped = picture(&|scene| {
+        let map = scene.add_image(Image::from_fn([1, 1], |_, _| [0, 153, 204, 255]));
+        orange(1.0, 1.0).with_texture(Slot::MetallicRoughness, map)
+    });
+    assert!(largest_difference(&mapped, &picture(&|_| orange(0.6, 0.8))) < 0.01);
+}
+
+#[test]
+fn more_triangles_than_one_pass_or_sixteen_bits_hold_all_show_and_cast_shadows() {
+    let seen = |cells: u32| {
+        let mut scene = grazing_sun();
+        add_floor(&mut scene, lambertian());
+        let roof = Mesh::grid([cells; 2], |uv| (Vec3::new(uv.x, 0.3, uv.y), Vec3::Y));
+        add(&mut scene, roof, Material { double_sided: true, ..Material::matte(Vec3::X) }, Vec3::ZERO);
+        radiance(&scene, &from_above())
+    };
+    assert!(largest_difference(&seen(1), &seen(260)) < 0.02);
+}
