@@ -17,6 +17,7 @@ CLIP = 3.5
 class Head:
     mean: Floats
     scale: Floats
+    emphasis: Floats
     direct: Floats
     inner: Floats
     outer: Floats
@@ -24,13 +25,13 @@ class Head:
     bias: Floats
 
     @staticmethod
-    def fit(statistics: Floats, shares: Floats, weights: Floats, decay: float) -> "Head":
-        """Minimises the weighted cross-entropy with the shares of votes."""
+    def fit(statistics: Floats, emphasis: Floats, shares: Floats, weights: Floats, decay: float) -> "Head":
+        """Minimises the weighted cross-entropy with the shares of votes. Decay spares what has emphasis."""
         rng = np.random.default_rng(0)
         count, classes = statistics.shape[1], shares.shape[1]
         shapes = [(count, classes), (count, HIDDEN), (HIDDEN, classes), (HIDDEN,), (classes,)]
         parameters = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
-        head = Head(statistics.mean(axis=0), 1 / statistics.std(axis=0), *parameters)
+        head = Head(statistics.mean(axis=0), 1 / (statistics.std(axis=0) + 1e-3), emphasis, *parameters)
         inputs, weights = head.standardise(statistics), (weights / weights.sum())[:, None]
 
         def gradients() -> list[Floats]:
@@ -49,7 +50,7 @@ class Head:
         return head
 
     def standardise(self, statistics: Floats) -> Floats:
-        return np.clip((statistics - self.mean) * self.scale, -CLIP, CLIP)
+        return np.asarray(np.clip((statistics - self.mean) * self.scale, -CLIP, CLIP) * self.emphasis)
 
     def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
         hidden = np.maximum(inputs @ self.inner + self.inner_bias, 0)
@@ -60,6 +61,6 @@ class Head:
 
     def nodes(self, statistics: Value) -> Value:
         """The same as `predict`, in a graph."""
-        inputs = ((statistics - self.mean) * self.scale).apply("Clip", -CLIP, CLIP)
+        inputs = ((statistics - self.mean) * self.scale).apply("Clip", -CLIP, CLIP) * self.emphasis
         hidden = (inputs @ self.inner + self.inner_bias).apply("Relu")
         return (inputs @ self.direct + hidden @ self.outer + self.bias).apply("Softmax", axis=1)

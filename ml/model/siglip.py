@@ -111,7 +111,9 @@ class Correction:
         return correction
 
     def inputs(self, seen: Seen) -> Floats:
-        return np.clip((np.hstack([seen.embeddings, seen.statistics]) - self.mean) * self.scale, -self.reach, self.reach)
+        return np.clip(
+            (np.hstack([seen.embeddings, seen.statistics]) - self.mean) * self.scale, -self.reach, self.reach
+        )
 
     def nodes(self, rows: Value, prompted: Value | Floats) -> Value:
         inputs = ((rows - self.mean) * self.scale).apply("Min", self.reach).apply("Max", -self.reach)
@@ -133,7 +135,10 @@ class EmotionHead:
         self.corrections = [Correction.fit(kind, decay) for kind, decay in zip(kinds, decays, strict=True)]
 
         marks = np.repeat(np.eye(len(kinds), dtype=np.float32), [len(kind.shares) for kind in kinds], axis=0)
-        embeddings, rows = np.vstack([kind.embeddings for kind in kinds]), np.vstack([kind.statistics for kind in kinds])
+        embeddings, rows = (
+            np.vstack([kind.embeddings for kind in kinds]),
+            np.vstack([kind.statistics for kind in kinds]),
+        )
         self.gate = Correction.fit(Seen(embeddings, rows, np.zeros_like(marks), marks), GATE_DECAY)
         self.means = embeddings.T @ marks / np.linalg.norm(embeddings.T @ marks, axis=0)
         self.edges = [np.percentile(kind.embeddings @ self.means[:, at], OUTLIERS) for at, kind in enumerate(kinds)]

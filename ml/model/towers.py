@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto
@@ -127,7 +128,8 @@ def embed_texts(folder: Path, texts: Iterable[str]) -> Floats:
     tokens += weights.get("embeddings.position_embedding.weight")
     last = encode(weights, Tokens(tokens, TEXT_TOKENS), {}).values.rows([TEXT_TOKENS - 1])
     embedding = weights.linear("head", weights.norm("final_layer_norm", last)).unit()
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    # Its stubs lack these methods.
+    tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_padding(length=TEXT_TOKENS, pad_id=END_OF_TEXT)
     return graph.run(embedding, (np.array(tokenizer.encode(text.lower()).ids) for text in texts), folder)
 

@@ -1,160 +1,162 @@
-"""Makes builtin.onnx, the model inside moodroom-ml. Needs numpy, pillow and onnx.
+"""Makes builtin.onnx, the model inside moodroom-ml.
 
-DATA holds labels.csv (a `file` column, and a column of votes for each emotion) and the pictures that it names.
+It learns from people's votes, from generated and model-labelled sketches and doodles, and from SigLIP's answers on
+cropped and recoloured variations of all three.
 The shipped model was fitted to the 280 abstract paintings and their votes from Jana Machajdik and Allan Hanbury,
-"Affective Image Classification using Features Inspired by Psychology and Art Theory", ACM Multimedia 2010,
-and to generated, model-labelled sketches.
+"Affective Image Classification using Features Inspired by Psychology and Art Theory", ACM Multimedia 2010.
 """
 
-import argparse
-import csv
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
-from onnx.reference import ReferenceEvaluator
-from PIL import Image
+from PIL import Image, ImageEnhance
 
+import siglip
+import texture
+from doodles import doodles
 from features import SIDE, statistics
-from graph import Floats, Graph
+from fitting import CREDIT, Choice, Gallery, Labelled, best_decay, command_line
+from graph import Floats, Graph, Value
 from head import Head
 from sketches import EMOTIONS, sketches
+from towers import pixels
 
-CREDIT = "Fitted in part to the votes of Machajdik and Hanbury, ACM Multimedia 2010."
-SKETCHES, HELD_OUT_SKETCHES = 2000, 400
-# For the gallery's head: what all the sketches count for, where all the voted paintings count for 1.
-SKETCH_WEIGHT = 0.3
+# Of sketches and of doodles, each: those to learn from, those to vary, and those to test on.
+GENERATED, VARIED, UNSEEN = 1200, 160, 200
+VARIATIONS_OF_A_PAINTING = 2
+# Beside the colour statistics, which have 1.
+TEXTURE_EMPHASIS = 0.33
+# In each head, what SigLIP's answers count for where its own labels count for 1; and the generated ones in the gallery's.
+TAUGHT_IN_GALLERY, TAUGHT_IN_STUDIO, GENERATED_IN_GALLERY = 1.0, 0.3, 0.15
 # Weight decays: those that the gallery's head chooses among, and the fixed ones of the other two.
-DECAYS = [0.015, 0.03, 0.06, 0.12]
-STUDIO_DECAY, GATE_DECAY = 0.01, 0.02
-OUTER_FOLDS, INNER_FOLDS = 10, 3
+DECAYS = [0.03, 0.06, 0.12]
+STUDIO_DECAY, GATE_DECAY = 0.006, 0.02
+
+
+def measure(picture: Value, resnet: Path) -> Value:
+    return statistics(picture).apply("Concat", texture.textures(picture, resnet), axis=1)
 
 
 @dataclass
 class Examples:
-    statistics: Floats
+    rows: Floats
     shares: Floats
 
     @staticmethod
-    def measure(labelled: Iterable[tuple[Image.Image, NDArray[np.float64]]]) -> "Examples":
-        graph = Graph(SIDE)
-        evaluator = ReferenceEvaluator(graph.model(statistics(graph.input), "statistics"))
-        rows, shares = [], []
-        for picture, votes in labelled:
-            rows.append(evaluate(evaluator, picture))
-            shares.append(votes / votes.sum())
-        return Examples(np.array(rows, np.float32), np.array(shares, np.float32))
+    def of(labelled: Iterable[Labelled], resnet: Path) -> "Examples":
+        pictures, shares = zip(*labelled, strict=True)
+        graph = Graph("picture", ["N", 3, SIDE, SIDE])
+        rows = graph.run(measure(graph.input, resnet), (pixels(picture, SIDE) for picture in pictures))
+        return Examples(rows, np.array(shares, np.float32))
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Examples":
-        return Examples(self.statistics[chosen], self.shares[chosen])
+    def where(self, chosen: Choice) -> "Examples":
+        return Examples(self.rows[chosen], self.shares[chosen])
 
-    def folds(self, count: int) -> list[NDArray[np.bool_]]:
-        order = np.random.default_rng(0).permutation(len(self.shares))
-        return [order % count == fold for fold in range(count)]
+    def marked(self, *kind: int) -> "Examples":
+        return Examples(self.rows, np.tile(np.array(kind, np.float32), (len(self.rows), 1)))
 
 
-def evaluate(evaluator: ReferenceEvaluator, picture: Image.Image) -> Floats:
-    pixels = np.asarray(picture.convert("RGB").resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32) / 255
-    (output,) = evaluator.run(None, {"picture": pixels.transpose(2, 0, 1)[None]})
-    return np.asarray(output, np.float32).ravel()
+def variations(labelled: Iterable[Labelled], count: int) -> Iterator[Labelled]:
+    """Each picture so many times in a row: a part of it, with its hues turned and its light changed."""
+    rng = np.random.default_rng(0)
+    for picture, shares in labelled:
+        for _ in range(count):
+            size = np.array(picture.size) * rng.uniform(0.6, 1, 2)
+            corner = (picture.size - size) * rng.random(2)
+            part = picture.convert("RGB").crop((corner[0], corner[1], corner[0] + size[0], corner[1] + size[1]))
+            levels = np.array(part.convert("HSV"))
+            levels[..., 0] += np.uint8(rng.integers(256))
+            part = Image.frombytes("HSV", part.size, levels.tobytes()).convert("RGB")
+            part = ImageEnhance.Color(part).enhance(rng.uniform(0.3, 1.4))
+            gamma = np.exp(rng.normal(0, 0.35))
+            yield part.point([round(255 * (level / 255) ** gamma) for level in range(256)] * 3), shares
 
 
-def fit_both(voted: Examples, sketched: Examples, sketch_weight: float, decay: float) -> Head:
-    parts = [(voted, 1.0), (sketched, sketch_weight)]
-    return Head.fit(
-        np.concatenate([voted.statistics, sketched.statistics]),
-        np.concatenate([voted.shares, sketched.shares]),
-        np.concatenate([np.full(len(part.shares), total / len(part.shares), np.float32) for part, total in parts]),
-        decay,
-    )
+def fit(parts: list[tuple[Examples, float]], decay: float) -> Head:
+    """Each part counts for its weight in all, however many examples it has."""
+    rows = np.vstack([part.rows for part, _ in parts])
+    emphasis = np.ones(rows.shape[1], np.float32)
+    emphasis[-texture.COUNT :] = TEXTURE_EMPHASIS
+    weights = np.hstack([np.full(len(part.rows), total / len(part.rows), np.float32) for part, total in parts])
+    return Head.fit(rows, emphasis, np.vstack([part.shares for part, _ in parts]), weights, decay)
 
 
 @dataclass
 class Model:
-    """Finished paintings and quick sketches speak differently, so each has a head, and a gate blends the two."""
+    """Finished paintings and quick drawings speak differently, so each has a head, and a gate blends the two."""
 
     gallery: Head
     studio: Head
     gate: Head
 
     @staticmethod
-    def fit(voted: Examples, sketched: Examples) -> "Model":
-        def marked(examples: Examples, kind: list[int]) -> Examples:
-            return Examples(examples.statistics, np.tile(np.array(kind, np.float32), (len(examples.shares), 1)))
+    def fit(voted: Examples, voted_varied: Examples, generated: Examples, generated_varied: Examples) -> "Model":
+        some_generated = generated.where(np.arange(len(generated.rows)) % 5 == 0)
 
+        def gallery(kept: Choice, decay: float) -> Head:
+            taught = voted_varied.where(kept.repeat(VARIATIONS_OF_A_PAINTING))
+            parts = [(voted.where(kept), 1.0), (taught, TAUGHT_IN_GALLERY), (some_generated, GENERATED_IN_GALLERY)]
+            return fit(parts, decay)
+
+        decay = best_decay(DECAYS, voted.shares, lambda out, decay: gallery(~out, decay).predict(voted.rows[out]))
+        finished, quick = [voted, voted_varied], [some_generated, generated_varied]
+        kinds = [part.marked(1, 0) for part in finished] + [part.marked(0, 1) for part in quick]
         return Model(
-            gallery=fit_both(voted, sketched, SKETCH_WEIGHT, choose_decay(voted, sketched)),
-            studio=Head.fit(sketched.statistics, sketched.shares, np.ones_like(sketched.shares[:, 0]), STUDIO_DECAY),
-            gate=fit_both(marked(voted, [1, 0]), marked(sketched, [0, 1]), 1.0, GATE_DECAY),
+            gallery=gallery(np.full(len(voted.rows), True), decay),
+            studio=fit([(generated, 1.0), (generated_varied, TAUGHT_IN_STUDIO)], STUDIO_DECAY),
+            gate=fit([(kind, 1.0) for kind in kinds], GATE_DECAY),
         )
 
     def predict(self, rows: Floats) -> Floats:
         gate = self.gate.predict(rows)
         return self.gallery.predict(rows) * gate[:, :1] + self.studio.predict(rows) * gate[:, 1:]
 
-    def export(self) -> onnx.ModelProto:
-        graph = Graph(SIDE)
-        rows = statistics(graph.input)
+    def export(self, resnet: Path) -> onnx.ModelProto:
+        graph = Graph("picture", ["N", 3, SIDE, SIDE])
+        rows = measure(graph.input, resnet)
         gate = self.gate.nodes(rows)
         scores = self.gallery.nodes(rows) * gate.part(1, 0, 1) + self.studio.nodes(rows) * gate.part(1, 1, 2)
-        model = graph.model(scores, "scores")
-        model.doc_string = f"Probabilities of {', '.join(EMOTIONS)}. {CREDIT}"
+        model = graph.model(scores=scores)
+        model.doc_string = f"Probabilities of {', '.join(EMOTIONS)}. {CREDIT} {texture.CREDIT}"
         onnx.checker.check_model(model, full_check=True)
         return model
 
 
-def choose_decay(voted: Examples, sketched: Examples) -> float:
-    """The weight decay with the least cross-entropy on voted paintings that were left out."""
-
-    def loss(decay: float) -> float:
-        total = 0.0
-        for left_out in voted.folds(INNER_FOLDS):
-            head = fit_both(voted.where(~left_out), sketched, SKETCH_WEIGHT, decay)
-            scores = head.predict(voted.statistics[left_out])
-            total -= float((voted.shares[left_out] * np.log(scores)).sum())
-        return total
-
-    return min(DECAYS, key=loss)
-
-
-def cross_validate(voted: Examples, sketched: Examples) -> Floats:
-    """Each painting's scores from a model that never saw it, not even to choose its weight decay."""
-    scores = np.zeros_like(voted.shares)
-    for left_out in voted.folds(OUTER_FOLDS):
-        scores[left_out] = Model.fit(voted.where(~left_out), sketched).predict(voted.statistics[left_out])
-    return scores
+def drawings(count: int, seed: int) -> Iterator[Labelled]:
+    return chain(sketches(count, seed), doodles(count, seed))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("-o", "--output", type=Path, default=Path(__file__).with_name("builtin.onnx"))
-    parser.add_argument("--cross-validate", type=Path, metavar="FILE.jsonl", help="also write out-of-fold readings")
+    parser = command_line(__doc__, "builtin.onnx")
+    parser.add_argument("resnet", type=Path, metavar="RESNET", help="a copy of timm/resnet18.a1_in1k")
     arguments = parser.parse_args()
+    gallery, resnet = Gallery(arguments.data), arguments.resnet
 
-    with (arguments.data / "labels.csv").open(newline="", encoding="utf-8-sig") as file:
-        rows = list(csv.DictReader(file))
-    voted = Examples.measure(
-        (Image.open(arguments.data / row["file"]), np.array([float(row[e]) for e in EMOTIONS])) for row in rows
-    )
-    sketched = Examples.measure(sketches(SKETCHES, seed=1))
-    model = Model.fit(voted, sketched)
-    onnx.save(model.export(), arguments.output)
+    table, seen_voted, *seen_generated = siglip.look(gallery, arguments.siglip)
+    varied = [list(variations(gallery, VARIATIONS_OF_A_PAINTING)), list(variations(drawings(VARIED, seed=3), 1))]
+    seen_varied = [siglip.Seen.of(kind, arguments.siglip, table) for kind in varied]
+    voted, generated = Examples.of(gallery, resnet), Examples.of(drawings(GENERATED, seed=1), resnet)
+    measured = [Examples.of(kind, resnet) for kind in varied]
 
-    unseen = Examples.measure(sketches(HELD_OUT_SKETCHES, seed=2))
-    as_meant = np.mean(model.predict(unseen.statistics).argmax(axis=1) == unseen.shares.argmax(axis=1))
-    print(f"wrote {arguments.output}: {as_meant:.0%} of unseen sketches read as meant")
-
-    if arguments.cross_validate:
-        readings = (
-            {"file": row["file"], "scores": dict(zip(EMOTIONS, scores.tolist(), strict=True))}
-            for row, scores in zip(rows, cross_validate(voted, sketched), strict=True)
+    def taught(kept: Choice) -> Model:
+        """Neither it nor its teacher learns from a painting that is not kept, or from a variation of one."""
+        teacher = siglip.EmotionHead(table, seen_voted.where(kept), *seen_generated)
+        answers = [Examples(kind.rows, teacher.read(seen)) for kind, seen in zip(measured, seen_varied, strict=True)]
+        return Model.fit(
+            voted.where(kept), answers[0].where(kept.repeat(VARIATIONS_OF_A_PAINTING)), generated, answers[1]
         )
-        arguments.cross_validate.write_text("".join(json.dumps(reading) + "\n" for reading in readings))
+
+    model = taught(np.full(len(voted.rows), True))
+    onnx.save(model.export(resnet), arguments.output)
+    unseen = Examples.of(drawings(UNSEEN, seed=2), resnet)
+    as_meant = np.mean(model.predict(unseen.rows).argmax(axis=1) == unseen.shares.argmax(axis=1))
+    print(f"wrote {arguments.output}: {as_meant:.0%} of unseen sketches and doodles read as meant")
+    if arguments.cross_validate:
+        gallery.cross_validate(arguments.cross_validate, lambda out: taught(~out).predict(voted.rows[out]))
 
 
 if __name__ == "__main__":
