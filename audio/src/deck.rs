@@ -20,8 +20,13 @@ const MADE_AHEAD: usize = 12;
 /// A list from the network starts again no more often, so that a server that hangs up at once is not hammered.
 const SHORTEST_LAP: Duration = Duration::from_secs(1);
 
-/// An encoded picture, which may arrive after its track has begun.
-pub(crate) type Cover = Arc<OnceLock<Arc<[u8]>>>;
+/// What may be learnt of a track after it has begun.
+#[derive(Default)]
+pub(crate) struct Extras {
+    /// An encoded picture.
+    pub cover: OnceLock<Arc<[u8]>>,
+    pub duration: OnceLock<Duration>,
+}
 
 /// One track being turned into samples.
 pub(crate) trait Sound: Send {
@@ -53,7 +58,7 @@ pub(crate) struct Opening {
     pub position: i64,
     /// Where in the track it starts, after a seek.
     pub offset: Option<Duration>,
-    pub cover: Cover,
+    pub extras: Arc<Extras>,
     pub level: Level,
 }
 
@@ -82,7 +87,7 @@ impl Feed {
 
     /// Plays one sound, whose first frame is at `offset`.
     pub fn of_sound(sound: Box<dyn Sound>, offset: Duration) -> Self {
-        let opened = Opened { sound, cover: Cover::default(), level: Level::UNCHANGED };
+        let opened = Opened { sound, extras: Arc::default(), level: Level::UNCHANGED };
         Self::start(2 * MADE_AHEAD, move |deck| deck.play_track(opened, 0, Some(offset)).map(|_| None))
     }
 
@@ -115,6 +120,11 @@ struct Deck {
     metered: Option<(Meter, Level)>,
 }
 
+struct Played {
+    sounded: bool,
+    is_whole: bool,
+}
+
 /// Nobody is listening any more.
 struct Abandoned;
 type Sent<T = ()> = Result<T, Abandoned>;
@@ -124,10 +134,12 @@ impl Deck {
     fn play_queue(&mut self, queue: &Queue, run: Run) -> Sent<Option<Error>> {
         let Run { position: mut wanted, mut offset, mut backwards, one_track } = run;
         let (mut failures, mut lap_began, mut is_remote) = (0, Instant::now(), false);
+        // The title of a track from the network that did not reach its end, if that was the last to be tried.
+        let mut broken_off = None;
         loop {
             let position = match queue.find(wanted, |problem| _ = self.send(Cue::Problem(problem))) {
                 Ok(Some(position)) => position,
-                Ok(None) => return Ok(None),
+                Ok(None) => return Ok(broken_off.map(|title| Error::Provider(format!("{title} broke off")))),
                 Err(failure) => return Ok(Some(failure)),
             };
             if position < wanted && is_remote {
@@ -142,7 +154,10 @@ impl Deck {
             let sounded = match guarded("a track", || queue.open(position, offset)) {
                 Ok(opened) => {
                     is_remote = opened.sound.track().path.is_none();
-                    self.play_track(opened, position, offset)?
+                    let title = opened.sound.track().title.clone();
+                    let Played { sounded, is_whole } = self.play_track(opened, position, offset)?;
+                    broken_off = (is_remote && sounded && !is_whole).then_some(title);
+                    sounded
                 }
                 Err(failure) if failure.is_fatal() => return Ok(Some(failure)),
                 Err(problem) => self.send(Cue::Problem(problem)).map(|()| false)?,
@@ -159,9 +174,8 @@ impl Deck {
         }
     }
 
-    /// Returns whether the track made any sound.
-    fn play_track(&mut self, opened: Opened, position: i64, offset: Option<Duration>) -> Sent<bool> {
-        let Opened { mut sound, cover, level } = opened;
+    fn play_track(&mut self, opened: Opened, position: i64, offset: Option<Duration>) -> Sent<Played> {
+        let Opened { mut sound, extras, level } = opened;
         let (mut frames, mut announced, title) = (Vec::new(), None, sound.track().title.clone());
         loop {
             if self.must_give_way.load(Relaxed) && sound.give_way() {
@@ -169,17 +183,20 @@ impl Deck {
             }
             let rate = match guarded(&title, || sound.read(&mut frames)) {
                 Ok(Some(rate)) => rate,
-                Ok(None) => return self.send_batch().map(|()| announced.is_some()),
-                Err(problem) => return self.send(Cue::Problem(problem)).map(|()| announced.is_some()),
+                end => {
+                    let played = Played { sounded: announced.is_some(), is_whole: end.is_ok() };
+                    self.send_batch()?;
+                    return end.err().map_or(Ok(()), |problem| self.send(Cue::Problem(problem))).map(|()| played);
+                }
             };
             if rate != self.resampler.input_rate() {
                 self.change_rate(rate);
             }
             if announced.as_ref() != Some(sound.track()) {
-                let (track, cover, level) = (sound.track().clone(), cover.clone(), level.clone());
+                let (track, extras, level) = (sound.track().clone(), extras.clone(), level.clone());
                 let cue = match announced.replace(track.clone()) {
                     Some(_) => Cue::Renamed(track),
-                    None => Cue::Opening(Opening { track, position, offset, cover, level }),
+                    None => Cue::Opening(Opening { track, position, offset, extras, level }),
                 };
                 self.marks.push_back((self.sent + self.batch.len() as u64 + self.resampler.held(), cue));
             }

@@ -19,7 +19,7 @@ use std::time::Duration;
 use symphonia::core::errors::Error as MediaError;
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_OGG};
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, probe::Hint, probe::Probe};
-use symphonia::core::io::{MediaSource, MediaSourceStream, SeekBuffered};
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource, SeekBuffered};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 use tags::Tags;
@@ -31,7 +31,7 @@ const RUN_UP: f64 = 0.25;
 /// A larger file is not read through to learn its length or to seek exactly, as that would delay it.
 const MAX_SCANNED_BYTES: u64 = 32 << 20;
 
-/// Looks for no tags at a file's end, which from a server would cost two requests before the first sound.
+/// Looks for no tags at a file's end.
 static HEAD_PROBE: LazyLock<Probe> = LazyLock::new(|| {
     use symphonia::default::{formats, meta};
     let mut probe = Probe::new();
@@ -80,14 +80,25 @@ impl Decoder {
         Self::of(Media::new(bytes), crate::file::track(Path::new(name)))
     }
 
-    pub(crate) fn of(media: Media, mut track: Track) -> Result<Self, Error> {
+    pub(crate) fn of(media: Media, track: Track) -> Result<Self, Error> {
+        Self::with_haste(media, track, false)
+    }
+
+    /// In haste it does not look at the end of the bytes, which costs a server's listener two requests or more, unless
+    /// the title can be nowhere else. An Ogg file then has no length, and cannot seek.
+    pub(crate) fn with_haste(media: Media, mut track: Track, is_hasty: bool) -> Result<Self, Error> {
         // An id may hold a password.
         let name = track.path.as_ref().map_or_else(|| track.title.clone(), |path| path.display().to_string());
         let failed = |cause| Error::Decode { name: name.clone(), cause };
         let is_cheap_to_scan = media.path.is_some() && media.bytes.byte_len() < Some(MAX_SCANNED_BYTES);
         let (mut stream, mut tags) = (MediaSourceStream::new(media.bytes, Default::default()), Tags::default());
-        let edits = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
-        let mut format = (if media.is_named_by_list { &HEAD_PROBE } else { symphonia::default::get_probe() })
+        let (magic, edits) = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
+        if is_hasty && &magic == b"OggS" {
+            stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(stream)), Default::default());
+        }
+        let is_bare_mp3 = magic[0] == 0xff;
+        let skips_end = media.is_named_by_list || (is_hasty && !is_bare_mp3);
+        let mut format = (if skips_end { &HEAD_PROBE } else { symphonia::default::get_probe() })
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(|error| failed(explain(&error)))?;
         tags.read(format.metadata());
@@ -238,20 +249,21 @@ impl Sound for Decoder {
 }
 
 /// Reads what symphonia leaves out of WAV and MP4 files, and goes back to the start. No other format costs a seek.
-fn read_ahead(stream: &mut MediaSourceStream<'_>, tags: &mut Tags) -> io::Result<Vec<edits::Edit>> {
-    let mut edits = Vec::new();
-    if stream.is_seekable() {
-        match [&tags::word(stream)?, &tags::word(stream)?, &tags::word(stream)?] {
-            [b"RIFF", _, b"WAVE"] => tags.read_wav(stream),
-            [_, b"ftyp", _] => edits = edits::read(stream),
-            _ => {
-                stream.seek_buffered(0);
-                return Ok(edits);
-            }
-        }
-        stream.rewind()?;
+/// Returns the first four bytes too, if they can seek.
+fn read_ahead(stream: &mut MediaSourceStream<'_>, tags: &mut Tags) -> io::Result<([u8; 4], Vec<edits::Edit>)> {
+    if !stream.is_seekable() {
+        return Ok(Default::default());
     }
-    Ok(edits)
+    let (magic, mut edits) = (tags::word(stream)?, Vec::new());
+    match [&magic, &tags::word(stream)?, &tags::word(stream)?] {
+        [b"RIFF", _, b"WAVE"] => tags.read_wav(stream),
+        [_, b"ftyp", _] => edits = edits::read(stream),
+        _ => {
+            stream.seek_buffered(0);
+            return Ok((magic, edits));
+        }
+    }
+    stream.rewind().map(|()| (magic, edits))
 }
 
 fn explain(error: &MediaError) -> String {

@@ -1,6 +1,6 @@
 //! The mixer's thread, which feeds the sound device, and the clock of what has been heard.
 
-use crate::deck::Cover;
+use crate::deck::Extras;
 use crate::mixer::{Command, Mixer, Pace, Place};
 use crate::speaker::{LEAD, Speaker};
 use crate::{Event, Programme, RATE, lock};
@@ -23,7 +23,7 @@ struct Report {
     at: Option<Instant>,
     limit: u64,
     is_over: bool,
-    cover: Option<Cover>,
+    extras: Option<Arc<Extras>>,
 }
 
 /// The caller's end of the mixer's thread.
@@ -77,8 +77,8 @@ impl Engine {
         report.is_over && report.obeyed >= self.jump.0
     }
 
-    pub fn cover(&self) -> Option<Arc<[u8]>> {
-        lock(&self.report).cover.as_ref()?.get().cloned()
+    pub fn extras(&self) -> Option<Arc<Extras>> {
+        lock(&self.report).extras.clone()
     }
 
     /// Waits for the sound to fade. Dropping the engine fades it too, without waiting.
@@ -135,7 +135,7 @@ fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, 
         mixer.pass_time(std::mem::replace(&mut ticked, Instant::now()).elapsed().min(LEAD));
         let ([frame, limit], at) = (clock.read(speaker.heard(), mixer.place), Some(Instant::now()));
         let is_over = mixer.is_stopped() && clock.blocks.is_empty();
-        *lock(report) = Report { obeyed, frame, at, limit, is_over, cover: mixer.cover() };
+        *lock(report) = Report { obeyed, frame, at, limit, is_over, extras: mixer.extras() };
         mixer.events.drain(..).for_each(|event| drop(events.send((event, obeyed))));
         match commands.recv_timeout(TICK) {
             Ok(first) => std::iter::once(first).chain(commands.try_iter()).for_each(|command| {

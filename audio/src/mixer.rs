@@ -5,12 +5,13 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
-use crate::deck::{Cover, Feed, Run, Sound};
+use crate::deck::{Extras, Feed, Run, Sound};
 use crate::gain::{Fade, Limiter};
 use crate::placement::Placement;
 use crate::{Error, Event, Frame, Mood, Programme, Query, RATE, Source};
 use channel::{Channel, Playing, frame_at};
 use selection::Selection;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Frames mixed at a time: 5 ms.
@@ -184,8 +185,8 @@ impl Mixer {
         self.current.is_none()
     }
 
-    pub fn cover(&self) -> Option<Cover> {
-        Some(self.outgoing.as_ref().or(self.current.as_ref())?.playing.as_ref()?.cover.clone())
+    pub fn extras(&self) -> Option<Arc<Extras>> {
+        Some(self.outgoing.as_ref().or(self.current.as_ref())?.playing.as_ref()?.extras.clone())
     }
 
     fn mix_decks(&mut self, block: &mut [Frame]) -> usize {

@@ -131,6 +131,9 @@ impl Player {
 
     /// The next event, waiting at most `timeout` for it.
     pub fn wait(&mut self, timeout: Duration) -> Option<Event> {
+        if let Some(track) = self.track.as_mut().filter(|track| track.duration.is_none()) {
+            track.duration = self.engine.extras().and_then(|extras| extras.duration.get().copied());
+        }
         loop {
             match self.engine.events.recv_timeout(timeout).ok()? {
                 (Event::Track(_), _) if self.state == State::Stopped => {}
@@ -164,7 +167,7 @@ impl Player {
 
     /// The track's picture, still encoded. It may arrive some time after [`Event::Track`].
     pub fn cover(&self) -> Option<Arc<[u8]>> {
-        self.track.as_ref().and_then(|_| self.engine.cover())
+        self.track.as_ref().and_then(|_| self.engine.extras()?.cover.get().cloned())
     }
 
     /// The mood last asked for.

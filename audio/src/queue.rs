@@ -1,7 +1,7 @@
 //! A numbered run of tracks: the composer's pieces for a mood, or a provider's list, fetched as far as it is needed.
 
 use crate::composer::Piece;
-use crate::deck::{Cover, Sound};
+use crate::deck::{Extras, Sound};
 use crate::loudness::{Level, Loudness};
 use crate::synth::Performance;
 use crate::{Decoder, Error, Media, Mood, Provider, Query, Track, Tracks, lock};
@@ -19,7 +19,7 @@ pub(crate) enum Queue {
 /// A track that is ready to be read.
 pub(crate) struct Opened {
     pub sound: Box<dyn Sound>,
-    pub cover: Cover,
+    pub extras: Arc<Extras>,
     pub level: Level,
 }
 
@@ -38,7 +38,7 @@ impl Queue {
             Self::Composer { mood, seed } => {
                 let piece = Piece::compose(*mood, *seed, position as u64);
                 let sound = Box::new(Performance::new(piece, offset.unwrap_or_default()));
-                Ok(Opened { sound, cover: Cover::default(), level: Level::UNCHANGED })
+                Ok(Opened { sound, extras: Arc::default(), level: Level::UNCHANGED })
             }
             Self::Listed(list) => list.open(position as usize, offset),
         }
@@ -132,8 +132,9 @@ impl List {
     fn open(&self, index: usize, offset: Option<Duration>) -> Result<Opened, Error> {
         let track = lock(&self.listed)[index].clone();
         let media = self.provider.open(&track)?;
-        let path = media.path.clone();
-        let mut decoder = Decoder::of(media, track.clone())?.with_true_length();
+        let (path, is_seekable) = (media.path.clone(), media.bytes.is_seekable());
+        let is_hasty = path.is_none() && offset.is_none();
+        let mut decoder = Decoder::with_haste(media, track.clone(), is_hasty)?.with_true_length();
         let level = match (decoder.tags.loudness, path) {
             _ if self.keep_loudness => Level::UNCHANGED,
             (Some(tagged), _) => Level::of(tagged),
@@ -144,15 +145,24 @@ impl List {
             }
             (None, None) => Level::unknown(),
         };
-        let cover = Cover::default();
+        let extras = Arc::new(Extras::default());
         if let Some(offset) = offset {
             decoder.skip_to(offset);
-        } else if let Some(picture) = decoder.tags.cover.take() {
-            cover.get_or_init(|| picture);
         } else {
-            let (provider, cover) = (self.provider.clone(), cover.clone());
-            std::thread::spawn(move || provider.cover(&track).map(|picture| cover.set(picture.into())));
+            _ = decoder.tags.cover.take().map(|picture| extras.cover.set(picture));
+            let lacks_length = is_hasty && is_seekable && decoder.track().duration.is_none();
+            let (provider, extras) = (self.provider.clone(), extras.clone());
+            std::thread::spawn(move || fetch_extras(&*provider, track, lacks_length, &extras));
         }
-        Ok(Opened { sound: Box::new(decoder), cover, level })
+        Ok(Opened { sound: Box::new(decoder), extras, level })
+    }
+}
+
+fn fetch_extras(provider: &dyn Provider, track: Track, lacks_length: bool, extras: &Extras) {
+    if extras.cover.get().is_none() {
+        _ = provider.cover(&track).map(|picture| extras.cover.set(picture.into()));
+    }
+    if lacks_length && let Ok(decoder) = provider.open(&track).and_then(|media| Decoder::of(media, track)) {
+        _ = decoder.track().duration.map(|length| extras.duration.set(length));
     }
 }

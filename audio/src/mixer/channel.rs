@@ -1,11 +1,12 @@
 //! A deck as the mixer hears it.
 
 use super::Pace;
-use crate::deck::{Cover, Cue, Feed, Opening};
+use crate::deck::{Cue, Extras, Feed, Opening};
 use crate::gain::{Bridge, Fade};
 use crate::loudness::{Join, Leveller};
 use crate::{Error, Event, Frame, RATE, Track};
 use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
@@ -17,7 +18,7 @@ const SOUNDING: f32 = 0.003;
 #[derive(Clone)]
 pub(super) struct Playing {
     pub track: Track,
-    pub cover: Cover,
+    pub extras: Arc<Extras>,
     pub leveller: Leveller,
     /// In frames from the track's start.
     pub frame: u64,
@@ -129,7 +130,7 @@ impl Channel {
     }
 
     fn open(&mut self, events: &mut Vec<Event>) {
-        let Some(Opening { track, position, offset, cover, level }) = self.opening.take() else { return };
+        let Some(Opening { track, position, offset, extras, level }) = self.opening.take() else { return };
         let before = self.playing.take();
         let resumed = before.as_ref().filter(|_| offset.is_some());
         let join = match &before {
@@ -143,13 +144,13 @@ impl Channel {
             }
             _ => Join::AfterSilence,
         };
-        if resumed.is_none_or(|resumed| resumed.track != track) {
+        if resumed.is_none_or(|resumed| resumed.track.title != track.title) {
             events.push(Event::Track(track.clone()));
         }
-        let cover = resumed.map_or(cover, |resumed| resumed.cover.clone());
+        let extras = resumed.map_or(extras, |resumed| resumed.extras.clone());
         let mut leveller = before.map_or_else(Leveller::new, |before| before.leveller);
         leveller.begin(level, join);
-        self.playing = Some(Playing { track, cover, leveller, frame: frame_at(offset.unwrap_or_default()) });
+        self.playing = Some(Playing { track, extras, leveller, frame: frame_at(offset.unwrap_or_default()) });
         (self.position, self.openings) = (position, self.openings + 1);
     }
 }

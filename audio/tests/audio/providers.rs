@@ -1,7 +1,7 @@
 use crate::files::{impurity, tone};
 use crate::{listen, loudness::EVEN, peak};
-use moodroom_audio::{Error, Media, Mood, Piece, Programme, Provider, Query, RATE, Source, Track, Tracks};
-use std::io::Cursor;
+use moodroom_audio::{Error, Media, Mood, Piece, Player, Programme, Provider, Query, RATE, Source, Track, Tracks};
+use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -76,4 +76,48 @@ fn a_stream_is_renamed_as_it_plays_and_settles_smoothly_at_the_even_level() {
     let heard = listen(on_air, Some(4.0)).unwrap();
     assert_eq!(heard.titles, ["It's; No. 5"]);
     assert!((peak(&heard.frames[3 * RATE as usize..]) / EVEN - 1.0).abs() < 0.03 && impurity(&heard.frames) < 3e-4);
+}
+
+/// A list of one track.
+struct Link<F>(F);
+
+impl<F: Fn() -> Media + Send + Sync> Provider for Link<F> {
+    fn name(&self) -> String {
+        "the link".into()
+    }
+
+    fn tracks(&self, _: &Query) -> Tracks {
+        Box::new([Ok(Track::new("", "Linked"))].into_iter())
+    }
+
+    fn open(&self, _: &Track) -> Result<Media, Error> {
+        Ok(self.0())
+    }
+}
+
+#[test]
+fn the_composer_follows_a_station_that_breaks_off() {
+    struct Cut;
+    impl Read for Cut {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("the line was cut"))
+        }
+    }
+    let source = Source::from(Link(|| Media::stream(Cursor::new(crate::files::mp3_frames(30, true)).chain(Cut))));
+    let heard = listen(Programme { source, fall_back: true, ..Programme::default() }, Some(2.0)).unwrap();
+    assert_eq!(heard.titles, ["Linked", &Piece::compose(Mood::Other, 0, 0).title]);
+    assert!(heard.problems[0].contains("the line was cut") && heard.problems[1].contains("the composer plays"));
+}
+
+#[test]
+fn an_ogg_file_from_a_server_starts_with_no_length_and_learns_it_later() {
+    let source = Source::from(Link(|| Media::new(Cursor::new(include_bytes!("data/tone.opus")))));
+    let mut player = Player::new(Programme { source, repeat: true, ..Programme::default() });
+    player.play();
+    crate::until(|| player.poll().is_some() && player.track().is_some());
+    assert_eq!(player.track().unwrap().duration, None);
+    crate::until(|| {
+        player.poll();
+        player.track().unwrap().duration.is_some_and(|length| (length.as_secs_f64() - 1.5).abs() < 1e-6)
+    });
 }
