@@ -5,7 +5,7 @@ use crate::{
 };
 use glam::Vec3;
 use moodroom_assets::{Aabb, Camera, Projection, Scene, Sky};
-use moodroom_renderer::{Exposure, Gpu, Settings};
+use moodroom_renderer::{Channel, Exposure, Gpu, Picture, Renderer, Settings};
 use std::time::{Duration, Instant};
 
 /// After the first, which compiles the shaders.
@@ -116,6 +116,12 @@ impl Workload {
             laps,
             frames,
         })
+    }
+
+    /// What frame 0 shows with every pass on, to judge the quality that the times are for.
+    pub fn picture(&self, gpu: &Gpu, Subject { mut scene, camera, .. }: Subject) -> Result<Picture, Error> {
+        self.furnish(&mut scene);
+        Ok(Renderer::new(gpu, &scene)?.still(&camera, self.size, Channel::Final, self.settings)?)
     }
 
     /// Without timestamps no pass is known, and any name is taken on trust.

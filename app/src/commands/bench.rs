@@ -71,7 +71,9 @@ impl Bench {
         let sweep = self.work.sweep(&self.view);
         if sweep.is_empty() {
             let workload = self.work.workload(&self.view, self.outputs.save.is_some());
-            return self.outputs.of_run(workload.run(&gpu, subject, Some(started))?);
+            let to_picture = self.outputs.picture.as_ref().map(|file| (file, subject.clone()));
+            self.outputs.of_run(workload.run(&gpu, subject, Some(started))?)?;
+            return to_picture.map_or(Ok(()), |(file, subject)| Ok(workload.picture(&gpu, subject)?.save(file)?));
         }
         sweep.iter().try_for_each(|step| gpu.check_size(step.size).map(drop))?;
         let runs = sweep.iter().map(|step| step.run(&gpu, subject.clone(), None)).collect::<Result<Vec<_>, _>>()?;

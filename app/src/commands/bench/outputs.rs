@@ -1,4 +1,4 @@
-use crate::options::check_output;
+use crate::options::{check_output, named};
 use anyhow::{Context, Result, ensure};
 use moodroom_assets::write_atomically;
 use moodroom_benches::{Comparison, Page, Report, Run, Sweep, write_csv, write_trace};
@@ -28,13 +28,17 @@ pub struct Outputs {
     /// Write a report with charts.
     #[arg(long, value_name = "FILE.html")]
     html: Option<PathBuf>,
+    /// Write what the first frame shows, once the run is over.
+    #[arg(long, value_name = "FILE.png", value_parser = named(&["png"]))]
+    #[arg(conflicts_with_all = ["compare", "open", "sweep_size", "sweep_lights", "sweep_instances"])]
+    pub picture: Option<PathBuf>,
 }
 
 impl Outputs {
     /// Before the run, so that it is not made in vain and no input is lost.
     pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
         let (inputs, mut taken): (Vec<_>, _) = (inputs.collect(), Vec::new());
-        for file in [&self.save, &self.csv, &self.trace, &self.html].into_iter().flatten() {
+        for file in [&self.save, &self.csv, &self.trace, &self.html, &self.picture].into_iter().flatten() {
             check_output(file, &inputs)?;
             let whole = file.canonicalize().or_else(|_| path::absolute(file))?;
             ensure!(!taken.contains(&whole), "cannot write {}: it is also another output", file.display());
