@@ -167,9 +167,9 @@ impl Picker {
         Some(near)
     }
 
-    /// Whether an alpha mask may let rays through an object.
-    pub fn is_masked(&self, id: ObjectId) -> bool {
-        self.instances.get(id).is_some_and(|instance| instance.mask.is_some())
+    /// Whether an alpha mask lets rays through a point of a triangle, given by the weights of its corners.
+    pub fn is_cut_away(&self, id: ObjectId, triangle: u32, barycentrics: Vec3) -> bool {
+        self.instances.get(id).is_some_and(|instance| instance.is_cut_away(triangle, barycentrics))
     }
 
     /// Whether it sees no triangle at all.

@@ -5,6 +5,7 @@
 
 use crate::{
     Point,
+    brush::comes_near,
     hairs::{Ground, Hairs},
 };
 use glam::Vec3;
@@ -20,6 +21,7 @@ const TURN: f32 = 0.2;
 /// Hairs feel the paint under them about this many radii apart.
 const STEP: f32 = 0.25;
 const MAX_SWEEPS: f32 = 512.0;
+const SWEEPS_PER_SWATH: usize = 4;
 
 /// The brush at one place on the curve.
 #[derive(Clone, Copy)]
@@ -141,8 +143,6 @@ impl Curve {
     }
 }
 
-const SWEEPS_PER_SWATH: usize = 4;
-
 impl Swath {
     fn of(sweeps: &[Sweep]) -> Self {
         let axis = Capsule { end: sweeps[sweeps.len() - 1].reach.end, ..sweeps[0].reach };
@@ -155,8 +155,8 @@ impl Swath {
 impl Sweep {
     /// Whether it may hold anything within `radius` of `centre`.
     pub fn may_reach(&self, centre: Vec3, radius: f32) -> bool {
-        let [past_start, past_end] = self.ends.each_ref().map(|end| (centre - end.position).dot(end.ahead));
-        let is_between = past_start >= -radius && past_end <= radius;
-        (is_between || self.caps.contains(&true)) && crate::brush::comes_near(&self.reach, centre, radius)
+        let past = |end: &Station| (centre - end.position).dot(end.ahead);
+        let is_between = past(&self.ends[0]) >= -radius && past(&self.ends[1]) <= radius;
+        (is_between || self.caps[0] || self.caps[1]) && comes_near(&self.reach, centre, radius)
     }
 }

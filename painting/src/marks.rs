@@ -104,8 +104,10 @@ impl Tip {
         })
     }
 
+    /// A round brush is so full that a light hand thins its line long before it fades.
     fn flow(&self, touch: &Touch) -> f32 {
-        self.brush.strength * (1.0 - (1.0 - touch.pressure) * (1.0 - touch.pressure) * (1.0 - touch.pressure))
+        let slack = (1.0 - touch.pressure / if self.brush.tool == Tool::Round { 0.5 } else { 1.0 }).max(0.0);
+        self.brush.strength * (1.0 - slack * slack * slack)
     }
 
     fn height(&self, touch: &Touch) -> f32 {

@@ -15,7 +15,7 @@ const fn spectrum([a, b, c, d, e, f, g, h]: [f32; 8]) -> Spectrum {
 }
 
 const WHITE: Spectrum = spectrum([1.0; 8]);
-const RED: Spectrum = spectrum([0.25, 0.05, 0.0, 0.0, 0.0, 0.15, 0.9, 1.0]);
+const RED: Spectrum = spectrum([0.16, 0.03, 0.0, 0.0, 0.02, 0.16, 0.7, 1.0]);
 const GREEN: Spectrum = spectrum([0.0, 0.0, 0.3, 0.95, 1.0, 0.5, 0.08, 0.0]);
 const BLUE: Spectrum = spectrum([1.0, 1.0, 0.7, 0.28, 0.07, 0.0, 0.0, 0.14]);
 const CYAN: Spectrum = spectrum([0.95, 1.0, 1.0, 1.0, 0.95, 0.5, 0.15, 0.1]);
@@ -30,9 +30,9 @@ const SEEN_AS: [Spectrum; 3] = [
 ];
 
 /// No paint reflects less. One that did would blacken any mixture.
-const DARKEST: f32 = 0.03;
+const DARKEST: f32 = 0.035;
 /// How much black paint scatters. Light paints scatter more, by their luminance.
-const LEAST_SCATTERING: f32 = 0.22;
+const LEAST_SCATTERING: f32 = 0.15;
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 impl Add for Spectrum {

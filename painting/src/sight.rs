@@ -1,18 +1,24 @@
 //! Which texels the painter's eye can see.
+//!
+//! Each triangle between the eye and a tile casts a shadow with four flat sides, which are quicker to test than a ray.
+//! A ray settles only what lies on a shadow's very edge, or behind a great many.
 
-use crate::surface::{Facet, Target, TileSurface};
-use glam::Vec3;
+use crate::surface::{Facet, RUN, Target, TileSurface};
+use glam::{DVec3, Mat4, Vec3, Vec4};
 use moodroom_assets::{Capsule, ObjectId, Picker, PlacedTriangle};
+use rustc_hash::FxHashMap;
 
 /// Rays end this far above their surface, as a share of the coordinates involved, to stay clear of rounding.
 const LIFT: f32 = 16.0 * f32::EPSILON;
-/// And this many texels in from its edge, or one on the edge would graze the wall that starts there.
+/// Distances, in lifts, that count as none.
+const LEVEL: f32 = 0.25;
+/// Rays end this many texels in from their surface's edge, or one on the edge would graze the wall that starts there.
 const INSET: f32 = 0.25;
-
-/// Past this many triangles, building a tree for one tile costs more than its rays save.
-const FEW: usize = 512;
+/// Past this many triangles before a tile, rays are quicker than shadows.
+const FEW: usize = 1024;
 
 /// What keeps a texel from being seen.
+#[derive(Clone, Copy)]
 pub(crate) enum Hidden {
     FacingAway,
     Behind(ObjectId),
@@ -23,8 +29,50 @@ pub(crate) struct Sight {
     eye: Vec3,
     /// For each facet, the way from it to where rays end, or `None` if the eye sees only its back.
     lifts: Vec<Option<Vec3>>,
-    /// All that can be in the way, if that is little.
-    obstacles: Option<Picker>,
+    /// How far from its texel a ray may end, and how near a shadow's side is too near to tell, in metres.
+    slack: f32,
+    margin: f32,
+    /// All that can fall on the tile, if they are few.
+    shadows: Option<Vec<Shadow>>,
+    /// The run that was last asked about, and those that can fall on it.
+    run: Option<usize>,
+    on_run: Vec<Shadow>,
+    /// What is known of the texels on which gutters depend.
+    shores: FxHashMap<usize, Option<Hidden>>,
+}
+
+/// What a triangle hides from the eye.
+#[derive(Clone, Copy)]
+struct Shadow {
+    /// From a point relative to the eye to how far it is inside each side.
+    depths: Mat4,
+    /// From the first three of those to the triangle's weights, up to a factor.
+    weights: Vec3,
+    object: ObjectId,
+    triangle: u32,
+}
+
+impl Shadow {
+    /// Returns `None` for a triangle that is seen edge on.
+    fn of(triangle: &PlacedTriangle, eye: Vec3) -> Option<Self> {
+        let [a, b, c] = triangle.corners.map(|corner| corner.as_dvec3() - eye.as_dvec3());
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        let away = Some(normal.dot(a)).filter(|&distance| distance != 0.0)?.signum();
+        let side = |from: DVec3, to| Some((from.cross(to).try_normalize()? * away).as_vec3().extend(0.0));
+        let face = (normal.extend(-normal.dot(a)) * away).as_vec4();
+        let depths = Mat4::from_cols(side(b, c)?, side(c, a)?, side(a, b)?, face).transpose();
+        let weights = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length()).normalize().as_vec3();
+        Some(Self { depths, weights, object: triangle.object, triangle: triangle.triangle })
+    }
+
+    fn has_hole_at(&self, relative: Vec3, picker: &Picker) -> bool {
+        let weights = (self.depths * relative.extend(1.0)).truncate() * self.weights;
+        picker.is_cut_away(self.object, self.triangle, weights / weights.element_sum())
+    }
+
+    fn reaches(&self, relative: Vec3, radius: f32) -> bool {
+        (self.depths * relative.extend(1.0)).cmpge(Vec4::splat(-radius)).all()
+    }
 }
 
 /// The unit normal on the eye's side of a triangle, unless that side is a back that is not drawn.
@@ -42,36 +90,59 @@ impl Sight {
             let normal = side_seen(eye, facet.corners, place.matrix3.determinant() < 0.0, target.double_sided)?;
             Some(normal * largest.fold(0.0, f32::max) * LIFT)
         };
-        let lifts: Vec<_> = surface.facets.iter().map(lift).collect();
-        Self { eye, obstacles: obstacles(eye, picker, surface, &lifts), lifts }
+        let lifts = surface.facets.iter().map(lift).collect();
+        let (slack, margin, shadows, run, on_run, shores) = Default::default();
+        let mut sight = Self { eye, lifts, slack, margin, shadows, run, on_run, shores };
+        sight.shadows = sight.find_shadows(picker, surface);
+        sight
+    }
+
+    /// If the tile is flat, triangles that are no higher are left out.
+    fn find_shadows(&mut self, picker: &Picker, surface: &TileSurface) -> Option<Vec<Shadow>> {
+        let seen = || surface.facets.iter().zip(&self.lifts).filter_map(|(facet, &lift)| Some((facet, lift?)));
+        let (first, lift) = seen().min_by(|a, b| a.1.length().total_cmp(&b.1.length()))?;
+        let height = |point: Vec3| (point - first.corners[0]).dot(lift) / lift.length_squared();
+        let is_level = |facet: &Facet| facet.corners.iter().all(|&corner| height(corner).abs() < LEVEL);
+        let is_flat = height(self.eye) > 1.0 && seen().all(|(facet, _)| is_level(facet));
+        let is_under = |near: &PlacedTriangle| is_flat && near.corners.iter().all(|&corner| height(corner) < LEVEL);
+
+        self.slack = seen().map(|(facet, lift)| 2.0 * (facet.texel_size + lift.length())).fold(0.0, f32::max);
+        self.margin = LEVEL * lift.length();
+        let (centre, radius) = (surface.bounds.centre(), surface.bounds.size().length() / 2.0 + self.slack);
+        let near = picker.few_triangles_in(Capsule { start: self.eye, end: centre, radius }, FEW)?;
+        let shadows = near.iter().filter(|near| !is_under(near)).filter_map(|near| Shadow::of(near, self.eye));
+        Some(shadows.filter(|shadow| shadow.reaches(centre - self.eye, radius)).collect())
     }
 
     /// `texel` counts row by row through the tile.
-    pub fn hidden(&self, picker: &Picker, surface: &TileSurface, texel: usize) -> Option<Hidden> {
+    pub fn hidden(&mut self, picker: &Picker, surface: &TileSurface, texel: usize) -> Option<Hidden> {
+        // Small islands are mostly gutter, which only repeats their edge.
+        let Some(shore) = surface.shore_of(texel) else { return self.look(picker, surface, texel) };
+        let hidden = self.shores.get(&shore).copied().unwrap_or_else(|| self.look(picker, surface, shore));
+        *self.shores.entry(shore).or_insert(hidden)
+    }
+
+    fn look(&mut self, picker: &Picker, surface: &TileSurface, texel: usize) -> Option<Hidden> {
         let owner = surface.owners[texel] as usize;
         let Some(lift) = self.lifts[owner] else { return Some(Hidden::FacingAway) };
-        let picker = self.obstacles.as_ref().unwrap_or(picker);
-        if picker.is_empty() {
+        if let Some(shadows) = self.shadows.as_ref().filter(|_| self.run != Some(texel / RUN)) {
+            let run = &surface.runs[*self.run.insert(texel / RUN)];
+            self.on_run.clear();
+            self.on_run.extend(shadows.iter().filter(|it| it.reaches(run.centre - self.eye, run.radius + self.slack)));
+        }
+        let mut is_doubtful = self.shadows.is_none();
+        if !is_doubtful && self.on_run.is_empty() {
             return None;
         }
         let (facet, point) = (&surface.facets[owner], surface.nearest_point(texel));
-        let inside = point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size);
-        picker.blocker(self.eye, inside + lift).map(Hidden::Behind)
+        let end = point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size) + lift;
+        for shadow in self.on_run.iter().filter(|shadow| shadow.reaches(end - self.eye, self.margin)) {
+            if !shadow.reaches(end - self.eye, -self.margin) {
+                is_doubtful = true;
+            } else if !shadow.has_hole_at(end - self.eye, picker) {
+                return Some(Hidden::Behind(shadow.object));
+            }
+        }
+        is_doubtful.then(|| picker.blocker(self.eye, end)).flatten().map(Hidden::Behind)
     }
-}
-
-/// The triangles between the eye and a tile, if they are few. If the tile is flat, those no higher are left out.
-fn obstacles(eye: Vec3, picker: &Picker, surface: &TileSurface, lifts: &[Option<Vec3>]) -> Option<Picker> {
-    /// Heights, in lifts, that count as none.
-    const LEVEL: f32 = 0.25;
-    let seen = || surface.facets.iter().zip(lifts).filter_map(|(facet, &lift)| Some((facet, lift?)));
-    let (first, lift) = seen().min_by(|a, b| a.1.length().total_cmp(&b.1.length()))?;
-    let height = |point: Vec3| (point - first.corners[0]).dot(lift) / lift.length_squared();
-    let is_flat = height(eye) > 1.0 && seen().flat_map(|(facet, _)| facet.corners).all(|at| height(at).abs() < LEVEL);
-
-    let slack = seen().map(|(facet, lift)| 2.0 * (facet.texel_size + lift.length())).fold(0.0, f32::max);
-    let shaft =
-        Capsule { start: eye, end: surface.bounds.centre(), radius: surface.bounds.size().length() / 2.0 + slack };
-    let is_under = |near: &PlacedTriangle| is_flat && near.corners.iter().all(|&corner| height(corner) < LEVEL);
-    picker.narrowed(shaft, FEW, |near| !is_under(near))
 }

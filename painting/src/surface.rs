@@ -4,7 +4,7 @@ use crate::{
     brush::comes_near,
     sheet::{REACH, Sheet, first_texel},
 };
-use glam::{Affine3A, U16Vec2, UVec2, Vec2, Vec3};
+use glam::{Affine3A, U16Vec2, UVec2, Vec2, Vec3, Vec3A};
 use moodroom_assets::{
     Aabb, Capsule, Mesh, TILE_SIDE, TileAt,
     atlas::{Texel, TexelTriangle},
@@ -112,6 +112,8 @@ pub(crate) struct Run {
     pub radius: f32,
     /// A bit for each texel that lies just beside its island.
     pub past_edge: u16,
+    /// And for each that lies anywhere off it.
+    off_island: u16,
 }
 
 impl Run {
@@ -138,11 +140,18 @@ impl TileSurface {
     pub fn new(target: &Target, tile: TileAt) -> Self {
         let facets: Vec<_> = target.sheet.triangles_on(tile).map(|triangle| target.facet(triangle)).collect();
         let (origin, nowhere) = (first_texel(tile), [NOWHERE; RUN]);
-        let mut runs =
-            vec![
-                Run { x: nowhere, y: nowhere, z: nowhere, centre: Vec3::splat(NOWHERE), radius: 0.0, past_edge: 0 };
-                RUNS
-            ];
+        let mut runs = vec![
+            Run {
+                x: nowhere,
+                y: nowhere,
+                z: nowhere,
+                centre: Vec3::splat(NOWHERE),
+                radius: 0.0,
+                past_edge: 0,
+                off_island: 0
+            };
+            RUNS
+        ];
         let (mut owners, mut gaps) = (vec![0; TEXELS], [f32::INFINITY; TEXELS]);
         let mut claim = |gaps: &mut [f32; TEXELS], owner: usize, reach: f32| {
             let (facet, rows) = (&facets[owner], facets[owner].flat.rows(reach));
@@ -166,9 +175,14 @@ impl TileSurface {
 
         let mut bounds = Aabb::EMPTY;
         for (run, gaps) in runs.iter_mut().zip(gaps.as_chunks::<RUN>().0) {
-            run.past_edge =
-                gaps.iter().rev().fold(0, |bits, &gap| bits << 1 | u16::from(gap > ON_EDGE && gap < CONTINUED));
-            let own = Aabb::around(run.positions().filter(|position| position.x != NOWHERE));
+            let farther = |than: f32| gaps.iter().rev().fold(0, |bits, &gap| bits << 1 | u16::from(gap > than));
+            run.off_island = farther(ON_EDGE);
+            run.past_edge = run.off_island & !farther(CONTINUED);
+            let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+            for position in run.positions().filter(|position| position.x != NOWHERE) {
+                (min, max) = (min.min(position.into()), max.max(position.into()));
+            }
+            let own = Aabb { min: min.into(), max: max.into() };
             if !own.is_empty() {
                 (run.centre, run.radius, bounds) = (own.centre(), own.size().length() / 2.0, bounds.union(own));
             }
@@ -176,11 +190,30 @@ impl TileSurface {
         Self { origin, facets, owners, runs, bounds }
     }
 
+    /// For a texel far out in a gutter, the one at the nearest point of its triangle, if that is on this tile.
+    pub fn shore_of(&self, texel: usize) -> Option<usize> {
+        let run = &self.runs[texel / RUN];
+        if (run.off_island & !run.past_edge) & 1 << (texel % RUN) == 0 {
+            return None;
+        }
+        let flat = &self.facets[self.owners[texel] as usize].flat;
+        let within = flat.texel(self.place_of(texel)).blend(flat.corners()).as_uvec2().checked_sub(self.origin)?;
+        let shore = within.y as usize * TILE_SIDE + within.x as usize;
+        (within.max_element() < TILE_SIDE as u32 && self.owners[shore] == self.owners[texel]).then_some(shore)
+    }
+
+    fn place_of(&self, texel: usize) -> [u32; 2] {
+        (self.origin + UVec2::new((texel % TILE_SIDE) as u32, (texel / TILE_SIDE) as u32)).into()
+    }
+
     /// The point of its own triangle that is nearest to a texel, which counts row by row through the tile.
     pub fn nearest_point(&self, texel: usize) -> Vec3 {
-        let at = self.origin + UVec2::new((texel % TILE_SIDE) as u32, (texel / TILE_SIDE) as u32);
+        let run = &self.runs[texel / RUN];
+        if run.off_island & 1 << (texel % RUN) == 0 {
+            return run.position(texel % RUN);
+        }
         let facet = &self.facets[self.owners[texel] as usize];
-        facet.point(facet.flat.texel(at.into()).weights)
+        facet.point(facet.flat.texel(self.place_of(texel)).weights)
     }
 }
 

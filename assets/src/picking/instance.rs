@@ -23,7 +23,7 @@ pub(super) struct Instance {
     pub tree: Arc<MeshTree>,
     tree_from_world: Affine3A,
     /// The surface is cut away where its alpha is below the number.
-    pub mask: Option<(BaseColor, f32)>,
+    mask: Option<(BaseColor, f32)>,
     pub depends_on: Vec<Change>,
 }
 
@@ -72,6 +72,14 @@ impl Instance {
         [corner(a), corner(b), corner(c)]
     }
 
+    #[inline]
+    pub fn is_cut_away(&self, triangle: u32, barycentrics: Vec3) -> bool {
+        let is_solid = |(color, cutoff): &(BaseColor, f32)| {
+            color.at(&self.posed.mesh, triangle as usize, barycentrics).w >= *cutoff
+        };
+        !self.mask.as_ref().is_none_or(is_solid)
+    }
+
     pub fn trace(&self, ray: Ray, limit: f32, wanted: Wanted) -> Option<Hit> {
         // The direction is not normalised again, so distances stay in metres.
         let local = Ray {
@@ -81,10 +89,7 @@ impl Instance {
         let (sheared, mut found) = (ShearedRay::new(local), None);
         walk_ray(self.tree.triangles(), local, limit, wanted, |triangle, limit| {
             let (distance, barycentrics) = sheared.meet(&self.tree.mesh, triangle)?;
-            let is_solid = |(color, cutoff): &(BaseColor, f32)| {
-                color.at(&self.posed.mesh, triangle as usize, barycentrics).w >= *cutoff
-            };
-            (distance >= 0.0 && distance < limit && self.mask.as_ref().is_none_or(is_solid))
+            (distance >= 0.0 && distance < limit && !self.is_cut_away(triangle, barycentrics))
                 .then(|| found.insert((triangle, barycentrics, distance)).2)
         });
         let (triangle, barycentrics, distance) = found?;

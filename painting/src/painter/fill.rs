@@ -21,6 +21,7 @@ const CLIMB: f32 = 0.002;
 const FADED: f32 = 0.6;
 /// Neighbours in the layer that are more texels apart than this in the world are on different islands.
 const APART: f32 = 4.0;
+const STEPS: [[i32; 2]; 8] = [[0, -1], [0, 1], [-1, 0], [1, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]];
 
 /// The flood as it arrives at a texel.
 #[derive(Clone, Copy)]
@@ -102,12 +103,16 @@ impl Flood {
             }
             let onward = |texel| Front { texel, from: position, difference };
             let (x, y) = ((texel % TILE_SIDE) as i32, (texel / TILE_SIDE) as i32);
-            for [x, y] in [[x, y - 1], [x, y + 1], [x - 1, y], [x + 1, y]] {
+            // It only climbs on the slant, as in a corner, or it would slip through a thin line.
+            for [right, down] in STEPS {
+                let (x, y, least) = (x + right, y + down, if right * down == 0 { 0.0 } else { ALIKE + CLIMB });
+                let onward = |texel| Front { difference: difference.max(least), ..onward(texel) };
                 let side = TILE_SIDE as i32;
                 let next = (y.rem_euclid(side) * side + x.rem_euclid(side)) as usize;
                 let at = [0, 1].map(|axis| setting.at[axis].wrapping_add_signed([x, y][axis].div_euclid(side) as i16));
                 if at == setting.at {
-                    fronts.extend((tile.cover_of(next) == 0).then(|| onward(next)));
+                    let may_enter = tile.cover_of(next) == 0 && (least == 0.0 || tile.paint_before(next) != self.patch);
+                    fronts.extend(may_enter.then(|| onward(next)));
                 } else if at[0] < self.layout.size[0] && at[1] < self.layout.size[1] {
                     self.waiting.entry(at).or_default().push(onward(next));
                 }

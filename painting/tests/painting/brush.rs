@@ -107,6 +107,26 @@ fn assert_casts_shadow(card: Mesh) {
 }
 
 #[test]
+fn a_crowd_of_splinters_hides_just_what_rays_say() {
+    let (mut rng, eye) = (Rng::with_seed(9), Vec3::new(0.02, 0.1, 0.3));
+    let (mut scene, ball) = scene_of(Mesh::sphere(0.1, 24, 12));
+    let mut anywhere = |reach: f32| Vec3::from_array([(); 3].map(|()| (rng.f32() - 0.5) * reach));
+    let corners = (0..200).flat_map(|_| [anywhere(0.6); 3].map(|centre| centre + anywhere(0.1)));
+    add(&mut scene, "splinters", Mesh::new(corners.collect(), (0..600).collect()), Vec3::Z * 0.1);
+    let flood = Stroke { from: Some(eye), only: Some(vec![ball]), ..stroke(Vec3::X, 1.0, [Vec3::ZERO]) };
+    Painter::new(&scene).paint(&mut scene, flood).unwrap();
+    let (picker, mut counts) = (moodroom_assets::Picker::new(&scene), [[0; 2]; 2]);
+    // A sample between a painted texel and a clean one says nothing.
+    for (point, paint) in
+        samples(&scene, ball).into_iter().filter(|(point, paint)| point.z > 0.06 && paint.w % 1.0 == 0.0)
+    {
+        counts[usize::from(picker.is_occluded(eye, point * 1.0001))][usize::from(paint.w == 0.0)] += 1;
+    }
+    let [[painted, missed], [leaked, clean]] = counts;
+    assert!(painted > 1000 && clean > 1000 && missed + leaked < 20, "{counts:?}");
+}
+
+#[test]
 fn a_corner_between_two_walls_gets_no_clean_line() {
     let (mut scene, back) = scene_of(wall(0.2, 0.2));
     let floor = add(&mut scene, "floor", Mesh::plane(Vec2::splat(0.2)), Vec3::new(0.0, -0.1, 0.1));

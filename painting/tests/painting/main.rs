@@ -4,6 +4,7 @@ mod brush;
 mod files;
 mod journal;
 mod picture;
+mod tools;
 mod undo;
 
 use fastrand::Rng;

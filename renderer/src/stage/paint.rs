@@ -12,8 +12,10 @@ use crate::{
     Gpu,
     gpu::{LIGHT, half_floats},
 };
-use glam::UVec2;
-use moodroom_assets::{Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt};
+use glam::{UVec2, Vec2, Vec4};
+use moodroom_assets::{
+    Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, ReliefTile, Scene, Slope, TILE_SIDE, TileAt,
+};
 use pyramid::{Areas, COARSEST, Pyramid, include};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{ops::Range, sync::Arc};
@@ -43,6 +45,8 @@ pub struct Paint {
 struct Layer {
     color: Plane,
     relief: Option<Plane>,
+    /// What that was made from.
+    heights: FxHashMap<TileAt, Arc<ReliefTile>>,
 }
 
 struct Plane {
@@ -60,11 +64,31 @@ fn size_at(size: [u16; 2], level: usize) -> [usize; 2] {
 fn relief_tile(slopes: &[Slope]) -> Arc<PaintTile> {
     let mut tile = [[0; 4]; _];
     for (texel, &Slope { rise, gloss }) in tile.iter_mut().zip(slopes) {
-        let [x, y] = rise.to_array().map(|rise| ((rise * (65535.0 / STEEPEST)) as i32).clamp(-32767, 32767));
-        let lift = -x.min(y).min(0);
-        *texel = [x + lift, y + lift, lift, (gloss * 65535.0) as i32].map(|value| value as u16);
+        let rise = (rise / STEEPEST).clamp(Vec2::splat(-0.5), Vec2::splat(0.5));
+        let lift = -rise.min(Vec2::ZERO).min_element();
+        // Adding 2^23 leaves the nearest whole number in a float's low bits, with no slow conversion.
+        let shifted = Vec4::new(rise.x + lift, rise.y + lift, lift, gloss) * 65535.0 + 8_388_608.0;
+        *texel = [shifted.x, shifted.y, shifted.z, shifted.w].map(|value| value.to_bits() as u16);
     }
     Arc::new(tile)
+}
+
+/// Brings a tile of `heights` up to date, and lists the tiles whose slopes that changes.
+fn resloped(heights: &mut FxHashMap<TileAt, Arc<ReliefTile>>, source: &PaintLayer, at @ [x, y]: TileAt) -> Vec<TileAt> {
+    let old = match source.relief.get(&at) {
+        Some(new) => heights.insert(at, new.clone()),
+        None => heights.remove(&at),
+    };
+    let [old, new] = [old.as_ref(), heights.get(&at)].map(|tile| tile.map_or(&[0; _], |tile| &**tile));
+    let differs = |first: usize, step: usize| (0..TILE_SIDE).any(|i| old[first + i * step] != new[first + i * step]);
+    let tiles = [
+        (at, old != new),
+        ([x.saturating_sub(1), y], differs(0, TILE_SIDE)),
+        ([x + 1, y], differs(TILE_SIDE - 1, TILE_SIDE)),
+        ([x, y.saturating_sub(1)], differs(0, 1)),
+        ([x, y + 1], differs((TILE_SIDE - 1) * TILE_SIDE, 1)),
+    ];
+    tiles.into_iter().filter_map(|(at, differs)| differs.then_some(at)).collect()
 }
 
 impl Paint {
@@ -102,7 +126,8 @@ impl Paint {
                     self.remove(id);
                     let Some(source) = scene.paint(id) else { continue };
                     let color = self.add(gpu, source, None);
-                    self.layers.extend(color.map(|color| (id, Layer { color, relief: None })));
+                    self.layers
+                        .extend(color.map(|color| (id, Layer { color, relief: None, heights: FxHashMap::default() })));
                     dirty.entry(id).or_default().extend(source.tiles.keys());
                 }
                 Change::PaintTile(id, at) => _ = dirty.entry(id).or_default().insert(at),
@@ -121,10 +146,7 @@ impl Paint {
                 }
             }
             if let Some(relief) = &mut layer.relief {
-                let beside = |&[x, y]: &TileAt| {
-                    [[x, y], [x.saturating_sub(1), y], [x + 1, y], [x, y.saturating_sub(1)], [x, y + 1]]
-                };
-                let tiles = tiles.iter().flat_map(beside).collect();
+                let tiles = tiles.iter().flat_map(|&at| resloped(&mut layer.heights, source, at)).collect();
                 self.refresh(gpu, relief, &tiles, |at| source.slopes(at).map(|slopes| relief_tile(&slopes)));
             }
             self.layers.insert(id, layer);
@@ -164,7 +186,7 @@ impl Paint {
     }
 
     fn remove(&mut self, id: ObjectId) {
-        let Some(Layer { color, relief }) = self.layers.remove(&id) else { return };
+        let Some(Layer { color, relief, .. }) = self.layers.remove(&id) else { return };
         for Plane { table, .. } in relief.into_iter().chain([color]) {
             let [first, end] = [LEVELS, LIMITS].map(|word| self.words[table.start + word] as usize);
             self.free_slots.extend(self.words[first..end].iter().filter_map(|page| page.checked_sub(1)));
