@@ -21,12 +21,12 @@ const LIGHTEST: f32 = 0.05;
 pub(crate) struct Reach<'a> {
     pub picker: &'a Picker,
     /// What rays pass through.
-    pub carried: &'a [ObjectId],
+    pub intangibles: &'a [ObjectId],
 }
 
 impl Reach<'_> {
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
-        self.picker.cast_where(ray, f32::INFINITY, |id| !self.carried.contains(&id))
+        self.picker.cast_where(ray, f32::INFINITY, |id| !self.intangibles.contains(&id))
     }
 
     /// The rim of a brush where a ray meets the canvas, or else any surface: a closed line in world space.
@@ -51,7 +51,7 @@ impl Reach<'_> {
         let arc = ARC.map(|rise| centre + (outward * rise.cos() + normal * rise.sin()) * radius);
         let meeting = arc.windows(2).find_map(|chord| {
             let (direction, length) = (chord[1] - chord[0]).normalize_and_length();
-            self.picker.cast_where(Ray { origin: chord[0], direction }, length, |id| !self.carried.contains(&id))
+            self.picker.cast_where(Ray { origin: chord[0], direction }, length, |id| !self.intangibles.contains(&id))
         });
         meeting.map_or(outward, |hit| (hit.position - centre).normalize_or(outward))
     }

@@ -18,7 +18,8 @@ impl Studio {
     pub fn brush_outline(&self, ray: Ray) -> Vec<Vec3> {
         let site = &self.site;
         let is_at_work = site.mode == Mode::Painting && site.glide == 1.0;
-        site.easel.outline(site.reach(), ray).filter(|_| is_at_work).unwrap_or_default()
+        let outline = || site.easel.outline(Reach { picker: &site.picker, intangibles: &site.intangibles() }, ray);
+        is_at_work.then(outline).flatten().unwrap_or_default()
     }
 
     /// Whether to draw the scene's colours with no light on them.
@@ -37,7 +38,7 @@ impl Studio {
     pub(super) fn paint(&mut self, action: &Action) {
         let site = &mut self.site;
         if site.mode == Mode::Painting {
-            let reach = Reach { picker: &site.picker, carried: site.hand.carried() };
+            let reach = Reach { picker: &site.picker, intangibles: &site.intangibles() };
             let outlook = Outlook { reach, standing: site.standing(), camera: site.camera_at(1.0) };
             site.easel.act(&mut site.scene, action, outlook, &mut self.events);
         }
@@ -77,7 +78,7 @@ impl Site {
         self.walker.halt();
         self.easel.take_stance(&self.scene, at_canvas);
         if !self.easel.is_at_canvas() {
-            let reach = Reach { picker: &self.picker, carried: self.hand.carried() };
+            let reach = Reach { picker: &self.picker, intangibles: &self.intangibles() };
             let outlook = Outlook { reach, standing: self.standing(), camera: self.camera_at(1.0) };
             self.easel.look_over(&self.scene, outlook);
         }
@@ -92,11 +93,7 @@ impl Site {
         Standing { world_from_view: self.walker.world_from_view(), fov: self.fov, clearing: self.clearing }
     }
 
-    fn reach(&self) -> Reach<'_> {
-        Reach { picker: &self.picker, carried: self.hand.carried() }
-    }
-
     fn in_view(&self) -> Option<Hit> {
-        self.reach().cast(self.walker.gaze())
+        Reach { picker: &self.picker, intangibles: &self.intangibles() }.cast(self.walker.gaze())
     }
 }
