@@ -1,4 +1,4 @@
-//! Reading pictures. SigLIP is timed where it has been downloaded.
+//! Reading pictures. SigLIP is timed where it has been downloaded, and shows 0 elsewhere.
 
 use crate::stopwatch::{Feature, Stopwatch};
 use anyhow::Result;

@@ -105,7 +105,7 @@ impl Models {
         if *model != Model::Siglip || self.siglip() != Stored::Whole {
             return Reader::new(model);
         }
-        let classifier = Classifier::load("siglip".into(), |onnx| tower(&onnx, GRAPH, &self.folder), tuning::tuned)?;
+        let classifier = Classifier::load("siglip".into(), |onnx| tower(onnx, GRAPH, &self.folder), tuning::tuned)?;
         Ok(Reader::with("siglip".into(), classifier))
     }
 
@@ -122,8 +122,10 @@ impl std::fmt::Debug for Models {
     }
 }
 
-fn tower(onnx: &tract_onnx::Onnx, mut graph: &[u8], folder: &Path) -> TractResult<InferenceModel> {
+/// The weights stay in their file until [`tuning::tuned`] reads them.
+fn tower(onnx: tract_onnx::Onnx, mut graph: &[u8], folder: &Path) -> TractResult<InferenceModel> {
     let folder = folder.to_str().ok_or_else(|| TractError::msg(format!("{} is not UTF-8", folder.display())))?;
+    let onnx = onnx.with_lazy_external_data(true);
     Ok(onnx.parse(&onnx.proto_model_for_read(&mut graph)?, Some(folder))?.model)
 }
 
@@ -142,7 +144,7 @@ fn the_graph_points_inside_the_download() {
 #[ignore = "needs the folder that model/reference.py writes, in SIGLIP_REFERENCE"]
 fn the_unmerged_tower_matches_the_reference_implementation() -> TractResult<()> {
     let folder = PathBuf::from(std::env::var("SIGLIP_REFERENCE")?);
-    let graph = tower(&tract_onnx::onnx(), &std::fs::read(folder.join("unmerged.onnx"))?, &folder)?;
+    let graph = tower(tract_onnx::onnx(), &std::fs::read(folder.join("unmerged.onnx"))?, &folder)?;
     let network = crate::network::Network::new(tuning::tuned(graph.into_typed()?)?)?;
     let (listing, mut cosines) = (std::fs::read_to_string(folder.join("reference.tsv"))?, Vec::<f32>::new());
     for (file, reference) in listing.lines().filter_map(|line| line.split_once('\t')) {

@@ -1,23 +1,35 @@
-//! Two rewrites that make a transformer quicker in tract.
+//! Rewrites that make a transformer quicker to load and to run in tract.
 
 use rayon::prelude::*;
 use tract_onnx::prelude::*;
-use tract_onnx::tract_core::internal::TypedModelPatch;
+use tract_onnx::tract_core::internal::{TypedModelPatch, TypedOp};
 use tract_onnx::tract_core::ops::binary::{BinMiniOp, TypedBinOp};
 use tract_onnx::tract_core::ops::math::{Add, Mul};
-use tract_onnx::tract_core::ops::{cast::cast, einsum::EinSum, nn::LayerNorm};
+use tract_onnx::tract_core::ops::{cast::cast, einsum::EinSum, konst::Const, nn::LayerNorm};
 
 /// Matrices with fewer weights than this stay in float32.
 const LARGE_MATRIX: usize = 1 << 19;
 
+/// Weights that are still in their file are read here, on all threads, and none is held in two precisions for long.
 pub(crate) fn tuned(mut graph: TypedModel) -> TractResult<TypedModel> {
-    graph.declutter()?;
-    fuse_norms(&mut graph)?;
     if multiplies_bfloat16() {
         halve_precision(&mut graph)?;
+        graph.compact()?;
     }
+    graph.nodes_mut().par_iter_mut().try_for_each(read_weights)?;
+    graph.declutter()?;
+    fuse_norms(&mut graph)?;
     graph.compact()?;
     Ok(graph)
+}
+
+fn read_weights(node: &mut TypedNode) -> TractResult<()> {
+    if let Some(unread) = node.op_as::<Const>().map(Const::val).filter(|weights| !weights.has_plain_ram_storage()) {
+        let read = Const::new(Tensor::clone(unread).into_plain_ram()?.into())?;
+        node.outputs[0].fact = read.output_facts(&[])?.remove(0);
+        node.op = Box::new(read);
+    }
+    Ok(())
 }
 
 /// Has each layer norm apply its own scale and bias, which as steps of their own take five times as long as it does.
@@ -55,8 +67,8 @@ fn halve_precision(graph: &mut TypedModel) -> TractResult<()> {
         (matrix.len() >= LARGE_MATRIX).then(|| (node.id, product.axes.clone(), slot, matrix))
     };
     let products: Vec<_> = graph.nodes().iter().filter_map(large_product).collect();
-    let halved = products.par_iter().map(|(.., matrix)| Ok(matrix.cast_to::<bf16>()?.into_owned()));
-    let halved = halved.collect::<TractResult<Vec<_>>>()?;
+    let halve = |matrix: &Tensor| Ok(matrix.clone().into_plain_ram()?.cast_to::<bf16>()?.into_owned());
+    let halved = products.par_iter().map(|(.., matrix)| halve(matrix)).collect::<TractResult<Vec<_>>>()?;
     for ((id, axes, slot, _), matrix) in products.into_iter().zip(halved) {
         let (node, mut patch) = (graph.node(id), TypedModelPatch::default());
         let tokens = patch.tap_model(graph, node.inputs[1 - slot])?;
