@@ -14,7 +14,7 @@ use moodroom_painting::{Density, Painter, Stroke, Tool, pick_color};
 pub use palette::{Paint, Palette};
 pub(crate) use stance::Standing;
 use stance::{Face, Stance};
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 pub(crate) use touch::Reach;
 use touch::{Pen, Touch};
 
@@ -47,6 +47,9 @@ pub(crate) struct Easel {
     touch: Option<Touch>,
     errands: Errands,
     put_off: Vec<Done>,
+    /// The last view that was searched for objects to lay out, and all that were found.
+    looked_from: Option<Camera>,
+    looked_over: HashSet<ObjectId>,
     /// What was last painted, and whether it has changed since the critic last asked.
     subject: Option<ObjectId>,
     has_changed: bool,
@@ -76,6 +79,8 @@ impl Easel {
             touch: None,
             errands: Errands::new(home.exports()),
             put_off: Vec::new(),
+            looked_from: None,
+            looked_over: HashSet::new(),
             subject: None,
             has_changed: false,
             is_failing: false,
@@ -89,10 +94,6 @@ impl Easel {
         self.canvas
     }
 
-    pub fn is_at_canvas(&self) -> bool {
-        self.stance.face.is_some()
-    }
-
     /// Gets ready to paint the canvas, or else what is in view.
     pub fn take_stance(&mut self, scene: &Scene, at_canvas: bool) {
         self.stance = Stance::new(self.canvas.filter(|_| at_canvas).and_then(|canvas| Face::of(scene, canvas)));
@@ -100,13 +101,15 @@ impl Easel {
 
     /// Has what is in view laid out on another thread, from the middle outward, so that no stroke waits for that.
     pub fn look_over(&mut self, scene: &Scene, Outlook { reach, camera, .. }: Outlook) {
+        if self.stance.face.is_some() || self.looked_from.replace(camera) == Some(camera) {
+            return;
+        }
         let (viewport, middle) = (camera.viewport(LOOKOUTS), glam::UVec2::from(LOOKOUTS).as_vec2() / 2.0);
         let mut pixels =
             Vec::from_iter((0..LOOKOUTS[0]).flat_map(|x| (0..LOOKOUTS[1]).map(move |y| Vec2::new(x as f32, y as f32))));
         pixels.sort_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
-        let mut seen = std::collections::HashSet::new();
         let objects = pixels.into_iter().filter_map(|pixel| Some(reach.cast(viewport.ray(pixel))?.object));
-        let work = objects.filter(|&object| seen.insert(object)).filter_map(|object| {
+        let work = objects.filter(|&object| self.looked_over.insert(object)).filter_map(|object| {
             let placed = scene.placed(object)?;
             let width = placed.mesh.bounds().transformed(&placed.world_from_object).size().max_element();
             let density = (LEAST_TEXELS / width).clamp(DENSITIES[0], DENSITIES[1]);

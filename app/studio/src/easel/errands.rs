@@ -44,6 +44,9 @@ impl Errands {
 
     /// In order.
     pub fn unwrap(&self, work: Vec<Unwrapping>) {
+        if work.is_empty() {
+            return;
+        }
         let reports = self.reports.clone();
         std::thread::spawn(move || work.into_iter().all(|job| reports.send(Done::Unwrapped(job.run())).is_ok()));
     }

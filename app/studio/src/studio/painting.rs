@@ -77,16 +77,19 @@ impl Site {
         self.mode = Mode::Painting;
         self.walker.halt();
         self.easel.take_stance(&self.scene, at_canvas);
-        if !self.easel.is_at_canvas() {
-            let reach = Reach { picker: &self.picker, intangibles: &self.intangibles() };
-            let outlook = Outlook { reach, standing: self.standing(), camera: self.camera_at(1.0) };
-            self.easel.look_over(&self.scene, outlook);
-        }
+        self.look_over();
     }
 
-    /// The keys that walk and turn move the painter's view.
+    fn look_over(&mut self) {
+        let reach = Reach { picker: &self.picker, intangibles: &self.intangibles() };
+        let outlook = Outlook { reach, standing: self.standing(), camera: self.camera_at(1.0) };
+        self.easel.look_over(&self.scene, outlook);
+    }
+
+    /// The keys that walk and turn move the painter's view, and what comes into it is got ready for paint.
     pub(super) fn pan_by_keys(&mut self, input: &Input, dt: f32) {
         self.easel.pan(-(input.walk * KEY_PAN * dt + input.turn), &self.standing());
+        self.look_over();
     }
 
     pub(super) fn standing(&self) -> Standing {
