@@ -15,6 +15,8 @@ pub struct Paint {
     #[arg(short, long, value_name = "OUT.glb", value_parser = named(&["glb"]))]
     output: PathBuf,
     /// The strokes, in world space: {"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[0, 1, 0], ...]}]}.
+    ///
+    /// A stroke may name a "tool": basic, round, bristle, spray, wash, smudge, eraser or fill.
     #[arg(long, value_name = "FILE.json")]
     strokes: PathBuf,
     #[command(flatten)]
