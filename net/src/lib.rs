@@ -22,8 +22,8 @@
 
 mod address;
 mod agent;
-mod emotion;
 mod download;
+mod emotion;
 mod error;
 mod link;
 mod netease;
