@@ -5,7 +5,7 @@ use crate::stopwatch::{Feature, Stopwatch};
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{Material, Mesh, Object, Picker, Ray, Scene};
-use moodroom_painting::{Density, Painter, Stroke, Tool};
+use moodroom_painting::{Density, PaintError, Painter, Stroke, Tool};
 use moodroom_renderer::{Gpu, Renderer, wgpu};
 
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 3.0);
@@ -61,7 +61,7 @@ impl Easel {
     fn time(
         &mut self,
         watch: &mut Stopwatch,
-        paint: impl FnOnce(&mut Painter, &mut Scene) -> Result<()>,
+        paint: impl FnOnce(&mut Painter, &mut Scene) -> Result<(), PaintError>,
     ) -> Result<()> {
         watch.time(|| {
             paint(&mut self.painter, &mut self.scene)?;
@@ -86,13 +86,13 @@ fn frames(tool: Tool, mut easel: Easel, watch: &mut Stopwatch) -> Result<()> {
     let stroke =
         |tool: Tool, color, points| Stroke { from: Some(EYE), points, ..Stroke::new(tool.brush(color, radius)) };
     let ground = stroke(Tool::Round, Vec3::new(0.9, 0.7, 0.0), path.clone());
-    easel.time(watch, |painter, scene| Ok(painter.paint(scene, ground).map(drop)?))?;
+    easel.time(watch, |painter, scene| painter.paint(scene, ground).map(drop))?;
     easel.painter.begin(&mut easel.scene, stroke(tool, Vec3::Z, Vec::new()))?;
     for (point, frame) in path.into_iter().zip(0..) {
         // A fill is over at once, so each frame has one of its own.
         let fill = stroke(tool, Vec3::AXES[frame % 3], vec![point]);
         easel.time(watch, |painter, scene| {
-            Ok(if tool == Tool::Fill { painter.begin(scene, fill)? } else { painter.extend(scene, [point])? })
+            if tool == Tool::Fill { painter.begin(scene, fill) } else { painter.extend(scene, [point]) }
         })?;
     }
     ensure!(easel.painter.finish(&easel.scene), "the stroke left no mark");
@@ -105,7 +105,7 @@ fn whole_atlas(texels: u32, watch: &mut Stopwatch) -> Result<()> {
     while watch.wants_more() {
         let brush = Tool::Basic.brush(colors.next().unwrap_or_default(), 2.0);
         let dab = Stroke { points: vec![Vec3::ZERO.into()], ..Stroke::new(brush) };
-        easel.time(watch, |painter, scene| Ok(painter.begin(scene, dab)?))?;
+        easel.time(watch, |painter, scene| painter.begin(scene, dab))?;
         easel.painter.cancel(&mut easel.scene);
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! How fine an object's paint is.
 
-use crate::{Brush, MAX_TILES, Stroke, Tool};
+use crate::{Brush, MAX_TILES, Stroke, Tool, contact::Contact};
 use moodroom_assets::{ObjectId, Picker, PlacedTriangle, TILE_SIDE, atlas::Charts};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, f32::consts::PI};
@@ -57,6 +57,11 @@ fn wanted_by(brush: &Brush) -> f32 {
 pub(crate) fn plan(picker: &Picker, strokes: &[Stroke], budget: f32) -> BTreeMap<ObjectId, Density> {
     let (mut wanted, mut reached) = (BTreeMap::<ObjectId, f32>::new(), FxHashMap::<(ObjectId, u32), f32>::default());
     for stroke in strokes {
+        // A fill stays on the object that it starts on, however large its radius.
+        let fill = stroke.points.first().filter(|_| stroke.brush.tool == Tool::Fill);
+        let start =
+            fill.and_then(|at| Contact::nearest(picker, at.position, stroke.brush.radius, |id| stroke.may_paint(id)));
+        let counts = |id| start.map_or(stroke.may_paint(id), |start| start.on.object == id);
         for end in 0..stroke.points.len() {
             let reach = stroke.segment(end).reach;
             let swept = reach.radius * if end == 0 { PI * reach.radius } else { 2.0 * reach.start.distance(reach.end) };
@@ -66,7 +71,7 @@ pub(crate) fn plan(picker: &Picker, strokes: &[Stroke], budget: f32) -> BTreeMap
                 let area = area.or_insert(PI * reach.radius * reach.radius);
                 *area = (*area + swept).min((b - a).cross(c - a).length() / 2.0);
             };
-            picker.triangles_in_capsule(reach, |id| stroke.may_paint(id), add);
+            picker.triangles_in_capsule(reach, counts, add);
         }
     }
     let mut texels = BTreeMap::<ObjectId, f32>::new();
