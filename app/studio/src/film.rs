@@ -221,6 +221,11 @@ impl Film {
         self.is_explained |= self.matte.is_some_and(|matte| is_due || matte != Matte::NoBackdrop);
     }
 
+    /// What is for adjusting the key ends with the panel.
+    pub fn put_tools_down(&mut self) {
+        (self.settings.tool, self.settings.controls.show_matte) = (None, false);
+    }
+
     /// The figure's card, which is no obstacle and no target.
     pub fn card(&self) -> Option<ObjectId> {
         self.stand.card()

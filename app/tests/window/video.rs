@@ -13,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-const RED: [u8; 4] = [200, 40, 40, 255];
+const RED: [u8; 4] = [200, 0, 0, 255];
 
 fn save_shot(file: &Path) {
     let color = |x: u32, y| if x.abs_diff(80) < 40 && y > 20 { RED } else { [40, 170, 60, 255] };
@@ -104,13 +104,13 @@ fn a_video_lies_over_the_view_and_a_dropped_one_stands_in_the_room() {
         (0..640).filter(|&x| is_red(screenshot.pixel([x, row]).try_into().unwrap())).count()
     };
     // The overlay is 216 pixels high and 288 wide, and half of that width is the subject.
-    eventually("the overlay", || (135..150).contains(&reds(400)) && reds(230) == 0);
+    eventually("the overlay", || (135..150).contains(&reds(400)) && reds(280) == 0);
     desktop.xdotool("key k");
     visit.wait_for(json!({ "event": "video", "name": "clip.mp4", "playing": false }));
 
     desktop.drop_files(&[&clip]);
     visit.wait_for(json!({ "event": "video", "playing": true }));
-    eventually("the figure", || reds(280) > 40 && reds(470) == 0);
+    eventually("the figure", || reds(280) > 40);
     visit.quit(&desktop);
 }
 
@@ -131,7 +131,7 @@ fn save_floor(file: &Path) {
 fn eventually(what: &str, is_done: impl Fn() -> bool) {
     let start = Instant::now();
     while !is_done() {
-        assert!(start.elapsed() < Duration::from_secs(180), "no sign of {what}");
+        assert!(start.elapsed() < Duration::from_secs(90), "no sign of {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -129,9 +129,12 @@ impl Survey {
         let of_edge = near.iter().filter(|it| it.is_near_edge).count() as f32 * Self::SAMPLE_SHARE / Self::EDGE_SHARE;
         // Light and shade change a backdrop's brightness, and hardly its saturation. A sky's or a meadow's varies.
         let spread = median(near.iter().map(|it| it.color.normalize().distance(color.normalize())).collect());
+        let flanks = self.shares[bin(peak - 22.0)] + self.shares[bin(peak + 22.0)];
         let saturation = chroma(color) / color.max_element();
         let is_backdrop = match plausibility(peak) {
             _ if hint.is_some() => share > 0.005,
+            // Too near black, or part of a run of hues.
+            _ if chroma(color) < 0.13 || flanks > 0.3 * share => false,
             1.0 => saturation > 0.33 && spread < 0.09 && share > 0.1 && (of_edge > 0.3 || share > 0.25),
             0.25 => saturation > 0.7 && spread < 0.04 && of_edge > 0.55,
             _ => saturation > 0.45 && spread < 0.06 && of_edge > 0.4,

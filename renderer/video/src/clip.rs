@@ -165,10 +165,18 @@ impl Clip {
                 command.arg("-nostdin").args(seek(from)).args(ffmpeg::input(&self.path));
                 // Sound that starts late, or has gaps, is padded, so that a count of samples is a time in the clip.
                 command.args(["-map", "0:a:0", "-af", "aresample=48000:async=1:min_hard_comp=0.01:first_pts=0"]);
-                command.args(["-ac", "2", "-f", "f32le", "-"])
+                command.args(["-ac", "2", "-f", "f32le", "-"]).args(self.common_start(0))
             })
         };
         self.has_sound().then(|| start().map(Sound)).transpose()
+    }
+
+    /// In a broadcast stream, ffmpeg counts time from the first of the tracks in use. These last arguments keep both
+    /// in use, so that picture and sound agree. `input` is the clip's place among ffmpeg's inputs.
+    pub(crate) fn common_start(&self, input: u32) -> Vec<String> {
+        let is_needed = matches!(&self.kind, Kind::Movie(movie) if movie.is_broadcast && movie.has_sound);
+        let arguments = format!("-map {input}:V:0 -map {input}:a:0 -c copy -f null -");
+        arguments.split(' ').filter(|_| is_needed).map(String::from).collect()
     }
 }
 

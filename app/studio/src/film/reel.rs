@@ -78,7 +78,7 @@ impl Reel {
     }
 
     pub fn play_or_pause(&mut self) {
-        if self.is_paused && self.has_ended {
+        if self.is_paused && self.has_ended && self.wanted.is_none() {
             self.seek(Duration::ZERO);
         }
         self.is_paused ^= true;

@@ -8,17 +8,16 @@ use moodroom_assets::{
 };
 
 /// Where a new figure may stand, best first: degrees to the visitor's right, and metres away.
-const SPOTS: [(f32, f32); 10] = [
-    (20.0, 3.2),
+const SPOTS: &[(f32, f32)] = &[
+    (-19.0, 4.0),
+    (19.0, 4.0),
     (-20.0, 3.2),
-    (12.0, 2.6),
-    (-12.0, 2.6),
+    (20.0, 3.2),
     (0.0, 3.2),
-    (25.0, 2.2),
     (-25.0, 2.2),
+    (25.0, 2.2),
     (0.0, 2.2),
     (0.0, 1.5),
-    (0.0, 0.9),
 ];
 /// Metres of free space that a figure needs around it, and that the visitor's eye is taken to be over the floor.
 const ELBOW_ROOM: f32 = 0.4;
@@ -169,10 +168,10 @@ fn free_spot(picker: &Picker, camera: &Camera) -> Vec3 {
     let floor_under = |point: Vec3| {
         picker.cast(ray(point, Vec3::NEG_Y), 2.0 * EYE_HEIGHT).map_or(eye.y - EYE_HEIGHT, |it| it.position.y)
     };
-    let spots = SPOTS.map(|(degrees, metres)| {
+    let spot = |&(degrees, metres): &(f32, f32)| {
         let head = eye + Quat::from_rotation_y(-degrees.to_radians()) * ahead * metres;
         head.with_y(floor_under(head))
-    });
+    };
     let is_free = |foot: &Vec3| {
         let has_room = |height: f32| {
             let ways =
@@ -185,7 +184,7 @@ fn free_spot(picker: &Picker, camera: &Camera) -> Vec3 {
             && is_seen(0.9)
             && is_seen(1.5)
     };
-    spots.into_iter().find(is_free).unwrap_or(spots[SPOTS.len() - 1])
+    SPOTS.iter().map(spot).find(is_free).unwrap_or_else(|| spot(&(0.0, 2.0 * ELBOW_ROOM)))
 }
 
 fn ray(origin: Vec3, direction: Vec3) -> Ray {

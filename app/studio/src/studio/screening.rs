@@ -28,6 +28,10 @@ impl Studio {
             Action::Press(ray) if self.panel == Some(Panel::Video) => {
                 return site.film.press(*ray, &site.scene, &site.picker, &mut self.events);
             }
+            Action::Leave | Action::Toggle(_) => {
+                site.film.put_tools_down();
+                return false;
+            }
             _ => return false,
         }
         true

@@ -13,6 +13,8 @@ use std::{io::Read, path::Path, time::Duration};
 const FASTEST: f64 = 1000.0;
 /// Formats that ffmpeg draws text files in.
 const TEXT_FORMATS: [&str; 5] = ["tty", "bin", "xbin", "adf", "idf"];
+/// How far ahead of its goal a seek in a stream with no index starts, so as to pass a key frame.
+const RUN_UP: Duration = Duration::from_secs(10);
 const FACTS: &str = "format=format_name,duration:stream_disposition=attached_pic:stream_tags:stream_side_data=rotation:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_space,color_range,field_order,\
     r_frame_rate,avg_frame_rate,duration";
@@ -20,6 +22,8 @@ const FACTS: &str = "format=format_name,duration:stream_disposition=attached_pic
 #[derive(Clone, Debug)]
 pub(super) struct Movie {
     pub has_sound: bool,
+    /// Whether it is an MPEG stream, which has no index.
+    pub is_broadcast: bool,
     stream: u64,
     /// The size that it is shown at, before any scaling of ours.
     size: [u32; 2],
@@ -58,6 +62,7 @@ pub(super) fn open(path: &Path) -> Result<Clip, Error> {
     let pixels = text(video, "pix_fmt");
     let movie = Movie {
         has_sound: streams.iter().any(|stream| stream["codec_type"] == "audio"),
+        is_broadcast: ["mpegts", "mpeg"].contains(&format),
         stream: video["index"].as_u64().unwrap_or(0),
         size,
         encoding: encoding(video, size),
@@ -119,7 +124,7 @@ impl Movie {
         if self.is_subsampled && width % 4 == 0 && height % 2 == 0 { Layout::Nv12(self.encoding) } else { Layout::Rgba }
     }
 
-    fn filters(&self, clip: &Clip) -> String {
+    fn filters(&self, clip: &Clip, run_up: Duration) -> String {
         let [width, height] = clip.size;
         let scale = (f64::from(width) / f64::from(self.size[0])).max(f64::from(height) / f64::from(self.size[1]));
         let [wide, high] =
@@ -135,17 +140,23 @@ impl Movie {
             Layout::Nv12(_) => format!("out_color_matrix={matrix}:out_range={range},format=nv12"),
         };
         let (fields, rate) = (if self.is_interlaced { "yadif=deint=interlaced," } else { "" }, clip.rate);
+        let early = run_up.as_secs_f64();
         let colours = format!("in_color_matrix={matrix}:in_range={range}:{output}");
-        format!("{fields}fps={rate}:start_time=0,scale={wide}:{high}:{colours},crop={width}:{height}")
+        format!(
+            "{fields}setpts=PTS-{early:.6}/TB,fps={rate}:start_time=0,scale={wide}:{high}:{colours},crop={width}:{height}"
+        )
     }
 
     pub fn frames(&self, clip: &Clip, first: u64) -> Result<Frames, Error> {
+        let start = clip.rate.time_of(first);
+        let run_up = if self.is_broadcast { RUN_UP.min(start) } else { Duration::ZERO };
         let process = Process::start("ffmpeg", |command| {
             // `fps` does the exact part of the seek, since it keeps a frame that began earlier and is still showing.
-            command.args(["-nostdin", "-noaccurate_seek"]).args(seek(clip.rate.time_of(first))).args(self.options);
+            command.args(["-nostdin", "-noaccurate_seek"]).args(seek(start - run_up)).args(self.options);
             command.args(ffmpeg::input(&clip.path)).args(["-map", &format!("0:{}", self.stream)]);
             // Unbuffered, a frame is one write and not a hundred.
-            command.args(["-vf", &self.filters(clip), "-avioflags", "direct", "-f", "rawvideo", "-"])
+            command.args(["-vf", &self.filters(clip, run_up), "-avioflags", "direct", "-f", "rawvideo", "-"]);
+            command.args(clip.common_start(0))
         })?;
         let (stopper, layout, clip) = (Some(process.stopper()), self.layout(clip.size), clip.clone());
         let (mut running, mut next) = (Some(process), first);

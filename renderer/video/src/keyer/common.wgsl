@@ -61,11 +61,16 @@ fn likeness(one: vec3f, other: vec3f, tolerance: f32) -> f32 {
     return square(1.0 / square(1.0 + 0.5 * dot(apart, apart) / square(tolerance)));
 }
 
-// Whether a cell, as `cells` gives it, is smooth and bright enough to be bare backdrop.
+// 1 for a cell, as `cells` gives it, that is all one colour.
+fn smoothness(cell: vec4f) -> f32 {
+    const ROUGH = 0.008;
+    return 1.0 / square(1.0 + square(cell.a / ROUGH));
+}
+
+// Whether a cell is smooth and bright enough to be bare backdrop.
 fn plainness(cell: vec4f) -> f32 {
-    const ROUGH = 0.0025;
     let is_lit = saturate(16.0 * dot(cell.rgb, cell.rgb) / dot(given.key, given.key) - 0.5);
-    return is_lit / square(1.0 + square(cell.a / ROUGH));
+    return is_lit * smoothness(cell);
 }
 
 // What variances in colour are scaled by in a dim shot.

@@ -89,7 +89,7 @@ fn key_row(block: i32, y: i32, lumas: mat3x4f, last: vec4u, near: Near) -> vec4u
 
     let blurred = lumas * vec3f(0.25, 0.5, 0.25);
     let detail = lumas[1] - (blurred.yxyz + 2.0 * blurred + blurred.yzwz) / 4.0;
-    let is_edge = saturate(30.0 * soft) * saturate(2.0 * (1.0 - soft) + 0.02);
+    let is_edge = saturate(30.0 * (soft - 0.5 * near.clear)) * saturate(2.0 * (1.0 - soft) + 0.02);
     let alpha = stretch(soft + near.detail * is_edge * detail / (1.0 + 4.7 * abs(detail)), near.clear, near.solid);
 
     // Chroma is as blurred as the soft matte is, and so is unmixed by that one.

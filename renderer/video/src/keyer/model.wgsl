@@ -22,10 +22,10 @@ const UNSEEN = vec3f(0.006, 0.0013, 0.0013);
 const CENTRING = 0.957;
 // The alphas that count as clear, at the least and far from the subject.
 const CLEAR = 0.007;
-const CLEAR_FAR_OFF = 0.05;
+const CLEAR_FAR_OFF = 0.04;
 // Those that count as solid, at the outline and well inside it.
 const SOLID = 0.94;
-const SOLID_INSIDE = 0.64;
+const SOLID_INSIDE = 0.8;
 // How strongly the backdrop lights the subject's outline.
 const SPILL = 0.24;
 
@@ -78,7 +78,7 @@ fn model(@builtin(position) position: vec4f) -> Model {
     let far = tap(cover_far, at / 64.0);
     // Faint alpha is noise, all the more far from the subject. Well inside it, high alpha is spill.
     let noise = sqrt(far.z / (far.w + TRACE)) * length(axis);
-    let clear = mix(CLEAR_FAR_OFF, CLEAR, saturate(18.0 * wide)) + 1.3 * noise;
+    let clear = mix(CLEAR_FAR_OFF + 7.0 * noise, CLEAR + 1.3 * noise, saturate(25.0 * wide));
     let solid = mix(SOLID, SOLID_INSIDE, saturate(20.0 * (mix(near, wide, 0.8) - 0.95)));
     let spill = SPILL * saturate(2.0 - near - wide);
 

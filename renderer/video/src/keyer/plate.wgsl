@@ -9,8 +9,8 @@
 // How far from the rough backdrop, in `unit` colour, the bare one strays.
 const TOLERANCE = 0.012;
 // The share of the backdrop's screenness below which a cell is subject alone, and mostly subject; and how gradually.
-const SUBJECT_BELOW = vec2f(0.18, 0.4);
-const SUBJECT_RAMP = vec2f(0.49, 0.2);
+const SUBJECT_BELOW = vec2f(0.18, 0.42);
+const SUBJECT_RAMP = vec2f(0.49, 0.14);
 
 struct Sorted {
     // The colour times its weight as bare backdrop, and that weight.

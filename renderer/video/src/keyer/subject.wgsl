@@ -10,10 +10,11 @@
 @group(0) @binding(9) var cover_wide: texture_2d<f32>;
 
 // The weights of the plate's three blurs, beside the cell's own.
-const FILL = vec3f(6.0, 0.25, 0.0005);
+const FILL = vec3f(1.5, 0.01, 0.0002);
 // The cover from which a cell is inside the subject, and the weight of one that is not.
 const INSIDE = 0.77;
 const OUTLINE_WEIGHT = 0.04;
+const CLOTH_WEIGHT = 0.6;
 
 struct Gathered {
     @location(0) backdrop: vec4f,
@@ -33,11 +34,14 @@ fn subject(@builtin(position) position: vec4f) -> Gathered {
         + FILL.y * tap(plate_wide, at / 16.0) + FILL.z * tap(plate_far, at / 64.0) + TRACE * vec4f(given.key, 1.0);
 
     // Half-clear hair passes for subject too, so cells well inside the outline count for far more.
-    let cover = mix(tap(cover_near, at / 4.0).x, tap(cover_wide, at / 16.0).x, 0.64);
-    let inside = saturate((cover - INSIDE) / (1.0 - INSIDE));
-    let weight = WHOLE * square(textureLoad(cover_here, vec2i(at), 0).x) * (OUTLINE_WEIGHT + square(inside));
-
+    let here = textureLoad(cover_here, vec2i(at), 0);
+    let wide = tap(cover_wide, at / 16.0);
+    let inside = saturate((vec2f(mix(tap(cover_near, at / 4.0).x, wide.x, 0.64), wide.y) - INSIDE) / (1.0 - INSIDE));
+    // A smooth cell well inside is not hair, so if it has some of the backdrop's hue, that is spill.
     let cell = textureLoad(cells, vec2i(at), 0);
+    let is_cloth = here.y * square(inside.y) * smoothness(cell);
+    let weight = WHOLE * (square(here.x) * (OUTLINE_WEIGHT + square(inside.x)) + CLOTH_WEIGHT * is_cloth);
+
     let ycc = cell.rgb * TO_YCC;
     return Gathered(
         plate / plate.a,
