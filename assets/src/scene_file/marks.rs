@@ -46,6 +46,8 @@ pub enum Usage {
     Player,
     /// The sitter is on its origin, and faces its +z.
     Seat,
+    /// Paintings hang on the unit square around its origin, and face its +z.
+    Gallery,
 }
 
 /// A thing that a visitor can use.
