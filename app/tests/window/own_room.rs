@@ -5,19 +5,25 @@
 
 use crate::{SIZE, desktop::Desktop, visit::Visit};
 use glam::{Vec2, Vec3};
-use moodroom_assets::{Hit, LoadOptions, Material, Mesh, NavMesh, NavOptions, Object, Picker, Scene, Viewport};
+use moodroom_assets::{
+    Aabb, Hit, LoadOptions, Material, Mesh, NavMesh, NavOptions, Object, Picker, Ray, Scene, Viewport,
+};
 use moodroom_studio::{Home, Options, Place, Studio};
 use serde_json::json;
 use std::{
     ops::Range,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
-/// Columns and rows of pixels that no card covers, and those that the inspector leaves free too.
-const CLEAR: [Range<u32>; 2] = [40..760, 310..540];
-const BESIDE_THE_SHEET: [Range<u32>; 2] = [350..680, 230..490];
+/// Columns and rows of pixels that no card covers while walking, while painting, and with the inspector open.
+const ABOVE_THE_HINTS: [Range<u32>; 2] = [40..570, 310..540];
+const ABOVE_THE_BAR: [Range<u32>; 2] = [40..530, 230..440];
+const BESIDE_THE_SHEET: [Range<u32>; 2] = [330..570, 230..535];
 /// How far the pointer is dragged.
 const DRAG: u32 = 40;
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 fn write_model(path: &Path, blocks: &[(&str, [f32; 3], [f32; 3])]) -> PathBuf {
     let mut scene = Scene::new();
@@ -84,16 +90,22 @@ impl Entrance {
         self.viewport.screen_from_world(point).expect("it is in view").truncate().as_uvec2().into()
     }
 
-    /// The middle of an object.
-    fn place_of(&self, hit: &Hit) -> Vec3 {
+    fn bounds_of(&self, hit: &Hit) -> Aabb {
         let placed = self.scene.placed(hit.object).unwrap();
-        placed.mesh.bounds().transformed(&placed.world_from_object).centre()
+        placed.mesh.bounds().transformed(&placed.world_from_object)
     }
 }
 
 fn is_violet(desktop: &Desktop, pixel: [u32; 2]) -> bool {
-    let [blue, green, red] = [0, 1, 2].map(|channel| i32::from(desktop.screenshot().pixel(pixel)[channel]));
+    let screenshot = desktop.screenshot();
+    let [blue, green, red] = [0, 1, 2].map(|channel| i32::from(screenshot.pixel(pixel)[channel]));
     blue > green + 20 && red > green + 8
+}
+
+/// A frame that waits for a shader may hide it for a moment.
+fn turns_violet(desktop: &Desktop, pixel: [u32; 2]) -> bool {
+    let start = Instant::now();
+    std::iter::repeat(()).take_while(|()| start.elapsed() < PATIENCE).any(|()| is_violet(desktop, pixel))
 }
 
 fn walk_round_an_obstacle(visit: &mut Visit, desktop: &Desktop, entrance: &Entrance) {
@@ -104,7 +116,7 @@ fn walk_round_an_obstacle(visit: &mut Visit, desktop: &Desktop, entrance: &Entra
         let length: f32 = path.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         (path.len() > 2 && path.last()?.distance(hit.position) < 0.03).then(|| length / feet.distance(hit.position))
     };
-    let ([x, y], goal) = entrance.best(CLEAR, 3, detour);
+    let ([x, y], goal) = entrance.best(ABOVE_THE_HINTS, 3, detour);
     desktop.xdotool(&format!("key Escape mousemove {x} {y} click 1"));
     let arrival = visit.wait_for(json!({ "event": "arrived" }));
     let at = Vec3::from(serde_json::from_value::<[f32; 3]>(arrival["at"].clone()).unwrap());
@@ -114,8 +126,11 @@ fn walk_round_an_obstacle(visit: &mut Visit, desktop: &Desktop, entrance: &Entra
 
 /// Gives a point of the paint.
 fn paint_a_wall(visit: &mut Visit, desktop: &Desktop, entrance: &Entrance) -> Vec3 {
-    let is_wall = |hit: &Hit| hit.normal.y.abs() < 0.1 && hit.position.y > entrance.eye.y - 0.4;
-    let ([x, y], _) = entrance.best(BESIDE_THE_SHEET, DRAG, |hit| is_wall(hit).then_some(-hit.distance));
+    let is_wall = |hit: &Hit| {
+        let is_high = hit.position.y > entrance.eye.y - 0.4 && entrance.bounds_of(hit).size().y > 2.0;
+        is_high && hit.normal.y.abs() < 0.1
+    };
+    let ([x, y], _) = entrance.best(ABOVE_THE_BAR, DRAG, |hit| is_wall(hit).then_some(-hit.distance));
     let middle = [x + DRAG / 2, y];
     desktop.xdotool("key p");
     visit.wait_for(json!({ "event": "mode", "mode": "painting" }));
@@ -123,10 +138,10 @@ fn paint_a_wall(visit: &mut Visit, desktop: &Desktop, entrance: &Entrance) -> Ve
     desktop.xdotool("key 7 key F5 key --repeat 12 bracketright");
     desktop.drag(&[[x, y], [x + DRAG, y]]);
     visit.wait_for(json!({ "event": "stroke" }));
-    assert!(is_violet(desktop, middle));
     visit.wait_until_saved();
     desktop.xdotool("key Escape");
     visit.wait_for(json!({ "event": "mode", "mode": "walking" }));
+    assert!(turns_violet(desktop, middle));
     entrance.hit(middle).unwrap().position
 }
 
@@ -134,8 +149,10 @@ fn paint_a_wall(visit: &mut Visit, desktop: &Desktop, entrance: &Entrance) -> Ve
 fn move_a_thing(visit: &mut Visit, desktop: &Desktop, entrance: &Entrance, paint: Vec3) -> (Hit, serde_json::Value) {
     let painted = entrance.hit(entrance.pixel_of(paint)).map(|hit| hit.object);
     let smallness = |hit: &Hit| {
-        let placed = entrance.scene.placed(hit.object).filter(|_| Some(hit.object) != painted)?;
-        Some(-placed.mesh.bounds().transformed(&placed.world_from_object).size().length())
+        // One that hangs on a wall could be dragged into it.
+        let beyond = Ray { origin: hit.position, direction: (hit.position - entrance.eye).normalize() };
+        let stands_free = entrance.picker.cast_where(beyond, 0.3, |id| id != hit.object).is_none();
+        (stands_free && Some(hit.object) != painted).then(|| -entrance.bounds_of(hit).size().length())
     };
     let ([x, y], grip) = entrance.best(BESIDE_THE_SHEET, 3, smallness);
     desktop.xdotool("key Tab");
@@ -166,17 +183,18 @@ fn move_in(model: &Path, folder: &Path) {
     visit.quit(&desktop);
 
     let after = Entrance::of(model, home.path());
-    let shift = after.place_of(&grip) - before.place_of(&grip);
+    let shift = after.bounds_of(&grip).centre() - before.bounds_of(&grip).centre();
     assert!(name.is_string() && shift.length() > 0.02, "{name} has moved by {shift}");
     let mut visit = Visit::start(&desktop, home.path(), &["--quality", "draft", model.to_str().unwrap()]);
     desktop.xdotool("key Tab");
     visit.wait_for(json!({ "event": "panel", "panel": "inspector" }));
-    let [x, y] = after.pixel_of(grip.position + shift);
+    let nearness = |hit: &Hit| (hit.object == grip.object).then(|| -hit.position.distance(grip.position + shift));
+    let ([x, y], _) = after.best(BESIDE_THE_SHEET, 3, nearness);
     desktop.xdotool(&format!("mousemove {x} {y} click 1"));
     assert_eq!(visit.wait_for(json!({ "event": "picked" }))["name"], name);
     desktop.xdotool("key Tab");
     visit.wait_for(json!({ "event": "panel", "panel": null }));
-    assert!(is_violet(&desktop, after.pixel_of(paint)), "the paint is back");
+    assert!(turns_violet(&desktop, after.pixel_of(paint)), "the paint is back");
     visit.quit(&desktop);
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     layout::Layout,
-    page::{PAPER, Page},
+    page::{ACCENT, PAPER, Page},
 };
 use egui::{Color32, Shape, Stroke};
 use glam::{Quat, Vec2, Vec3};
@@ -22,5 +22,5 @@ pub fn outline(centre: Vec3, viewport: &Viewport) -> Option<Vec<Vec2>> {
 pub fn draw(page: &Page, layout: &Layout, outline: &[Vec2]) {
     let points: Vec<_> = outline.iter().map(|&pixel| layout.point(pixel)).collect();
     page.painter.add(Shape::closed_line(points.clone(), Stroke::new(4.0, Color32::from_black_alpha(110))));
-    page.painter.add(Shape::convex_polygon(points, PAPER.gamma_multiply(0.25), Stroke::new(2.0, PAPER)));
+    page.painter.add(Shape::convex_polygon(points, ACCENT.gamma_multiply(0.55), Stroke::new(2.0, PAPER)));
 }

@@ -11,8 +11,12 @@ const FOV: f32 = 60.0;
 /// The directions looked in from each place, and how many of them are in view at once.
 const DIRECTIONS: usize = 32;
 const IN_VIEW: usize = 7;
-/// With something to see in this share of them, one is inside a place.
+/// With something to see in this share of them, one is inside a place. High up, it takes the second share to be in
+/// a room and not on a shelf.
 const SURROUNDED: f32 = 0.8;
+const SHUT_IN: f32 = 0.95;
+/// The upward part of the normal of a floor that was built as one.
+const LEVEL: f32 = 0.999;
 /// A scene narrower than this many metres is a thing to look at, and not a place to be in.
 const SMALLEST_PLACE: f32 = 2.0;
 /// Metres of elbow room: less will not do, and more is no better.
@@ -42,9 +46,8 @@ pub(super) fn standing_place(scene: &Scene, picker: &Picker, unwalkable: &[Area]
     }
     let body = Body { picker, rules: &rules };
     let floors = survey::columns(picker, bounds).flatten().filter(|hit| shows(scene, hit));
-    let places = floors.filter_map(|hit| body.floor_near(hit.position)).filter(|&feet| body.fits(feet));
-    let rated = places.filter_map(|feet| Some((rate(scene, &body, feet, bounds)?, feet)));
-    rated.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((_, facing), feet)| standing(feet, facing))
+    let rated = floors.filter_map(|floor| rate(scene, &body, floor, bounds));
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, camera)| camera)
 }
 
 fn standing(feet: Vec3, facing: Vec3) -> Camera {
@@ -52,9 +55,10 @@ fn standing(feet: Vec3, facing: Vec3) -> Camera {
     Camera::looking_at(eye, eye + facing * 5.0).with_fov(FOV)
 }
 
-/// How good a place is, and the way to face there. It is good with elbow room, things to see all round, a long and
+/// How good a place is, and the view from there. It is good with elbow room, things to see all round, a long and
 /// varied view and no storey below, and near the middle, since the edges of a model are often backstage.
-fn rate(scene: &Scene, body: &Body, feet: Vec3, bounds: Aabb) -> Option<(f32, Vec3)> {
+fn rate(scene: &Scene, body: &Body, floor: Hit, bounds: Aabb) -> Option<(f32, Camera)> {
+    let feet = body.floor_near(floor.position).filter(|&feet| body.fits(feet))?;
     let direction = |turn: usize| Quat::from_rotation_y(TAU * turn as f32 / DIRECTIONS as f32) * Vec3::NEG_Z;
     let look = |height: f32, dip: f32| -> [_; DIRECTIONS] {
         let (origin, dipped) = (feet + Vec3::Y * height, |turn| (direction(turn) - Vec3::Y * dip).normalize());
@@ -66,12 +70,15 @@ fn rate(scene: &Scene, body: &Body, feet: Vec3, bounds: Aabb) -> Option<(f32, Ve
     // The backs of faces are the inside of something solid, or else the walls of a furnished room that show both sides.
     let fronts = share(hits.iter().flatten().filter(|hit| hit.front).count());
     let backs = share(hits.iter().flatten().count()) - fronts;
+    let is_low = feet.y - bounds.min.y < bounds.size().xz().min_element() / 4.0;
     let is_furnished = low.iter().flatten().any(|hit| hit.front);
-    let is_inside = is_furnished && share(level.iter().flatten().filter(|hit| shows(scene, hit)).count()) > SURROUNDED;
+    let is_inside = is_furnished
+        && floor.normal.y > LEVEL
+        && share(level.iter().flatten().filter(|hit| shows(scene, hit)).count())
+            > if is_low { SURROUNDED } else { SHUT_IN };
     // On a ledge or a top, one would be standing on an exhibit.
     let has_floor = |&turn: &usize| body.floor_near(feet + direction(turn) * SMALLEST_PLACE / 2.0).is_some();
     let floors = share((0..DIRECTIONS).step_by(4).filter(has_floor).count() * 4);
-    let is_low = feet.y - bounds.min.y < bounds.size().xz().min_element() / 4.0;
     if !(is_inside && floors >= 0.25 || is_low && floors == 1.0 && backs < SURROUNDED) {
         return None;
     }
@@ -92,7 +99,7 @@ fn rate(scene: &Scene, body: &Body, feet: Vec3, bounds: Aabb) -> Option<(f32, Ve
     let height = (feet.y - bounds.min.y) / bounds.size().y.max(EYE_HEIGHT);
     let outlying = ((feet - bounds.centre()) / bounds.size()).xz().abs().max_element();
     let rating = room + view / bounds.size().xz().length() + 2.0 * (fronts - backs - height - outlying);
-    Some((rating, facing.normalize_or(Vec3::NEG_Z)))
+    Some((rating, standing(feet, facing.normalize_or(Vec3::NEG_Z))))
 }
 
 /// Whether the side that was hit is drawn.

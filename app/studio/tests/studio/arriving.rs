@@ -1,7 +1,8 @@
 //! Where a visitor starts in a model that nobody prepared, and moving to another during a visit.
 
 use crate::{walking::open, *};
-use moodroom_assets::{Content, Transform};
+use moodroom_assets::{Content, Ray, Transform};
+use moodroom_studio::{Paint, Transport};
 
 /// Four metres by six, and three high.
 fn closed_room() -> Scene {
@@ -69,14 +70,26 @@ fn an_opened_scene_takes_the_place_of_the_old_one_and_a_bad_file_does_not() {
     wait_for(&mut studio, |event| has_notice(std::slice::from_ref(event), "bad.glb"));
     assert_eq!((studio.camera(), studio.scene().bounds()), before);
 
-    for _again in 0..2 {
-        let music = studio.interface().music;
-        act(&mut studio, [Action::Open(good.clone())]);
-        wait_for(&mut studio, |event| matches!(event, Event::Entered { file } if file.ends_with("room.GLB")));
+    let enter = |studio: &mut Studio| {
+        act(studio, [Action::Open(good.clone())]);
+        wait_for(studio, |event| matches!(event, Event::Entered { file } if file.ends_with("room.GLB")));
         assert_eq!(studio.scene().bounds(), closed_room().bounds());
-        assert_eq!(studio.interface().music.state, music.state);
         assert!(!studio.interface().notices.iter().any(|notice| notice.starts_with("opening")));
-    }
+    };
+    act(&mut studio, [Action::Music(Transport::PlayOrPause)]);
+    wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
+    let music = studio.interface().music;
+    enter(&mut studio);
+    assert_eq!((studio.interface().music.state, studio.interface().music.track), (music.state, music.track));
+
+    // The same file again, with the brush still down.
+    act(&mut studio, [Action::Paint(Paint::InView)]);
+    wait_for(&mut studio, |event| matches!(event, Event::Mode { .. }));
+    let (origin, ahead) = (studio.camera().eye(), studio.camera().forward());
+    let [first, last] = [0.0, 0.1].map(|rise| Ray { origin, direction: (ahead + Vec3::Y * rise).normalize() });
+    act(&mut studio, [Action::Press(first), Action::Drag(last)]);
+    enter(&mut studio);
+    assert!(studio.scene().paint_layers().any(|(_, layer)| !layer.tiles.is_empty()));
 }
 
 #[test]
