@@ -41,7 +41,9 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     let mouse =
         if is_mouse_free { [Key("Right click"), Words("look around")] } else { [Key("Esc"), Words("free the mouse")] };
     let walking = [Key("W A S D"), Key("Click"), Words("walk  "), Key("Shift"), Words("hurry  ")];
-    let pieces = [&walking[..], &[Key("P"), Words("paint  "), Key("Tab"), Words("edit  ")], &mouse].concat();
+    let pieces =
+        [&walking[..], &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")], &mouse]
+            .concat();
     line(page, layout.screen.left_bottom() + vec2(MARGIN, -MARGIN), Align2::LEFT_BOTTOM, &pieces, CAPTION + 1.0);
 }
 
