@@ -55,7 +55,7 @@ class Tokens:
     sizes: Value | None = None
 
     def merged(self, keys: Value, removed: int) -> "Tokens":
-        """Token merging (Bolya and others, 2023): the even tokens that are most like an odd one are averaged into it."""
+        """Token merging (Bolya and others, 2023): the even tokens most like an odd one are averaged into it."""
         graph, even, odd = keys.graph, np.arange(0, self.count, 2), np.arange(1, self.count, 2)
         likeness = keys.rows(even).apply("Gemm", keys.rows(odd), transB=1)
         order = likeness.apply("ReduceMax", graph.integers([1]), keepdims=0).ranking(len(even))

@@ -30,7 +30,7 @@ GENERATED, VARIED, UNSEEN = 1200, 160, 200
 VARIATIONS_OF_A_PAINTING = 2
 # Beside the colour statistics, which have 1.
 TEXTURE_EMPHASIS = 0.33
-# In each head, what SigLIP's answers count for where its own labels count for 1; and the generated ones in the gallery's.
+# What other examples count for in a head, where its own count for 1. The taught ones have SigLIP's answers.
 TAUGHT_IN_GALLERY, TAUGHT_IN_STUDIO, GENERATED_IN_GALLERY = 1.0, 0.3, 0.15
 # Weight decays: those that the gallery's head chooses among, and the fixed ones of the other two.
 DECAYS = [0.03, 0.06, 0.12]

@@ -12,7 +12,7 @@ const WIPED: usize = 2;
 const FAINT: f32 = 0.02;
 /// In sRGB, from a little heat to the most, and how much of the picture that hides.
 const GLOW: [[f32; 3]; 3] = [[120.0, 30.0, 110.0], [235.0, 80.0, 40.0], [255.0, 220.0, 70.0]];
-const GLOW_COVER: f32 = 0.72;
+const GLOW_COVER: f32 = 0.6;
 
 type Scores = [f32; Emotion::ALL.len()];
 
@@ -44,7 +44,7 @@ impl HeatMap {
             let heat = self.at((x as f32 + 0.5) / flat.width() as f32, (y as f32 + 0.5) / flat.height() as f32);
             // Grey is kept from black and white, so that the glow shows on both.
             let grey = 30.0 + 0.7 * f32::from(image::Pixel::to_luma(&flat[(x, y)])[0]);
-            let (step, cover) = (heat * (GLOW.len() - 1) as f32, GLOW_COVER * (2.0 * heat).min(1.0));
+            let (step, cover) = (heat * (GLOW.len() - 1) as f32, GLOW_COVER * (1.5 * heat).min(1.0));
             let [low, high] = [step.floor(), step.ceil()].map(|step| GLOW[(step as usize).min(GLOW.len() - 1)]);
             let glow = |channel: usize| low[channel] + (high[channel] - low[channel]) * step.fract();
             Rgb([0, 1, 2].map(|channel| (grey + (glow(channel) - grey) * cover) as u8))

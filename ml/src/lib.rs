@@ -14,8 +14,9 @@
 //! # Ok::<(), moodroom_ml::Error>(())
 //! ```
 //!
-//! [`Models`] downloads and loads SigLIP, which reads better. Both models are fitted in part to the votes that Jana Machajdik and Allan Hanbury collected for
-//! *Affective Image Classification using Features Inspired by Psychology and Art Theory* (ACM Multimedia 2010).
+//! [`Models`] downloads and loads SigLIP, which reads better. Both models are fitted in part to the votes that Jana
+//! Machajdik and Allan Hanbury collected for *Affective Image Classification using Features Inspired by Psychology and
+//! Art Theory* (ACM Multimedia 2010). The built-in one holds the first layers of timm's ResNet-18 (Apache-2.0).
 
 mod canvas;
 mod classifier;

@@ -41,6 +41,10 @@ impl Mood {
             check_output(output, &self.pictures)?;
         }
         let reader = self.reader()?;
+        if self.model.is_none() && !self.json {
+            let hint = if reader.name() == "builtin" { "; --model siglip downloads a better one" } else { "" };
+            eprintln!("moodroom: reading with the model `{}`{hint}", reader.name());
+        }
         let line = if self.json { json_line } else { text_line };
         let mut failures = 0;
         for batch in self.pictures.chunks(BATCH * rayon::current_num_threads()) {

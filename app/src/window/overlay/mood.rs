@@ -9,8 +9,8 @@ use moodroom_ml::Emotion;
 use moodroom_studio::{Action, Critique, Mood, MoodAction, Panel, Siglip, emotion_color};
 
 const HEADING: f32 = 52.0;
-const ROW: f32 = 17.0;
-const LINK: f32 = 22.0;
+const ROW: f32 = 16.0;
+const LINK: f32 = 20.0;
 /// The room for a name on the left of a bar, and for a percentage on its right.
 const LABELS: [f32; 2] = [80.0, 34.0];
 
