@@ -53,11 +53,13 @@ impl Finish {
         bloom: Option<&TextureView>,
         target: &TextureView,
     ) {
+        // Opening the pass would wipe the last picture.
+        if !(shot.settings.wait_for_shaders || self.0.is_ready()) {
+            return;
+        }
         let post = shot.post(frame, light, bloom);
         let load = if shot.settings.background { OVERWRITE } else { wgpu::LoadOp::Load };
         let mut pass = frame.pass("finish", Some((target, load)), Depth::None);
-        if shot.settings.wait_for_shaders || self.0.is_ready() {
-            cover(&mut pass, &self.0, [&shot.eye, &post]);
-        }
+        cover(&mut pass, &self.0, [&shot.eye, &post]);
     }
 }
