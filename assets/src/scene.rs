@@ -44,6 +44,7 @@ pub struct Scene {
     sun: Option<Sun>,
     sky: Option<Sky>,
     baked_light: Option<Arc<BakedLight>>,
+    keeps_stale_light: bool,
     reflection_probes: Vec<ReflectionProbe>,
     paint: BTreeMap<ObjectId, PaintLayer>,
     pub(crate) animations: Vec<crate::Animation>,
