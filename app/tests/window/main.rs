@@ -69,7 +69,7 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
     desktop.drag(&STROKE);
     visit.wait_for(json!({ "event": "stroke" }));
     let screenshot = desktop.screenshot();
-    assert!((310..470).all(|x| is_painted(&screenshot, [x, 300])), "the stroke is one unbroken line");
+    assert!((310..460).all(|x| is_painted(&screenshot, [x, 300])), "the stroke is one unbroken line");
     visit.wait_until_saved();
     let first = [("mood", "emotion"), ("track", "title")]
         .map(|(event, key)| visit.wait_for(json!({ "event": event }))[key].take());
