@@ -32,7 +32,7 @@ const GLANCES: [f64; 5] = [0.5, 0.25, 0.75, 0.1, 0.9];
 )]
 pub struct Key {
     /// A video, an animation or a still.
-    #[arg(value_name = "IN")]
+    #[arg(value_name = "IN", allow_hyphen_values = true)]
     input: PathBuf,
     /// A .png; frames such as a-%04d.png; a .webm; a ProRes .mov; an .mp4, with --over; or - for raw RGBA.
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, value_parser = output())]

@@ -38,7 +38,7 @@ fn key_writes_alpha_composites_and_raw_frames_under_any_name() {
     let (folder, odd) = (folder.path(), "-it's \"a\" clip.mp4");
     film(folder, "-frames:v 12 -vf fade=in:0:4 clip.mp4");
     fs::rename(folder.join("clip.mp4"), folder.join(odd)).unwrap();
-    let (code, raw, remarks) = key(folder, &["-o", "-", "--", odd]);
+    let (code, raw, remarks) = key(folder, &[odd, "-o", "-"]);
     assert!((code, raw.len()) == (0, 12 * 160 * 120 * 4) && remarks.contains("left whole: 1"), "{remarks}");
     assert_eq!((raw[3], raw[raw.len() - 1]), (255, 0));
 
@@ -63,6 +63,7 @@ fn key_says_what_is_wrong_and_writes_nothing() {
         ("a-1.png -o a-%d.png", 1, "also an input"),
         ("shot.png -o out.mp4", 1, "cannot hold alpha"),
         ("shot.png -o out.png --over gone.jpg", 1, "gone.jpg"),
+        ("shot.png -o out.png --cutof 0.1", 2, "cutof"),
         ("shot.png -o out.avi", 2, ".webm"),
         ("shot.png -o out.png --key #808080", 2, "needs a hue"),
         ("shot.png -o out.png --crop 0.6,0,0.6,0", 2, "leave some"),
