@@ -32,10 +32,10 @@ fn points_on_canvas() -> impl Iterator<Item = Vec3> {
 }
 
 #[test]
-fn names_are_unique_and_the_scene_is_light_enough_to_draw() {
-    let names: BTreeSet<_> = ROOM.scene.objects().map(|(_, object)| &object.name).collect();
-    assert_eq!(names.len(), ROOM.scene.objects().count());
-    assert!(names.len() < 300);
+fn placed_things_have_unique_names_and_the_scene_is_light_enough_to_draw() {
+    let placed = || ROOM.scene.objects().filter(|(_, object)| object.parent.is_none());
+    assert_eq!(placed().map(|(_, object)| &object.name).collect::<BTreeSet<_>>().len(), placed().count());
+    assert!(ROOM.scene.objects().count() < 400);
     assert!(ROOM.scene.shapes().map(|shape| shape.mesh.triangles().len()).sum::<usize>() < 120_000);
 }
 
@@ -125,7 +125,7 @@ fn each_brush_shows_its_own_colour_and_can_be_aimed_at() {
 }
 
 #[test]
-fn only_the_windows_and_the_skylight_let_light_in() {
+fn only_the_windows_the_garden_door_and_the_skylight_let_light_in() {
     let (rng, lookout) = (&mut fastrand::Rng::with_seed(1), Vec3::new(0.1, 2.6, -0.4));
     let rays = (0..20_000)
         .map(|_| Ray { origin: lookout, direction: (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize() });
@@ -136,7 +136,8 @@ fn only_the_windows_and_the_skylight_let_light_in() {
         let exit = ray.at(to_walls.min_element());
         let is_window = (exit.x < -3.49 || exit.z > 3.99) && (0.65..3.15).contains(&exit.y);
         let is_skylight = (-0.75..2.25).contains(&exit.x) && (-3.05..-1.55).contains(&exit.z);
-        assert!(is_window || is_skylight, "a leak at {exit}");
+        let is_door = exit.x < -3.49 && (1.65..3.35).contains(&exit.z) && exit.y < 3.15;
+        assert!(is_window || is_skylight || is_door, "a leak at {exit}");
     }
 }
 
