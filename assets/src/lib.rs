@@ -62,7 +62,7 @@ pub use self::{
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
     material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},
     mesh::{CornerUvs, Mesh, MeshError, MorphTarget, Topology},
-    object::{Content, Object, Shape, Skin, Transform},
+    object::{Content, Object, Ornament, Shape, Skin, Transform},
     output::write_atomically,
     paint::{MAX_RELIEF, PaintLayer, PaintTile, ReliefTile, Slope, TILE_SIDE, TileAt},
     picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},

@@ -55,6 +55,8 @@ pub struct Material {
     pub shader: Option<CustomShader>,
     /// Values for that shader's properties, by name.
     pub properties: BTreeMap<String, Property>,
+    /// Its shadow is not drawn again as time passes, which suits a shader that moves it only a little.
+    pub keeps_shadow: bool,
 }
 
 impl Default for Material {
@@ -86,6 +88,7 @@ impl Default for Material {
             textures: BTreeMap::new(),
             shader: None,
             properties: BTreeMap::new(),
+            keeps_shadow: false,
         }
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Light, MaterialId, MeshId, ObjectId, Projection};
+use crate::{Aabb, Light, MaterialId, MeshId, ObjectId, Projection};
 use glam::{Affine3A, Quat, Vec3};
 use std::sync::Arc;
 
@@ -45,6 +45,19 @@ pub struct Shape {
     pub skin: Option<Arc<Skin>>,
     /// How much of each of the mesh's morph targets is added.
     pub morph_weights: Vec<f32>,
+    /// Makes it a thing that is only drawn.
+    pub ornament: Option<Ornament>,
+}
+
+/// What is known of a shape that is only drawn, such as grass or rain. [`Scene::shapes`](crate::Scene::shapes) leaves
+/// it out, so it is not baked, picked, painted, collided with or exported. Probes light it where their grid holds it,
+/// and the sky elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ornament {
+    /// The box that it stays in, in object space, whatever its material's shader does.
+    pub bounds: Aabb,
+    /// It is left out while the eye is further than this many metres from that box.
+    pub drawn_within: f32,
 }
 
 /// The objects that bend a mesh.
@@ -71,7 +84,14 @@ impl Object {
 
     /// A mesh with a material.
     pub fn shape(mesh: MeshId, material: MaterialId) -> Self {
-        Self::new(Content::Shape(Shape { mesh, material, casts_shadow: true, skin: None, morph_weights: Vec::new() }))
+        let (skin, morph_weights, ornament) = Default::default();
+        Self::new(Content::Shape(Shape { mesh, material, casts_shadow: true, skin, morph_weights, ornament }))
+    }
+
+    /// A shape that is only drawn, and casts no shadow.
+    pub fn ornament(mesh: MeshId, material: MaterialId, ornament: Ornament) -> Self {
+        let (skin, morph_weights, ornament) = (None, Vec::new(), Some(ornament));
+        Self::new(Content::Shape(Shape { mesh, material, casts_shadow: false, skin, morph_weights, ornament }))
     }
 
     /// A light.

@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod covers;
 mod daylight;
 mod edits;
 mod entries;
@@ -46,6 +47,7 @@ mod things;
 mod value;
 
 pub use self::{
+    covers::{Cover, Grass, Water},
     edits::{Edit, Setting, Subject},
     entries::{Address, Entry, Override},
     error::{SceneError, TextPlace},

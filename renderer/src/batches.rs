@@ -145,7 +145,14 @@ impl Batches {
             purpose.frusta.iter().any(|frustum| frustum.touches(bounds))
                 && !purpose.hole.is_some_and(|hole| hole.holds(bounds))
         };
-        for (id, item) in &stage.items.all {
+        let is_near = |item: &Item| {
+            let is_within = |metres: f32| {
+                purpose.origin.clamp(item.bounds.min, item.bounds.max).distance_squared(purpose.origin)
+                    <= metres * metres
+            };
+            item.drawn_within.is_none_or(|metres| !item.bounds.is_empty() && is_within(metres))
+        };
+        for (id, item) in stage.items.all.iter().filter(|(_, item)| is_near(item)) {
             let Some(look) = stage.materials.get(item.material) else { continue };
             let Some(phase) = phase(item, look, purpose.defs).filter(|_| is_seen(&reach(item, look))) else { continue };
             let is_whole = item.geometry.parts.len() == 1 || look.defs.contains(Defs::CUSTOM_VERTEX);
@@ -238,5 +245,6 @@ pub fn with_leeway(bounds: Aabb) -> Aabb {
 
 /// The box that an item stays in.
 pub fn reach(item: &Item, look: &Look) -> Aabb {
-    if look.defs.contains(Defs::CUSTOM_VERTEX) { with_leeway(item.bounds) } else { item.bounds }
+    let may_stray = look.defs.contains(Defs::CUSTOM_VERTEX) && item.drawn_within.is_none();
+    if may_stray { with_leeway(item.bounds) } else { item.bounds }
 }

@@ -69,7 +69,7 @@ impl Stage {
         self.materials.clear();
         self.paint.clear();
         let materials = scene.materials().map(|(id, _)| Change::Material(id));
-        let shapes = scene.shapes().map(|placed| Change::Object(placed.id));
+        let shapes = scene.objects().map(|(id, _)| Change::Object(id));
         let paint = scene.paint_layers().map(|(id, _)| Change::Paint(id));
         materials.chain(shapes).chain(paint).chain([Change::Lighting]).collect()
     }

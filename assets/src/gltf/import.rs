@@ -134,7 +134,8 @@ impl<'a> Builder<'a> {
         let mesh = node.mesh.map(|mesh| &document.meshes[mesh.0]);
         let weights = node.weights.as_ref().or(mesh.map(|mesh| &mesh.weights)).map_or(&[][..], Vec::as_slice);
         let shape = |&Part { look: (mesh, material), .. }: &Part| {
-            Content::Shape(Shape { mesh, material, casts_shadow: true, skin: None, morph_weights: weights.to_vec() })
+            let morph_weights = weights.to_vec();
+            Content::Shape(Shape { mesh, material, casts_shadow: true, skin: None, morph_weights, ornament: None })
         };
 
         let is_single = fixtures.len() + parts.len() == 1 && instances.is_none();

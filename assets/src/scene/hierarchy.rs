@@ -165,14 +165,19 @@ impl Scene {
             .then_some((&object.content, inherited.world_from_object))
     }
 
-    /// The object, if it is a shape that can be seen.
+    /// The object, if it is a shape that can be seen and is no [ornament](crate::Ornament).
     pub fn placed(&self, id: ObjectId) -> Option<Placed<'_>> {
+        self.drawn(id).filter(|placed| placed.shape.ornament.is_none())
+    }
+
+    /// The same, be it an ornament or not.
+    pub fn drawn(&self, id: ObjectId) -> Option<Placed<'_>> {
         let (Content::Shape(shape), world_from_object) = self.visible(id)? else { return None };
         let (mesh, material) = (self.mesh(shape.mesh)?, self.material(shape.material)?);
         Some(Placed { id, shape, mesh, material, world_from_object, movable: self.nodes[id].inherited.movable })
     }
 
-    /// Every shape that can be seen.
+    /// Every shape that can be seen, but for ornaments.
     pub fn shapes(&self) -> impl Iterator<Item = Placed<'_>> {
         self.nodes.keys().filter_map(|id| self.placed(id))
     }

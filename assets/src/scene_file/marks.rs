@@ -1,6 +1,7 @@
 //! What a scene file says that a [`Scene`](crate::Scene) has no place for.
 
 use super::{
+    Cover,
     error::Result,
     value::{Ranges, Value},
 };
@@ -28,6 +29,8 @@ pub struct Marks {
     pub usable: Vec<Usable>,
     /// Water, flower beds and the like.
     pub unwalkable: Vec<Unwalkable>,
+    /// Grass, water and what sways, each with the name of its material.
+    pub covers: Vec<(String, Cover)>,
     /// The picture's colour.
     pub grading: Grading,
     /// One probe of a [`ProbeGrid`](crate::ProbeGrid), to stand in until there is a bake.

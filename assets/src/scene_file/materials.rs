@@ -1,6 +1,7 @@
 //! Materials, and the textures that they share.
 
 use super::{
+    covers,
     error::{Fault, Result},
     files::{Files, Stamp},
     library::Library,
@@ -164,7 +165,7 @@ impl<'a> Materials<'a> {
 impl<'a> Draft<'a> {
     fn read(Field { key: name, value, .. }: &'a Field, library: &'a Library, files: &mut Files) -> Result<Self> {
         value.check(MATERIAL_RANGES)?;
-        let finish: Finish = value.read_beside(&["color", "shader", "properties"])?;
+        let finish: Finish = value.read_beside(&[&["color", "shader", "properties"], covers::KINDS].concat())?;
         let color = value.get("color").map_or(Ok(Vec3::ONE), |color| library.color(color))?;
         let mut draft = Self { material: finish.untextured(name, color), textures: Vec::new(), properties: Vec::new() };
 

@@ -1,5 +1,7 @@
 //! Textures made from a formula. All but paintings, rugs and leaves tile.
 
+mod garden;
+
 use super::{
     library::Color,
     noise::{Noise, ramp, signed},
@@ -62,6 +64,22 @@ enum Pattern {
     Sprig {
         light: Color,
         dark: Color,
+    },
+    /// Flowering twigs that hang down a long card.
+    Blossom {
+        light: Color,
+        dark: Color,
+    },
+    /// A whole bough, for trees that are seen from afar.
+    Foliage {
+        light: Color,
+        dark: Color,
+    },
+    Stone {
+        color: Color,
+        lichen: Color,
+        #[serde(default)]
+        folds: u8,
     },
     Painting(Vec<Layer>),
 }
@@ -133,6 +151,9 @@ impl Swatch {
             Pattern::Kilim { diamonds, ground, yarns } => self.fill(kilim(rng, *diamonds, ground.0, yarns)),
             Pattern::Leaf { blade, vein } => self.fill(leaf(blade.0, vein.0)),
             Pattern::Sprig { light, dark } => self.fill(sprig(rng, light.0, dark.0)),
+            Pattern::Blossom { light, dark } => self.fill(garden::blossom(rng, light.0, dark.0)),
+            Pattern::Foliage { light, dark } => self.fill(garden::foliage(rng, light.0, dark.0)),
+            Pattern::Stone { color, lichen, folds } => self.fill(garden::stone(rng, color.0, lichen.0, *folds)),
             Pattern::Painting(layers) => paint(rng, self.fill(|uv| Layer::flatten(layers, uv).into())),
         };
         stain(rng, &mut texels, &self.stains);

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod foliage;
+mod landscape;
 mod masonry;
 mod soft;
 mod turned;
@@ -23,6 +24,8 @@ const RANGES: Ranges = &[
     (&["box", "panel", "sheet", "plane", "books", "wall", "boards", "cushion", "pillow", "crown"], 1e-4, 1e5),
     (&["sphere", "cylinder", "radius", "thickness", "width", "flatten", "round"], 1e-4, 1e5),
     (&["length", "leaf", "stem", "spray"], 1e-4, 1e5),
+    (&["terrain", "boulder", "weeping"], 1e-2, 1e4),
+    (&["worn"], 0.0, 0.9),
     (&["bevel", "taper"], 0.0, 1e5),
     (&["vary", "patina", "bare"], 0.0, 1.0),
     (&["planks", "spans", "folds"], 1.0, 1000.0),
@@ -40,7 +43,7 @@ pub trait Solid: Send + Sync {
 
 pub const KINDS: &[&str] = &[
     "box", "sphere", "cylinder", "plane", "panel", "sheet", "books", "wall", "boards", "lathe", "tube", "cushion",
-    "pillow", "cloth", "shoots", "crown",
+    "pillow", "cloth", "shoots", "crown", "terrain", "boulder", "weeping",
 ];
 
 /// Reads a part that is one of [`KINDS`].
@@ -67,6 +70,9 @@ pub fn read(kind: &str, part: &Value) -> Result<Arc<dyn Solid>> {
         "cushion" => solid::<soft::Cushion>(part),
         "pillow" => solid::<soft::Pillow>(part),
         "cloth" => solid::<soft::Cloth>(part),
+        "terrain" => solid::<landscape::Terrain>(part),
+        "boulder" => solid::<landscape::Boulder>(part),
+        "weeping" => solid::<landscape::Weeping>(part),
         "shoots" => solid::<foliage::Shoots>(part),
         _ => solid::<foliage::Crown>(part),
     }

@@ -1,7 +1,7 @@
 //! Makes a [`Scene`] of a file.
 
 use super::{
-    Address, Marks, SceneSource, Unwalkable, Usable, Usage, daylight,
+    Address, Marks, SceneSource, Unwalkable, Usable, Usage, covers, daylight,
     error::{Fault, Result},
     files::Files,
     library::Library,
@@ -78,6 +78,7 @@ impl Stage {
         builder.add_things(&things, &meshes?)?;
         let Builder { mut scene, mut marks, materials, addresses, warnings, .. } = builder;
         daylight::set(&mut scene, &root, &library, files, memo)?;
+        marks.covers = covers::read(&library, files, memo)?;
         marks.usable.retain(|usable| is_shown(&scene, usable.object));
         if base.is_some_and(|base| {
             base.scene.baked_light().is_some() && base.scene.surfaces_fingerprint() != scene.surfaces_fingerprint()

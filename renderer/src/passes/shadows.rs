@@ -47,7 +47,7 @@ impl Shadows {
     /// Takes note of the casters that changed. If `time_moved`, so may have any whose outline a custom shader gives.
     pub fn follow(&mut self, stage: &mut Stage, time_moved: bool) {
         let Stage { items, materials, .. } = stage;
-        for (material, look) in materials.custom().filter(|(_, look)| look.shapes_shadow()) {
+        for (material, look) in materials.custom().filter(|(_, look)| look.shapes_shadow() && !look.keeps_shadow) {
             let users = items.users_of_material.get(&material).into_iter().flatten();
             for item in users.filter_map(|&id| items.all.get(id)).filter(|item| item.can_be_lit()) {
                 items.bounds = items.bounds.union(batches::reach(item, look));

@@ -6,7 +6,9 @@ use super::{
 };
 use crate::{Gpu, defs::Defs};
 use glam::{Affine3A, Vec3, Vec4};
-use moodroom_assets::{Aabb, BakedLight, Change, MaterialId, Mesh, MeshId, ObjectId, Placed, Scene, Topology};
+use moodroom_assets::{
+    Aabb, BakedLight, Change, MaterialId, Mesh, MeshId, ObjectId, Placed, ProbeGrid, Scene, Topology,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
@@ -18,6 +20,8 @@ pub struct Item {
     pub world_from_object: Affine3A,
     /// In world space.
     pub bounds: Aabb,
+    /// For an ornament, the metres from its bounds within which it is drawn.
+    pub drawn_within: Option<f32>,
     pub is_mirrored: bool,
     pub casts_shadow: bool,
     /// The probe grid lights it, as it has no lightmap.
@@ -141,7 +145,7 @@ impl Items {
                 scene.paint(placed.id).map(|layer| layer.uvs.clone()).filter(|_| paint.table_of(placed.id).is_some());
             Shared(placed.mesh.clone(), [lightmap, paint.filter(|uvs| uvs.len() == placed.mesh.indices.len())])
         };
-        let visible = stale.iter().filter_map(|&id| scene.placed(id)).filter(|placed| !placed.mesh.indices.is_empty());
+        let visible = stale.iter().filter_map(|&id| scene.drawn(id)).filter(|placed| !placed.mesh.indices.is_empty());
         let wanted: Vec<_> = visible.map(|placed| (placed, shared(&placed), scene.deformed(&placed))).collect();
 
         let at_rest = wanted
@@ -165,14 +169,22 @@ impl Items {
                 continue;
             };
             let place = baked.and_then(|baked| baked.place_of(&placed));
+            let ornament = placed.shape.ornament;
+            let bounds = ornament.map_or(geometry.bounds, |it| it.bounds).transformed(&placed.world_from_object);
+            // A grid may cover only the rooms, and what grows outside must not take their light.
+            let serves = |grid: &ProbeGrid| {
+                let ends = [bounds.min, bounds.max].map(|corner| corner.with_y(bounds.centre().y));
+                ornament.is_none() || ends.iter().all(|&end| grid.bounds.contains(end))
+            };
             let item = Item {
-                bounds: geometry.bounds.transformed(&placed.world_from_object),
+                bounds,
+                drawn_within: ornament.map(|it| it.drawn_within),
                 geometry,
                 material: placed.shape.material,
                 world_from_object: placed.world_from_object,
                 is_mirrored: placed.world_from_object.matrix3.determinant() < 0.0,
                 casts_shadow: placed.shape.casts_shadow && placed.mesh.topology == Topology::Triangles,
-                uses_probes: place.is_none() && baked.is_some_and(|baked| baked.probes.is_some()),
+                uses_probes: place.is_none() && baked.is_some_and(|baked| baked.probes.as_ref().is_some_and(serves)),
                 has_relief: paint.has_relief(placed.id),
                 lightmap_place: place.map_or(Vec4::ZERO, |place| (place.scale, place.offset).into()),
                 lightmap_layer: place.map_or(0, |place| place.lightmap),
@@ -182,7 +194,7 @@ impl Items {
             };
             self.list(&placed, item);
         }
-        for placed in stale.iter().filter(|&&id| !self.all.contains_key(id)).filter_map(|&id| scene.placed(id)) {
+        for placed in stale.iter().filter(|&&id| !self.all.contains_key(id)).filter_map(|&id| scene.drawn(id)) {
             self.awaiting_mesh.entry(placed.shape.mesh).or_default().insert(placed.id);
         }
         self.tighten_bounds(old.len());

@@ -24,6 +24,7 @@ pub struct Look {
     pub maps: Maps,
     pub program: Option<Arc<Program>>,
     pub double_sided: bool,
+    pub keeps_shadow: bool,
     /// Its highlights are tinted or dimmed in a way that the G-buffer cannot hold.
     pub has_own_specular: bool,
     /// Group 1, and for a custom material group 2.
@@ -210,6 +211,7 @@ impl Materials {
                 | source.program.as_ref().map_or(Defs::empty(), |program| program.defs),
             maps,
             double_sided: material.double_sided,
+            keeps_shadow: material.keeps_shadow,
             has_own_specular: material.specular_color.min_element() != material.specular_color.max_element()
                 || (material.specular > 0.0 && material.specular < 1.0)
                 || has_map(Slot::Specular)
