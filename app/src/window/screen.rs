@@ -26,6 +26,7 @@ const RETRY: Duration = Duration::from_millis(60);
 #[derive(Clone, Copy, PartialEq)]
 struct Shot {
     revision: Revision,
+    time: f32,
     camera: Camera,
     settings: Settings,
     is_unlit: bool,
@@ -34,7 +35,7 @@ struct Shot {
 impl Shot {
     fn of(studio: &Studio) -> Self {
         let (revision, is_unlit) = (studio.scene().revision(), studio.shows_true_colors());
-        Self { revision, camera: studio.camera(), settings: studio.settings(), is_unlit }
+        Self { revision, time: studio.time(), camera: studio.camera(), settings: studio.settings(), is_unlit }
     }
 }
 
@@ -238,6 +239,7 @@ impl Screen {
         }
         self.view.settings = shot.settings;
         self.renderer.update(studio.scene());
+        self.renderer.set_time(shot.time);
         self.true_colors.take_if(|it| !(shot.is_unlit && it.fits(picture)));
         if shot.is_unlit {
             let true_colors = self.true_colors.get_or_insert_with(|| TrueColors::new(&self.gpu, picture));

@@ -14,7 +14,7 @@ pub use face::{Inspector, Selection};
 pub use grading::graded;
 use moodroom_assets::{
     Scene,
-    scene_file::{Address, Edit, Grading, Mirror, SceneError, SceneFile, Setting, Subject, Texts},
+    scene_file::{Address, Edit, Grading, Marks, Mirror, SceneError, SceneFile, Setting, Subject, Texts},
 };
 use std::sync::{Arc, OnceLock};
 
@@ -90,6 +90,10 @@ impl Editor {
             aside,
             file,
         }
+    }
+
+    pub fn marks(&self) -> &Marks {
+        self.file.marks()
     }
 
     pub fn grading(&self) -> &Grading {

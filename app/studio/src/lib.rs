@@ -28,6 +28,7 @@ mod critic;
 mod easel;
 mod editor;
 mod film;
+mod grounds;
 mod hand;
 mod home;
 mod input;

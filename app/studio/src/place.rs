@@ -11,6 +11,7 @@ use moodroom_assets::{
     Area, BakedLight, Camera, NavOptions, ObjectId, Picker, Scene,
     scene_file::{SceneError, SceneFile},
 };
+use moodroom_scenery::Garden;
 use std::path::PathBuf;
 
 /// A scene, and what in it can be used.
@@ -38,6 +39,8 @@ pub struct Place {
     pub seats: Vec<Seat>,
     /// Where one cannot walk. Nor can one on a shape whose name, or whose material's, ends in the word "water".
     pub unwalkable: Vec<Area>,
+    /// The grass and the water that were added to `scene`.
+    pub garden: Garden,
 }
 
 /// Somewhere to sit.

@@ -9,6 +9,7 @@ use moodroom_assets::{
     Area, BakedLight, Camera, LoadOptions, ObjectId, ProbeGrid, Scene,
     scene_file::{Marks, SceneError, SceneFile, SceneSource, Texts, Usable, Usage},
 };
+use moodroom_scenery::Garden;
 use std::path::Path;
 
 const FILES: [(&str, &str); 7] = [
@@ -90,13 +91,15 @@ impl Place {
     pub fn warnings(&self) -> Vec<String> {
         let fault =
             self.fault.iter().map(|fault| format!("your edits cannot be used, so this is the original: {fault}"));
+        let fault = fault.chain(self.garden.problems().iter().map(ToString::to_string));
         fault.chain(self.source.iter().flat_map(SceneFile::warnings).map(SceneError::to_string)).collect()
     }
 }
 
 impl From<SceneFile> for Place {
     fn from(file: SceneFile) -> Self {
-        let (scene, marks) = (file.scene().clone(), file.marks());
+        let (mut scene, marks) = (file.scene().clone(), file.marks());
+        let garden = Garden::grow(&mut scene, marks);
         let rough_light = marks.rough_light.map(|probe| BakedLight {
             lighting: scene.lighting().fingerprint(),
             probes: Some(ProbeGrid { bounds: scene.bounds(), size: [1; 3], probes: vec![probe] }),
@@ -104,7 +107,7 @@ impl From<SceneFile> for Place {
         });
         let Fittings { canvas, brushes, player, seats, unwalkable } = Fittings::of(marks, &scene, Some);
         let (start, source) = (marks.start, Some(file));
-        Self { scene, start, canvas, brushes, player, rough_light, seats, unwalkable, source, ..Self::default() }
+        Self { scene, start, canvas, brushes, player, rough_light, seats, unwalkable, source, garden, ..Self::default() }
     }
 }
 

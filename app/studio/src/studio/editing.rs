@@ -34,6 +34,7 @@ impl Site {
         let carried = self.hand.carried().first().copied();
         self.hand.put_back(&mut self.scene);
         let Fittings { canvas, brushes, player, seats, unwalkable } = editor.carry_over(&mut self.scene);
+        self.grounds.outdate(editor.marks());
         if !brushes.is_empty() {
             self.easel.palette.brushes = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
         }

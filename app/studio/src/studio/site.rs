@@ -7,6 +7,7 @@ use crate::{
     easel::Easel,
     editor::Editor,
     film::Film,
+    grounds::Grounds,
     hand::Hand,
     place::parts_of,
     walker::Walker,
@@ -33,6 +34,7 @@ pub(super) struct Site {
     pub easel: Easel,
     pub editor: Option<Editor>,
     pub film: Film,
+    pub grounds: Grounds,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
 }
@@ -59,6 +61,7 @@ impl Site {
             easel: Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events),
             editor: source.map(|source| Editor::new(source, fault, &options.home, events)),
             film: Film::default(),
+            grounds: Grounds::new(place.garden),
             player_parts: player.map_or_else(Vec::new, |player| parts_of(&scene, player)),
             scene,
             picker,
@@ -90,6 +93,8 @@ impl Site {
         self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
         self.easel.update(&mut self.scene, events);
         self.roll_film(dt, events);
+        let camera = self.camera_at(self.glide);
+        self.grounds.update(&mut self.scene, &self.picker, &camera, dt, events);
         if let Some(baking) = &mut self.baking {
             baking.update(&mut self.scene, self.mode == Mode::Painting, dt, events);
         }

@@ -23,6 +23,11 @@ impl Studio {
         self.site.camera_at(f32::from(self.site.mode == Mode::Painting))
     }
 
+    /// The seconds for the renderer's shaders. They pass only while something that moves by itself is in sight.
+    pub fn time(&self) -> f32 {
+        self.site.grounds.time()
+    }
+
     /// How to draw the scene, without ever waiting for a shader.
     pub fn settings(&self) -> Settings {
         let glide = self.site.glide;

@@ -1,0 +1,164 @@
+//! Grass. Its blades are sorted into tiers, each with half as many as the one before, and seen from further. Each tier
+//! is cut into square cells, which are ornaments, so the renderer draws only those that are near and in view.
+
+mod ground;
+
+use crate::{
+    GardenError,
+    garden::{Added, shader},
+};
+use fastrand::Rng;
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use ground::Ground;
+use moodroom_assets::{Aabb, Content, Material, MaterialId, Mesh, Object, Ornament, Scene, scene_file::Grass};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Metres. No blade is seen from further.
+const FARTHEST: f32 = 50.0;
+/// The blades a square metre that are left at a distance d are this over d³. As blades also widen with d, and are seen
+/// more and more from the side, they go on hiding the same share of the ground.
+const THINNING: f32 = 30_000.0;
+/// How many cells lie between the eye and the last blades of a tier.
+const CELLS_IN_REACH: f32 = 3.0;
+/// Cells lie at multiples of this many metres, so that the shader can round away the error in their places.
+const SNAP: f32 = 0.125;
+/// A blade's corners: across it from −1 to 1, and up it from 0 to 1.
+const OUTLINE: [Vec2; 4] = [Vec2::ZERO, Vec2::new(1.0, 0.45), Vec2::Y, Vec2::new(-1.0, 0.45)];
+/// How far a tip may be from above its root, in heights, and half the widest blade, in metres.
+const MOST_LEAN: f32 = 1.8;
+const MOST_WIDTH: f32 = 0.07;
+
+/// The metres within which a blade is seen. One of a given `rank` is among that many a square metre that last longest.
+fn reach(rank: f32) -> f32 {
+    (THINNING / rank).cbrt().min(FARTHEST)
+}
+
+/// The blades whose ranks lie between two.
+#[derive(Clone, Copy)]
+struct Tier {
+    least: f32,
+    most: f32,
+}
+
+impl Tier {
+    fn all(density: f32) -> impl Iterator<Item = Self> {
+        let below = |most: f32| Self { least: if reach(most / 2.0) < FARTHEST { most / 2.0 } else { 0.0 }, most };
+        std::iter::successors(Some(below(density)), move |tier| (tier.least > 0.0).then(|| below(tier.least)))
+    }
+
+    /// A cell's, in metres.
+    fn side(self) -> f32 {
+        (reach(self.least) / CELLS_IN_REACH / SNAP).ceil() * SNAP
+    }
+
+    fn cell_at(self, at: Vec2) -> IVec2 {
+        (at / self.side()).floor().as_ivec2()
+    }
+
+    fn corner(self, cell: IVec2) -> Vec3 {
+        (cell.as_vec2() * self.side()).extend(0.0).xzy()
+    }
+
+    /// One cell's blades, evenly but not regularly spread. Every cell of the tier is an instance of it.
+    fn patch(self, rng: &mut Rng) -> Mesh {
+        // Roberts's R2 sequence.
+        const STRIDE: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
+        let count = ((self.most - self.least) * self.side().powi(2)).round();
+        let blade = |index: u32| {
+            let stray = Vec2::new(rng.f32(), rng.f32()) / count.sqrt();
+            let root = (STRIDE * index as f32 + stray).fract() * self.side();
+            (root.extend(0.0).xzy(), self.least + (self.most - self.least) * (index as f32 + 0.5) / count)
+        };
+        blades((0..count as u32).map(blade))
+    }
+}
+
+/// From each one's root and rank. All of a blade's corners lie at its root, until the shader unfolds it.
+fn blades(roots: impl Iterator<Item = (Vec3, f32)>) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (root, rank) in roots {
+        let first = mesh.positions.len() as u32;
+        mesh.indices.extend([0, 1, 3, 3, 1, 2].map(|corner| first + corner));
+        mesh.positions.extend([root; OUTLINE.len()]);
+        mesh.normals.extend([Vec3::Y; OUTLINE.len()]);
+        mesh.uvs[0].extend(OUTLINE);
+        mesh.colors.extend([Vec4::splat(reach(rank)); OUTLINE.len()]);
+    }
+    mesh
+}
+
+/// Cells that share a mesh.
+struct Bed {
+    tier: Tier,
+    mesh: Mesh,
+    /// Each with the lowest and the highest of its roots.
+    cells: Vec<(IVec2, Vec2)>,
+}
+
+fn by_rule(ground: &Ground, density: f32) -> Vec<Bed> {
+    let rng = &mut Rng::with_seed(0);
+    let bed = |tier: Tier| Bed { tier, mesh: tier.patch(rng), cells: ground.cells(tier.side()) };
+    Tier::all(density).map(bed).collect()
+}
+
+fn from_points(points: &[Vec3]) -> Vec<Bed> {
+    let square_metres = BTreeSet::from_iter(points.iter().map(|point| point.xz().floor().as_ivec2().to_array()));
+    let density = points.len() as f32 / square_metres.len() as f32;
+    let (tiers, mut cells) = (Vec::from_iter(Tier::all(density)), BTreeMap::<_, Vec<_>>::new());
+    for &point in points {
+        let [x, z] = point.xz().to_array().map(|along| u64::from(along.to_bits()));
+        let rank = density * Rng::with_seed(x << 32 | z).f32();
+        let tier = tiers.partition_point(|tier| tier.least > rank);
+        let cell = tiers[tier].cell_at(point.xz());
+        cells.entry((tier, cell.to_array())).or_default().push((point - tiers[tier].corner(cell), rank));
+    }
+    let bed = |((tier, cell), roots): ((usize, [i32; 2]), Vec<_>)| {
+        let mesh = blades(roots.into_iter());
+        let Aabb { min, max } = mesh.bounds();
+        Bed { tier: tiers[tier], mesh, cells: vec![(cell.into(), Vec2::new(min.y, max.y))] }
+    };
+    cells.into_iter().map(bed).collect()
+}
+
+/// Gives the blades' material and their number, if there are any.
+pub fn sow(
+    scene: &mut Scene,
+    turf: MaterialId,
+    grass: &Grass,
+    added: &mut Added,
+) -> Result<Option<(MaterialId, u64)>, GardenError> {
+    let shader = shader(include_str!("meadow/blade.wgsl"));
+    let blade = Material { roughness: 0.62, ior: 1.3, double_sided: true, keeps_shadow: true, ..Material::default() };
+    let blade = Material { name: "blades of grass".into(), shader, ..blade }
+        .with_property("height", grass.height)
+        .with_property("green", grass.color)
+        .with_property("dry", grass.dry);
+    let (blade, beds, count) = match &grass.points {
+        Some(points) => (blade, from_points(points), points.len() as u64),
+        None => {
+            let Some(ground) = Ground::of(scene, turf)? else { return Ok(None) };
+            let blade = blade
+                .with_property("ground", added.image(scene, ground.image()))
+                .with_property("chart", ground.chart.place())
+                .with_property("levels", ground.levels);
+            (blade, by_rule(&ground, grass.density), (ground.area() * f64::from(grass.density)).round() as u64)
+        }
+    };
+    let (blade, meadow) = (scene.add_material(blade), scene.add(Object::new(Content::Group).named("meadow")));
+    added.materials.push(blade);
+    added.objects.push(meadow);
+
+    let margin = MOST_LEAN * grass.height + MOST_WIDTH;
+    for Bed { tier, mesh, cells } in beds {
+        let Ok(mesh) = scene.add_mesh(mesh) else { continue };
+        added.meshes.push(mesh);
+        for (cell, levels) in cells {
+            let (near, far) = (-margin, tier.side() + margin);
+            let bounds =
+                Aabb { min: Vec3::new(near, levels.x, near), max: Vec3::new(far, levels.y + grass.height, far) };
+            let object = Object::ornament(mesh, blade, Ornament { bounds, drawn_within: reach(tier.least) });
+            scene.add(Object { parent: Some(meadow), ..object.at(tier.corner(cell)) });
+        }
+    }
+    Ok(Some((blade, count)))
+}

@@ -1,0 +1,110 @@
+
+struct Pond {
+    /// The depth chart's corner along x and z, and the metres that it covers.
+    chart: vec4f,
+    /// Where the bed cannot be seen. @color
+    deep: vec3f,
+    /// The metres of water that leave 1/e of the bed's colour.
+    clarity: f32,
+    /// Where the banks were seen from.
+    lookout: vec3f,
+    /// From 0 to 1.
+    rain: f32,
+    /// Metres a second along x and z. @default(2.0, 0.8)
+    wind: vec2f,
+    /// The depth in metres that foam reaches out to. @default(0.035) @range(0, 0.5)
+    foam: f32,
+}
+@group(2) @binding(0) var<uniform> pond: Pond;
+/// The square root of the depth, as a share of the deepest.
+@group(2) @binding(1) var depths: texture_2d<f32>;
+/// What stands around, with the square root of its distance as alpha. @color
+@group(2) @binding(2) var banks: texture_2d<f32>;
+
+const DEEPEST: f32 = 8.0;
+const FARTHEST: f32 = 100.0;
+const IOR: f32 = 1.333;
+const HEAD_ON: f32 = 0.0204;
+const FOAM: vec3f = vec3(0.62, 0.64, 0.6);
+const STEPS: u32 = 9u;
+
+fn chance_at(cell: vec2f, salt: f32) -> vec3f {
+    return chance(vec3u(vec3i(vec3(cell, salt))));
+}
+
+// Value noise, from 0 to 1.
+fn noise(at: vec2f) -> vec3f {
+    let cell = floor(at);
+    let share = smoothstep(vec2(0.0), vec2(1.0), at - cell);
+    let near = mix(chance_at(cell, 0.0), chance_at(cell + vec2(1.0, 0.0), 0.0), share.x);
+    return mix(near, mix(chance_at(cell + vec2(0.0, 1.0), 0.0), chance_at(cell + 1.0, 0.0), share.x), share.y);
+}
+
+// The slope of eight trains of waves, the first four of which bend the rest. The short ones are the faster.
+fn ripples(at: vec2f, time: f32) -> vec2f {
+    let x = vec4(0.83, -0.47, 1.51, 0.29);
+    let z = vec4(0.31, 1.13, -0.89, 1.93);
+    let swell = wave(x * at.x + z * at.y - vec4(0.37, 0.43, 0.53, 0.59) * time);
+    let chop = wave(2.9 * (z * at.x - x * at.y) + 0.25 * swell.yzwx - vec4(0.71, 0.83, 0.97, 1.09) * time);
+    let speed = length(pond.wind);
+    return vec2(dot(swell, x) + dot(chop, z), dot(swell, z) - dot(chop, x)) * (0.025 * speed / (speed + 8.0));
+}
+
+// Each square of a grid gets a drop now and then, whose ring spreads and fades within it.
+fn rings(at: vec2f, time: f32) -> vec2f {
+    let cell = floor(at);
+    let clock = 1.3 * time + chance_at(cell, -1.0).x;
+    let luck = chance_at(cell, floor(clock));
+    let offset = at - cell - mix(vec2(0.35), vec2(0.65), luck.xy);
+    let behind = (0.27 * fract(clock) - length(offset)) / 0.08;
+    let crest = wave(vec4(behind)).x * saturate(1.0 - abs(behind)) * (1.0 - fract(clock));
+    return offset / (length(offset) + 1e-3) * select(0.0, 0.45 * crest, luck.z < pond.rain);
+}
+
+// Follows a ray until it passes behind something in the panorama. Alpha is 1 if it does.
+fn bank_along(start: vec3f, direction: vec3f) -> vec4f {
+    let side = vec2f(textureDimensions(banks));
+    var found = vec4(0.0);
+    var along = 0.7;
+    for (var step = 0u; step < STEPS; step++) {
+        let at = start + direction * along - pond.lookout;
+        let away = length(at);
+        let uv = 0.5 + 0.499 * at.xz / (away + abs(at.y));
+        let bank = textureLoad(banks, vec2u(uv * side), 0);
+        let metres = bank.a * bank.a * FARTHEST;
+        let is_behind = found.a == 0.0 && bank.a < 1.0 && away > 0.85 * metres && away < 1.8 * metres;
+        found = select(found, vec4(bank.rgb, 1.0), is_behind);
+        along *= 1.7;
+    }
+    return found;
+}
+
+fn surface(point: Point, standard: Surface) -> Surface {
+    var s = standard;
+    let at = point.position.xz;
+    let slope = ripples(at, point.time) + rings(at * 2.7, point.time) + rings(at.yx * 3.9 + 0.37, point.time).yx;
+    s.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    s.reflectance = vec3(HEAD_ON);
+
+    let margin = 0.5 / vec2f(textureDimensions(depths));
+    let on_chart = clamp((at - pond.chart.xy) / pond.chart.zw, margin, 1.0 - margin);
+    let root = textureSampleLevel(depths, smooth_sampler, on_chart, 0.0).r;
+    let depth = root * root * DEEPEST;
+    // Beer and Lambert's law, for light that goes straight down and comes back up along the refracted ray.
+    let cosine = saturate(dot(s.normal, point.toward_eye));
+    let path = depth * (1.0 + inverseSqrt(1.0 - (1.0 - cosine * cosine) / (IOR * IOR)));
+    s.base_color = mix(pond.deep, s.base_color, exp(-path / pond.clarity));
+
+    // The renderer adds the sky's reflection. Where a bank hides the sky, the water is made too rough to mirror it, and
+    // takes the bank's colour, so that the reflection is lit as the pond is, at any hour.
+    let mirrored = reflect(-point.toward_eye, s.normal);
+    let bank = bank_along(point.position, vec3(mirrored.x, abs(mirrored.y), mirrored.z));
+    s.base_color = mix(s.base_color, bank.rgb, bank.a * (HEAD_ON + (1.0 - HEAD_ON) * pow(1.0 - cosine, 5.0)));
+
+    let lapping = noise(at * 2.3 + 0.12 * point.time).x;
+    let bubbles = noise(at * 31.0 + 9.0 * slope).y;
+    let froth = saturate(2.5 * (pond.foam * (0.2 + lapping) * (0.3 + bubbles) - depth) / (pond.foam + 1e-6));
+    s.base_color = mix(s.base_color, FOAM, froth * mix(0.45, 0.9, bubbles));
+    s.roughness = mix(s.roughness, 1.0, max(bank.a, froth));
+    return s;
+}
