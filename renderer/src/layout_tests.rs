@@ -91,7 +91,9 @@ fn rust_structs_have_their_wgsl_layouts() {
         clearcoat_roughness clearcoat_normal_scale transmission thickness placements);
     assert_twins!(mesh, "Lights", LightsUniform, size_of::<LightsUniform>(), toward_sun lightmap_scale sun_illuminance
         panorama_scale uniform_sky roughest_mip fog_color fog_density grid_scale fog_falloff grid_offset environment_count
-        slicing lamp_words sun_diffuse_share cascades environments);
+        slicing lamp_words sun_diffuse_share open_air cascades environments);
+    assert_twins!(mesh, "OpenAir", crate::OpenAir, size_of::<crate::OpenAir>(), toward_sun cloud_cover sun stars toward_moon
+        moon cloud_light snow cloud_shade wet cloud_drift cloud_opacity dusk);
     assert_twins!(mesh, "Cascades", CascadesUniform, size_of::<CascadesUniform>(), axis_u depth_scale axis_v depth_offset
         uv_scales u_offsets v_offsets reaches focus resolution);
     assert_twins!(mesh, "Environment", EnvironmentUniform, size_of::<EnvironmentUniform>(), box_min scale box_max

@@ -28,6 +28,7 @@ mod gpu;
 #[cfg(test)]
 mod layout_tests;
 mod lights;
+mod open_air;
 mod passes;
 mod picture;
 mod pipelines;
@@ -47,6 +48,7 @@ pub use self::{
     custom::{PropertyInfo, PropertyKind},
     error::{Error, Problem},
     gpu::Gpu,
+    open_air::OpenAir,
     picture::{Channel, Picture},
     renderer::Renderer,
     settings::{AntiAliasing, Bloom, Exposure, Fog, Grade, Quality, Settings, ToneMapping},

@@ -6,7 +6,7 @@ mod clusters;
 pub mod lamp_shadows;
 pub mod shadow_map;
 
-use crate::{Gpu, Settings, defs::Defs, passes::shadows::Shadows, stage::Stage};
+use crate::{Gpu, OpenAir, Settings, defs::Defs, passes::shadows::Shadows, stage::Stage};
 use bytemuck::{Pod, Zeroable};
 use cascades::CascadesUniform;
 use clusters::Clusters;
@@ -47,6 +47,7 @@ pub struct LightsUniform {
     pub slicing: Vec2,
     pub lamp_words: u32,
     pub sun_diffuse_share: f32,
+    pub open_air: OpenAir,
     pub cascades: CascadesUniform,
     pub environments: [EnvironmentUniform; 9],
 }
@@ -117,6 +118,7 @@ impl Lights {
             environment_count: environment.contents.len() as u32,
             slicing: self.clusters.slicing,
             lamp_words: self.visible.len().div_ceil(32) as u32,
+            open_air: settings.open_air.unwrap_or_default().times(pre_exposure),
             cascades: shadows.sun.uniform(origin),
             ..Zeroable::zeroed()
         };
@@ -188,6 +190,7 @@ pub fn defs(stage: &Stage, settings: &Settings) -> Defs {
         | Defs::BAKED.when(is_baked)
         | Defs::SLIM.when(!is_baked && stage.materials.are_plain())
         | Defs::FOG.when(settings.fog.is_some())
+        | Defs::OPEN_AIR.when(settings.open_air.is_some())
         | Defs::OCCLUSION.when(settings.ambient_occlusion && has_ambient_light && !is_baked)
 }
 

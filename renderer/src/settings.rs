@@ -1,3 +1,4 @@
+use crate::OpenAir;
 use glam::Vec3;
 
 /// How one view turns a scene into a picture.
@@ -9,6 +10,8 @@ pub struct Settings {
     pub ambient_occlusion: bool,
     /// Haze.
     pub fog: Option<Fog>,
+    /// Clouds, sun, moon and stars, and snow and wet on the ground.
+    pub open_air: Option<OpenAir>,
     /// The glow around bright things.
     pub bloom: Bloom,
     /// How bright the picture is.
@@ -37,6 +40,7 @@ impl Default for Settings {
             anti_aliasing: AntiAliasing::Fast,
             ambient_occlusion: true,
             fog: None,
+            open_air: None,
             bloom: Bloom { threshold: 0.0, intensity: 0.04, scatter: 0.65 },
             exposure: Exposure::Automatic { compensation: 0.0 },
             tone_mapping: ToneMapping::Neutral,

@@ -42,7 +42,7 @@ pub const MESH: Shader = shader!("shading/entry.wgsl");
 pub const INTERFACE: Shader = shader!("shading/interface.wgsl");
 
 /// What shaders may import, as `moodroom::` and the file's stem. Each comes after those it imports.
-const LIBRARY: [Shader; 22] = [
+const LIBRARY: [Shader; 23] = [
     INTERFACE,
     shader!("shading/eye.wgsl"),
     shader!("shading/screen.wgsl"),
@@ -57,6 +57,7 @@ const LIBRARY: [Shader; 22] = [
     shader!("shading/brdf.wgsl"),
     shader!("shading/shadow.wgsl"),
     shader!("shading/lamps.wgsl"),
+    shader!("shading/open_air.wgsl"),
     shader!("shading/lighting.wgsl"),
     shader!("shading/post.wgsl"),
     shader!("shading/tone.wgsl"),

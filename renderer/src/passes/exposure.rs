@@ -2,7 +2,7 @@
 
 use super::{Kit, Shot};
 use crate::{
-    Exposure, Gpu,
+    Exposure, Gpu, Settings,
     frame::Frame,
     pipelines::{Pipeline, Recipe},
     shaders::shader,
@@ -22,10 +22,11 @@ impl Metering {
     }
 
     /// `adaptation` is how much of the way to the metered exposure this frame goes.
-    pub fn write(&self, gpu: &Gpu, exposure: Exposure, pre_exposure: f32, adaptation: f32) {
-        let (buffer, numbers) = match exposure {
+    pub fn write(&self, gpu: &Gpu, settings: &Settings, pre_exposure: f32, adaptation: f32) {
+        let (buffer, numbers) = match settings.exposure {
             Exposure::Automatic { compensation } => {
-                (&self.request, [pre_exposure, compensation.exp2(), adaptation, 0.0])
+                let dusk = settings.open_air.map_or(0.0, |air| air.dusk);
+                (&self.request, [pre_exposure, compensation.exp2(), adaptation, dusk])
             }
             Exposure::Manual(of_nits) => (&self.result, [of_nits / pre_exposure, of_nits, 0.0, 0.0]),
         };

@@ -10,7 +10,8 @@ struct Metering {
     compensation: f32,
     // How much of the way to the new exposure this frame goes.
     adaptation: f32,
-    padding: f32,
+    // In nits; see `OpenAir::dusk`.
+    dusk: f32,
 }
 
 @group(0) @binding(0) var<uniform> metering: Metering;
@@ -20,6 +21,8 @@ struct Metering {
 const TYPICAL_WHITE: f32 = 0.85;
 const SKY_ALBEDO: f32 = 0.5;
 const SKY_WEIGHT: f32 = 0.02;
+// Below dusk, the picture loses this many stops for each that the light does.
+const NIGHT_FALL: f32 = 0.36;
 const GRID: u32 = 64u;
 
 var<workgroup> sums: array<vec2f, GRID>;
@@ -46,7 +49,8 @@ fn meter(@builtin(local_invocation_index) column: u32) {
             sum += sums[i];
         }
         let root = select(0.5, sum.x / sum.y, sum.x > 0.0);
-        let wanted = TYPICAL_WHITE / (root * root) * metering.pre_exposure * metering.compensation;
+        let nits = root * root / metering.pre_exposure;
+        let wanted = TYPICAL_WHITE / nits * metering.compensation * pow(nits / max(nits, metering.dusk), NIGHT_FALL);
         let before = select(wanted, result.of_nits, result.of_nits > 0.0);
         result.of_nits = before * pow(wanted / before, metering.adaptation);
         result.multiplier = result.of_nits / metering.pre_exposure;

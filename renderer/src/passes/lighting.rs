@@ -25,7 +25,8 @@ impl Lighting {
             let recipe = Recipe::screen(shader, entry, [&kit.layouts.scene, &kit.layouts.deferred], Some(LIGHT));
             kit.pipelines.request(Recipe { defs, depth: Some((test, false)), ..recipe })
         };
-        let has_sky = settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || light.contains(Defs::FOG));
+        let in_sky = light & (Defs::FOG | Defs::OPEN_AIR);
+        let has_sky = settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || !in_sky.is_empty());
         Self {
             surfaces: request(
                 shader!("lighting.wgsl"),
@@ -33,7 +34,7 @@ impl Lighting {
                 light - Defs::MIP_BIAS,
                 CompareFunction::Less,
             ),
-            sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", light & Defs::FOG, CompareFunction::Equal)),
+            sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", in_sky, CompareFunction::Equal)),
         }
     }
 

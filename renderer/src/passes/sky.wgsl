@@ -2,6 +2,9 @@
 #import moodroom::eye::{PI, relative_from_pixel, storable, toward_viewer}
 #import moodroom::lighting::through_fog
 #import moodroom::scene::lights
+#ifdef OPEN_AIR
+#import moodroom::open_air::heavens
+#endif
 
 // Metres of fog in front of the sky.
 const FAR: f32 = 1e4;
@@ -21,5 +24,11 @@ fn show_sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let upper = mix(panorama_texel(first, size), panorama_texel(first + vec2(1, 0), size), fract(at.x));
     let lower = mix(panorama_texel(first + vec2(0, 1), size), panorama_texel(first + vec2(1, 1), size), fract(at.x));
     let light = lights.uniform_sky + mix(upper, lower, fract(at.y)) * lights.panorama_scale;
+#ifdef OPEN_AIR
+    // Fog hides what is in the sky, and is in the panorama already.
+    let clear = exp(-lights.fog_density / max(lights.fog_falloff * toward.y, 1.0 / FAR));
+    return vec4(storable(mix(light, heavens(light, toward), clear)), 1.0);
+#else
     return vec4(storable(through_fog(light, toward * FAR)), 1.0);
+#endif
 }

@@ -140,7 +140,7 @@ impl Renderer {
 
     fn upload(&self, view: &mut View, format: Option<wgpu::TextureFormat>) {
         self.gpu.refill(&mut view.instances, &view.batches.instances);
-        view.metering.write(&self.gpu, view.settings.exposure, view.layers[0].pre_exposure, view.adaptation());
+        view.metering.write(&self.gpu, &view.settings, view.layers[0].pre_exposure, view.adaptation());
         for layer in &mut view.layers {
             layer.write(&self.gpu, &view.settings, format);
             let outlook = layer.outlook();

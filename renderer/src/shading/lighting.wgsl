@@ -3,6 +3,9 @@
 #import moodroom::brdf::{Lobes, reflected}
 #import moodroom::eye::{bilinear, luminance}
 #import moodroom::scene::{environment_cubes, lights, trilinear}
+#ifdef OPEN_AIR
+#import moodroom::open_air::way_in_the_open
+#endif
 #ifdef LAMPS
 #import moodroom::lamps::lamp_light
 #endif
@@ -130,7 +133,12 @@ fn through_fog(light: vec3f, relative: vec3f) -> vec3f {
 #ifdef FOG
     let climb = clamp(relative.y * lights.fog_falloff, -40.0, 1e9);
     let mean_density = select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
-    return mix(lights.fog_color, light, exp(-lights.fog_density * mean_density * length(relative)));
+#ifdef OPEN_AIR
+    let way = way_in_the_open(relative);
+#else
+    let way = length(relative);
+#endif
+    return mix(lights.fog_color, light, exp(-lights.fog_density * mean_density * way));
 #else
     return light;
 #endif

@@ -29,6 +29,23 @@ struct Environment {
     fade: f32,
 }
 
+// `open_air.rs` describes each field.
+struct OpenAir {
+    toward_sun: vec3f,
+    cloud_cover: f32,
+    sun: vec3f,
+    stars: f32,
+    toward_moon: vec3f,
+    moon: f32,
+    cloud_light: vec3f,
+    snow: f32,
+    cloud_shade: vec3f,
+    wet: f32,
+    cloud_drift: vec2f,
+    cloud_opacity: f32,
+    dusk: f32,
+}
+
 struct Lights {
     toward_sun: vec3f,
     lightmap_scale: f32,
@@ -48,6 +65,7 @@ struct Lights {
     slicing: vec2f,
     lamp_words: u32,
     sun_diffuse_share: f32,
+    open_air: OpenAir,
     cascades: Cascades,
     // The sky, then the reflection probes.
     environments: array<Environment, 9>,
