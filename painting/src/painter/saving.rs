@@ -159,6 +159,11 @@ impl Painter {
         self.saving.as_mut().map_or(Ok(()), |saving| saving.journal.close())
     }
 
+    /// Where the work is saved, if it is. A program may keep folders of its own there.
+    pub fn folder(&self) -> Option<&Path> {
+        self.saving.as_ref().map(|saving| saving.journal.folder.as_path())
+    }
+
     /// The number of the canvas that is being painted. The first is 1.
     pub fn canvas(&self) -> u32 {
         self.saving.as_ref().map_or(1, |saving| saving.journal.canvas)
