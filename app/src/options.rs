@@ -10,7 +10,7 @@ mod view;
 
 pub use self::{
     light::LightOptions,
-    output::{check_output, named},
+    output::{catch_interruption, check_output, named},
     rewritten::Rewritten,
     scene::SceneOptions,
     trust::TrustOptions,

@@ -3,7 +3,7 @@
 mod background;
 mod controls;
 
-use crate::options::check_output;
+use crate::options::{catch_interruption, check_output};
 use anyhow::{Result, bail, ensure};
 use background::Background;
 use clap::{Args, builder::TypedValueParser};
@@ -59,7 +59,8 @@ impl Key {
         });
         let (clip, gpu) = (clip?, gpu?);
         let background = self.over.as_deref().map(|name| Background::open(name, clip.size())).transpose()?;
-        let (is_interrupted, writer) = (self.catch_interruption()?, self.output.start(&clip)?);
+        let is_interrupted = if self.output.path().is_some() { catch_interruption()? } else { Arc::default() };
+        let writer = self.output.start(&clip)?;
 
         // Decoding, keying and writing overlap.
         let (keyed, to_write) = sync_channel(1);
@@ -88,18 +89,6 @@ impl Key {
         // A sequence's pattern is not the name of any file that it writes.
         let names = inputs().filter_map(|input| input.file_name()?.to_str()).filter(|it| self.output.could_write(it));
         names.into_iter().try_for_each(|name| check_output(&path.with_file_name(name), inputs()))
-    }
-
-    /// Ctrl+C then ends the work in good order, which removes the unfinished files. A second one ends it at once.
-    fn catch_interruption(&self) -> Result<Arc<AtomicBool>> {
-        let flag = Arc::<AtomicBool>::default();
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            if self.output.path().is_some() {
-                signal_hook::flag::register_conditional_default(signal, flag.clone())?;
-                signal_hook::flag::register(signal, flag.clone())?;
-            }
-        }
-        Ok(flag)
     }
 
     fn progress_bar(&self, clip: &Clip) -> ProgressBar {

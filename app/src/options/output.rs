@@ -1,7 +1,9 @@
 //! Files that commands write.
 
 use anyhow::{Result, ensure};
+use signal_hook::{consts, flag};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// A parser for the name of a file of one of these kinds, in any letter case.
 pub fn named(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
@@ -23,4 +25,15 @@ pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<P
         ensure!(!inputs.any(|input| existing.starts_with(input)), "cannot write {name}: it is also an input");
     }
     Ok(())
+}
+
+/// Ctrl+C then sets this flag, so that the work can end in good order and remove its unfinished files. A second one
+/// ends the program at once.
+pub fn catch_interruption() -> Result<Arc<AtomicBool>> {
+    let is_interrupted = Arc::<AtomicBool>::default();
+    for signal in [consts::SIGINT, consts::SIGTERM] {
+        flag::register_conditional_default(signal, is_interrupted.clone())?;
+        flag::register(signal, is_interrupted.clone())?;
+    }
+    Ok(is_interrupted)
 }
