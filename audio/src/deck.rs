@@ -26,6 +26,8 @@ pub(crate) struct Extras {
     /// An encoded picture.
     pub cover: OnceLock<Arc<[u8]>>,
     pub duration: OnceLock<Duration>,
+    /// The track as the tags at its end name it.
+    pub track: OnceLock<Track>,
 }
 
 /// One track being turned into samples.
@@ -70,6 +72,8 @@ pub(crate) struct Run {
     /// Look backwards for the first track that plays, as "previous" must.
     pub backwards: bool,
     pub one_track: bool,
+    /// Someone hears silence until the first track starts.
+    pub is_awaited: bool,
 }
 
 /// The listening end of a deck. Dropping it ends the run.
@@ -125,6 +129,31 @@ struct Played {
     is_whole: bool,
 }
 
+/// The tracks that have failed in a row, and the time that the slow ones took.
+#[derive(Default)]
+struct Failures {
+    count: usize,
+    wasted: Duration,
+}
+
+impl Failures {
+    /// What a slow failure counts for. There is a most, since a pause may have held it up.
+    const SLOW: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(10)];
+    const MAX_WASTED: Duration = Duration::from_secs(30);
+
+    fn and(self, taken: Duration) -> Self {
+        let [least, most] = Self::SLOW;
+        Self {
+            count: self.count + 1,
+            wasted: self.wasted + if taken < least { Duration::ZERO } else { taken.min(most) },
+        }
+    }
+
+    fn are_hopeless(&self, max_count: usize) -> bool {
+        self.count >= max_count.max(1) || self.wasted >= Self::MAX_WASTED
+    }
+}
+
 /// Nobody is listening any more.
 struct Abandoned;
 type Sent<T = ()> = Result<T, Abandoned>;
@@ -132,8 +161,8 @@ type Sent<T = ()> = Result<T, Abandoned>;
 impl Deck {
     /// Returns why the run failed, if it did.
     fn play_queue(&mut self, queue: &Queue, run: Run) -> Sent<Option<Error>> {
-        let Run { position: mut wanted, mut offset, mut backwards, one_track } = run;
-        let (mut failures, mut lap_began, mut is_remote) = (0, Instant::now(), false);
+        let Run { position: mut wanted, mut offset, mut backwards, one_track, mut is_awaited } = run;
+        let (mut failures, mut lap_began, mut is_remote) = (Failures::default(), Instant::now(), false);
         // The title of a track from the network that did not reach its end, if that was the last to be tried.
         let mut broken_off = None;
         loop {
@@ -146,12 +175,13 @@ impl Deck {
                 std::thread::sleep(SHORTEST_LAP.saturating_sub(lap_began.elapsed()));
                 lap_began = Instant::now();
             }
-            if failures > 0 && failures >= queue.max_failures() {
+            if failures.are_hopeless(queue.max_failures()) {
                 return Ok(Some(Error::NothingPlayable));
             }
             // Sending nothing shows whether the track is still wanted.
             self.send(Cue::Audio(Vec::new()))?;
-            let sounded = match guarded("a track", || queue.open(position, offset)) {
+            let began = Instant::now();
+            let sounded = match guarded("a track", || queue.open(position, offset, is_awaited)) {
                 Ok(opened) => {
                     is_remote = opened.sound.track().path.is_none();
                     let title = opened.sound.track().title.clone();
@@ -163,12 +193,14 @@ impl Deck {
                 Err(problem) => self.send(Cue::Problem(problem)).map(|()| false)?,
             };
             // A seek to the very end leaves nothing to hear, and is no failure.
-            failures = if offset.take().is_some() || sounded { 0 } else { failures + 1 };
+            failures =
+                if offset.take().is_some() || sounded { Failures::default() } else { failures.and(began.elapsed()) };
+            is_awaited &= !sounded;
             if (sounded && one_track) || self.must_give_way.load(Relaxed) {
                 return Ok(None);
             }
             if backwards && (sounded || (wanted < 0 && position == 0)) {
-                (backwards, failures) = (false, usize::from(!sounded));
+                (backwards, failures.count) = (false, usize::from(!sounded));
             }
             wanted = position + if backwards { -1 } else { 1 };
         }
@@ -201,7 +233,9 @@ impl Deck {
                 self.marks.push_back((self.sent + self.batch.len() as u64 + self.resampler.held(), cue));
             }
             self.resampler.push(&frames, &mut self.batch);
-            if self.batch.len() >= BATCH {
+            // The mixer judges a join by the first batch after it.
+            let join = self.marks.back().filter(|_| self.sent > 0).map_or(0, |(frame, _)| frame - self.sent);
+            if self.batch.len() >= join as usize + BATCH {
                 self.send_batch()?;
             }
         }
@@ -247,4 +281,13 @@ impl Deck {
 fn guarded<T>(name: &str, decode: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let damaged = |_| Err(Error::Decode { name: name.into(), cause: "it is damaged".into() });
     catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(damaged)
+}
+
+#[test]
+fn a_long_list_is_given_up_for_its_slow_failures_only() {
+    let is_given_up = |count, seconds| {
+        let failures = (0..count).fold(Failures::default(), |so_far, _| so_far.and(Duration::from_secs_f64(seconds)));
+        failures.are_hopeless(50_000)
+    };
+    assert!(is_given_up(5, 6.0) && !is_given_up(4, 6.0) && !is_given_up(10_000, 0.05) && !is_given_up(1, 3600.0));
 }

@@ -4,6 +4,7 @@ mod codec;
 mod downmix;
 mod edits;
 mod tags;
+mod watchdog;
 
 pub(crate) use downmix::mended;
 pub(crate) use tags::Names;
@@ -23,6 +24,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource, SeekBu
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 use tags::Tags;
+use watchdog::Watchdog;
 
 /// This many undecodable packets in a row end a track.
 const MAX_BAD_PACKETS: usize = 200;
@@ -46,6 +48,15 @@ static HEAD_PROBE: LazyLock<Probe> = LazyLock::new(|| {
     probe
 });
 
+/// Whether the end of the bytes is read before the start is played. From a server, that costs two requests or more.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tail {
+    Read,
+    /// Only where the title can be nowhere else. An Ogg file then has no length, and cannot seek.
+    ReadForTitle,
+    Unread,
+}
+
 /// Decodes MP3, FLAC, Vorbis, Opus, AAC, ALAC or WAV to stereo, at the file's own rate.
 pub struct Decoder {
     name: String,
@@ -57,6 +68,9 @@ pub struct Decoder {
     /// The track as it was listed, unless its tags are not to rename it.
     untagged: Option<Track>,
     is_cheap_to_scan: bool,
+    /// Its title or its length may be in a [`Tail`] that was not read.
+    pub(crate) has_unread_tail: bool,
+    watchdog: Watchdog,
     /// In seconds: where this link of an Ogg chain began, where the last packet ended, and the goal of a seek.
     link_start: f64,
     reached: f64,
@@ -81,24 +95,29 @@ impl Decoder {
     }
 
     pub(crate) fn of(media: Media, track: Track) -> Result<Self, Error> {
-        Self::with_haste(media, track, false)
+        Self::with_tail(media, track, Tail::Read)
     }
 
-    /// In haste it does not look at the end of the bytes, which costs a server's listener two requests or more, unless
-    /// the title can be nowhere else. An Ogg file then has no length, and cannot seek.
-    pub(crate) fn with_haste(media: Media, mut track: Track, is_hasty: bool) -> Result<Self, Error> {
+    pub(crate) fn with_tail(media: Media, mut track: Track, tail: Tail) -> Result<Self, Error> {
         // An id may hold a password.
         let name = track.path.as_ref().map_or_else(|| track.title.clone(), |path| path.display().to_string());
         let failed = |cause| Error::Decode { name: name.clone(), cause };
         let is_cheap_to_scan = media.path.is_some() && media.bytes.byte_len() < Some(MAX_SCANNED_BYTES);
-        let (mut stream, mut tags) = (MediaSourceStream::new(media.bytes, Default::default()), Tags::default());
+        let (is_remote, is_seekable, size) = (track.path.is_none(), media.bytes.is_seekable(), media.bytes.byte_len());
+        let watchdog = Watchdog::new();
+        let bytes = if is_remote { watchdog.watch(media.bytes) } else { media.bytes };
+        let (mut stream, mut tags) = (MediaSourceStream::new(bytes, Default::default()), Tags::default());
         let (magic, edits) = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
-        if is_hasty && &magic == b"OggS" {
+        if tail != Tail::Read && &magic == b"OggS" {
             stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(stream)), Default::default());
         }
-        let is_bare_mp3 = magic[0] == 0xff;
-        let skips_end = media.is_named_by_list || (is_hasty && !is_bare_mp3);
-        let mut format = (if skips_end { &HEAD_PROBE } else { symphonia::default::get_probe() })
+        let may_end_in_title = magic[0] == 0xff && !media.is_named_by_list;
+        let reads_tail = match tail {
+            Tail::Read => !media.is_named_by_list,
+            Tail::ReadForTitle => may_end_in_title,
+            Tail::Unread => false,
+        };
+        let mut format = (if reads_tail { symphonia::default::get_probe() } else { &HEAD_PROBE })
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(|error| failed(explain(&error)))?;
         tags.read(format.metadata());
@@ -107,6 +126,8 @@ impl Decoder {
         let length = codec.length.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let likeliest = if codec.is_length_guessed { track.duration.or(length) } else { length.or(track.duration) };
         track.duration = media.duration.or(likeliest);
+        track.is_live = is_remote && size.is_none() && track.duration.is_none();
+        let has_unread_tail = is_seekable && !reads_tail && (may_end_in_title || track.duration.is_none());
         let untagged = (!media.is_named_by_list).then(|| track.clone());
         if untagged.is_some() {
             tags.names.give_to(&mut track);
@@ -121,6 +142,8 @@ impl Decoder {
             titles,
             untagged,
             is_cheap_to_scan,
+            has_unread_tail,
+            watchdog,
             link_start,
             reached,
             goal,
@@ -161,6 +184,7 @@ impl Decoder {
         (self.goal, self.has_sounded) = (Some(seconds), true);
         if seconds - RUN_UP > self.reached {
             let ts = Timestamp::new(self.codec.tick_at(seconds - RUN_UP - self.link_start));
+            self.watchdog.restart();
             // Where the container cannot seek so far, packets are passed over until the goal.
             let _ = self.format.seek(mode, SeekTo::Timestamp { ts, track_id: self.codec.track_id });
             self.codec.decoder.reset();
@@ -207,6 +231,7 @@ impl Decoder {
 
     /// The audio track's next packet, and when its sound starts.
     fn next_packet(&mut self) -> Result<Option<(Packet, f64)>, String> {
+        self.watchdog.restart();
         loop {
             match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.codec.track_id => {

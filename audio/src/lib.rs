@@ -70,7 +70,7 @@ pub use mood::Mood;
 pub use player::{Event, Player, State};
 pub use playlist::Playlist;
 pub use provider::{Media, Provider, Query, Track, Tracks};
-pub use recording::record;
+pub use recording::{LIVE_LIMIT, record};
 pub use soundtrack::Soundtrack;
 pub use source::{Programme, Source};
 pub use speaker::describe_device;

@@ -49,8 +49,12 @@ impl Loudness {
     fn correction(self, max_boost: f32) -> f32 {
         let [fading, silent] = NEAR_SILENCE;
         let allowed = max_boost * ((self.lufs - silent) / (fading - silent)).clamp(0.0, 1.0);
-        let headroom = (-20.0 * self.peak.max(1e-6).log10() - 1.0).max(0.0);
-        (TARGET - self.lufs).min(allowed).min(headroom)
+        (TARGET - self.lufs).min(allowed).min(self.headroom())
+    }
+
+    /// In decibels.
+    fn headroom(self) -> f32 {
+        (-20.0 * self.peak.max(1e-6).log10() - 1.0).max(0.0)
     }
 }
 
@@ -76,16 +80,19 @@ impl Meter {
 /// The gain that a track should have, in decibels.
 #[derive(Clone)]
 pub(crate) enum Level {
-    Known(f32),
+    Known {
+        decibels: f32,
+        headroom: f32,
+    },
     /// The bits of an `f32`, NaN at first, which the deck revises as it decodes ahead of what is heard.
     Estimated(Arc<AtomicU32>),
 }
 
 impl Level {
-    pub const UNCHANGED: Self = Self::Known(0.0);
+    pub const UNCHANGED: Self = Self::Known { decibels: 0.0, headroom: 0.0 };
 
     pub fn of(loudness: Loudness) -> Self {
-        Self::Known(loudness.correction(MAX_BOOST))
+        Self::Known { decibels: loudness.correction(MAX_BOOST), headroom: loudness.headroom() }
     }
 
     pub fn unknown() -> Self {
@@ -100,7 +107,7 @@ impl Level {
 
     fn decibels(&self) -> Option<f32> {
         match self {
-            Self::Known(decibels) => Some(*decibels),
+            Self::Known { decibels, .. } => Some(*decibels),
             Self::Estimated(estimate) => Some(f32::from_bits(estimate.load(Relaxed))).filter(|gain| !gain.is_nan()),
         }
     }
@@ -141,7 +148,11 @@ impl Leveller {
         let step = level.decibels().map(|decibels| decibels - self.decibels);
         let is_slight = step.is_some_and(|step| step.abs() < Self::SLIGHT);
         if join == Join::Seamless || (join == Join::InMidSound && is_slight) {
-            self.level = if matches!(level, Level::Known(_)) { Level::Known(self.decibels) } else { level };
+            // A quiet track's boost is eased off where it would drive the next into the limiter.
+            self.level = match level {
+                Level::Known { headroom, .. } => Level::Known { decibels: self.decibels.min(headroom), headroom },
+                estimated => estimated,
+            };
             return;
         }
         // A track of unknown loudness must not inherit a quiet one's boost.

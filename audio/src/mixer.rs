@@ -307,7 +307,8 @@ impl Mixer {
         let is_composer = self.selection.is_composer();
         let bookmark = self.selection.bookmark();
         bookmark.position = Some(run.position.max(0));
-        let feed = Feed::of_queue(bookmark.queue.clone(), Run { one_track: self.one_piece && is_composer, ..run });
+        let run = Run { one_track: self.one_piece && is_composer, is_awaited: self.pace == Pace::Live, ..run };
+        let feed = Feed::of_queue(bookmark.queue.clone(), run);
         self.take_up(Channel::new(feed, run.position, is_composer), run.offset.unwrap_or_default())
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 /// Something that happened while playing.
 #[derive(Debug)]
 pub enum Event {
-    /// A track began, or a live stream changed its title.
+    /// A track began, or its title changed, as a station's does.
     Track(Track),
     /// Something went wrong, and the player carried on as well as it could.
     Problem(Error),

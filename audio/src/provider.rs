@@ -78,6 +78,8 @@ pub struct Track {
     pub album: Option<String>,
     /// Its length. A live stream has none.
     pub duration: Option<Duration>,
+    /// Whether it was found, on opening, to come from a server with neither a length nor a size, as a station does.
+    pub is_live: bool,
     /// What its provider knows its cover by.
     pub cover_id: Option<String>,
     /// Where a local file is, since an id cannot hold every path.
@@ -88,7 +90,7 @@ impl Track {
     /// A track of which nothing else is known.
     pub fn new(id: impl Into<String>, title: impl Into<String>) -> Self {
         let (id, title) = (id.into(), title.into());
-        Self { id, title, artist: None, album: None, duration: None, cover_id: None, path: None }
+        Self { id, title, artist: None, album: None, duration: None, is_live: false, cover_id: None, path: None }
     }
 
     /// Takes the title and artist from `Artist - Title`, as radio stations and playlists write them.

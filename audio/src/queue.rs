@@ -2,6 +2,7 @@
 
 use crate::composer::Piece;
 use crate::deck::{Extras, Sound};
+use crate::decoder::Tail;
 use crate::loudness::{Level, Loudness};
 use crate::synth::Performance;
 use crate::{Decoder, Error, Media, Mood, Provider, Query, Track, Tracks, lock};
@@ -32,15 +33,16 @@ impl Queue {
         }
     }
 
-    /// Opens the track at a position that [`Self::find`] gave, `offset` into it.
-    pub fn open(&self, position: i64, offset: Option<Duration>) -> Result<Opened, Error> {
+    /// Opens the track at a position that [`Self::find`] gave, `offset` into it. If it `is_awaited`, its title may
+    /// come later.
+    pub fn open(&self, position: i64, offset: Option<Duration>, is_awaited: bool) -> Result<Opened, Error> {
         match self {
             Self::Composer { mood, seed } => {
                 let piece = Piece::compose(*mood, *seed, position as u64);
                 let sound = Box::new(Performance::new(piece, offset.unwrap_or_default()));
                 Ok(Opened { sound, extras: Arc::default(), level: Level::UNCHANGED })
             }
-            Self::Listed(list) => list.open(position as usize, offset),
+            Self::Listed(list) => list.open(position as usize, offset, is_awaited),
         }
     }
 
@@ -129,12 +131,16 @@ impl List {
         Error::Provider(format!("{} has no tracks{wanted}", self.provider.name()))
     }
 
-    fn open(&self, index: usize, offset: Option<Duration>) -> Result<Opened, Error> {
+    fn open(&self, index: usize, offset: Option<Duration>, is_awaited: bool) -> Result<Opened, Error> {
         let track = lock(&self.listed)[index].clone();
         let media = self.provider.open(&track)?;
-        let (path, is_seekable) = (media.path.clone(), media.bytes.is_seekable());
-        let is_hasty = path.is_none() && offset.is_none();
-        let mut decoder = Decoder::with_haste(media, track.clone(), is_hasty)?.with_true_length();
+        let path = media.path.clone();
+        let tail = match is_awaited {
+            _ if path.is_some() || offset.is_some() => Tail::Read,
+            false => Tail::ReadForTitle,
+            true => Tail::Unread,
+        };
+        let mut decoder = Decoder::with_tail(media, track.clone(), tail)?.with_true_length();
         let level = match (decoder.tags.loudness, path) {
             _ if self.keep_loudness => Level::UNCHANGED,
             (Some(tagged), _) => Level::of(tagged),
@@ -150,19 +156,19 @@ impl List {
             decoder.skip_to(offset);
         } else {
             _ = decoder.tags.cover.take().map(|picture| extras.cover.set(picture));
-            let lacks_length = is_hasty && is_seekable && decoder.track().duration.is_none();
-            let (provider, extras) = (self.provider.clone(), extras.clone());
-            std::thread::spawn(move || fetch_extras(&*provider, track, lacks_length, &extras));
+            let (provider, extras, has_unread_tail) = (self.provider.clone(), extras.clone(), decoder.has_unread_tail);
+            std::thread::spawn(move || fetch_extras(&*provider, track, has_unread_tail, &extras));
         }
         Ok(Opened { sound: Box::new(decoder), extras, level })
     }
 }
 
-fn fetch_extras(provider: &dyn Provider, track: Track, lacks_length: bool, extras: &Extras) {
+fn fetch_extras(provider: &dyn Provider, track: Track, has_unread_tail: bool, extras: &Extras) {
     if extras.cover.get().is_none() {
         _ = provider.cover(&track).map(|picture| extras.cover.set(picture.into()));
     }
-    if lacks_length && let Ok(decoder) = provider.open(&track).and_then(|media| Decoder::of(media, track)) {
+    if has_unread_tail && let Ok(decoder) = provider.open(&track).and_then(|media| Decoder::of(media, track)) {
         _ = decoder.track().duration.map(|length| extras.duration.set(length));
+        _ = extras.track.set(decoder.track().clone());
     }
 }

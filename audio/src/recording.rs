@@ -8,11 +8,14 @@ use std::time::Duration;
 /// WAV counts its bytes in 32 bits, which is 6.2 hours of this format.
 pub(crate) const MAX_HOURS: u64 = 6;
 const MAX_FRAMES: u64 = MAX_HOURS * 3600 * RATE as u64;
+/// Where [`record`] ends a [live](crate::Track::is_live) track, if it is given no limit.
+pub const LIVE_LIMIT: Duration = Duration::from_secs(600);
 /// In frames: the fade that ends a recording cut in the middle of a track.
 const FINAL_FADE: f32 = 480.0;
 
 /// Records `programme` as 16-bit stereo WAV at [`RATE`], until its list ends or `limit` is reached, and returns
-/// the length. With no limit, the composer plays one piece and a list plays once.
+/// the length. With no limit, the composer plays one piece, a list plays once, and a station ends the recording after
+/// [`LIVE_LIMIT`].
 ///
 /// Tracks that are skipped go to `on_event`; it is an error if none plays.
 pub fn record(
@@ -34,13 +37,20 @@ pub fn record(
     let format =
         hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut wav = hound::WavWriter::new(output, format).map_err(failed)?;
-    let (mut block, mut written, wanted) = (Vec::new(), 0, wanted.unwrap_or(u64::MAX));
+    let (mut block, mut written, mut wanted) = (Vec::new(), 0, wanted.unwrap_or(u64::MAX));
+    let mut playing = None;
     // One more block follows the end of the list: the one that the limiter holds.
     let mut is_last = false;
     while written < wanted && !is_last {
         is_last = mixer.is_stopped();
         mixer.mix(&mut block);
         for event in mixer.events.drain(..) {
+            // A station that changes its title keeps its id.
+            if let (Event::Track(track), None) = (&event, limit)
+                && playing.replace(track.id.clone()).as_ref() != Some(&track.id)
+            {
+                wanted = if track.is_live { written + LIVE_LIMIT.as_secs() * u64::from(RATE) } else { u64::MAX };
+            }
             match event {
                 Event::Problem(problem) if problem.is_fatal() && written == 0 => return Err(problem),
                 event => on_event(event),

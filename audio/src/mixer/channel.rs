@@ -13,6 +13,9 @@ use std::time::Duration;
 
 /// A track that ends louder than this runs into the next.
 const SOUNDING: f32 = 0.003;
+/// Music runs on over a join if the peak of this many frames after it is within these factors of the level before.
+const JOIN_FRAMES: usize = 480;
+const SAME_LEVEL: std::ops::Range<f32> = 0.6..2.5;
 
 /// The track that a channel is playing, and how far it has come.
 #[derive(Clone)]
@@ -20,8 +23,20 @@ pub(super) struct Playing {
     pub track: Track,
     pub extras: Arc<Extras>,
     pub leveller: Leveller,
+    pub has_late_names: bool,
     /// In frames from the track's start.
     pub frame: u64,
+}
+
+impl Playing {
+    /// Takes the names that were found after the track began, and gives the track if they are new.
+    fn take_late_names(&mut self) -> Option<Track> {
+        let named = self.extras.track.get().filter(|_| !self.has_late_names)?;
+        self.has_late_names = true;
+        let is_new = (&named.title, &named.artist) != (&self.track.title, &self.track.artist);
+        self.track = named.clone();
+        is_new.then(|| named.clone())
+    }
 }
 
 pub(super) struct Channel {
@@ -101,6 +116,7 @@ impl Channel {
     pub fn mix(&mut self, block: &mut [Frame], pace: Pace, events: &mut Vec<Event>) -> usize {
         let (mut count, mut had_bar_line) = (0, self.bar_line.as_mut().map(|frame| *frame = 0).is_some());
         self.playing.iter_mut().for_each(|playing| playing.leveller.steer(block.len()));
+        events.extend(self.playing.as_mut().and_then(Playing::take_late_names).map(Event::Track));
         for (index, mixed) in block.iter_mut().enumerate() {
             let frame = (count == index && self.has_frame(pace, events)).then(|| self.take_frame(events));
             count += usize::from(frame.is_some());
@@ -129,6 +145,11 @@ impl Channel {
         frame.map(|sample| sample * gain)
     }
 
+    fn starts_as_it_ended(&self) -> bool {
+        let sizes = self.frames.as_slice().iter().take(JOIN_FRAMES).map(|[left, right]| left.abs() + right.abs());
+        SAME_LEVEL.contains(&(sizes.fold(0.0, f32::max) / self.recent_level))
+    }
+
     fn open(&mut self, events: &mut Vec<Event>) {
         let Some(Opening { track, position, offset, extras, level }) = self.opening.take() else { return };
         let before = self.playing.take();
@@ -136,7 +157,7 @@ impl Channel {
         let join = match &before {
             _ if resumed.is_some() => Join::Seamless,
             Some(before) if self.recent_level > SOUNDING => {
-                if track.album.is_some() && track.album == before.track.album {
+                if track.album == before.track.album && (track.album.is_some() || self.starts_as_it_ended()) {
                     Join::Seamless
                 } else {
                     Join::InMidSound
@@ -147,10 +168,12 @@ impl Channel {
         if resumed.is_none_or(|resumed| resumed.track.title != track.title) {
             events.push(Event::Track(track.clone()));
         }
+        let has_late_names = resumed.is_some();
         let extras = resumed.map_or(extras, |resumed| resumed.extras.clone());
         let mut leveller = before.map_or_else(Leveller::new, |before| before.leveller);
         leveller.begin(level, join);
-        self.playing = Some(Playing { track, extras, leveller, frame: frame_at(offset.unwrap_or_default()) });
+        self.playing =
+            Some(Playing { track, extras, leveller, has_late_names, frame: frame_at(offset.unwrap_or_default()) });
         (self.position, self.openings) = (position, self.openings + 1);
     }
 }

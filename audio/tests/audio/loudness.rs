@@ -1,6 +1,6 @@
 use crate::files::{impurity, tone, write_wav};
 use crate::{listen, peak};
-use moodroom_audio::{Frame, Programme, RATE, Source};
+use moodroom_audio::{Frame, Mood, Programme, RATE, Source};
 
 /// A tone of 440 Hz on both sides is this high at -18 LUFS.
 pub const EVEN: f32 = 0.1365;
@@ -35,6 +35,42 @@ fn music_that_runs_on_into_the_next_track_keeps_its_gain() {
     let gains = [4800..9600, 86_400..91_200]
         .map(|part| peak(&heard[part.clone()]) / swell[part].iter().copied().fold(0.0, f32::max));
     assert!((gains[0] / gains[1] - 1.0).abs() < 1e-3 && impurity(&heard) < 2e-4, "{gains:?}");
+}
+
+#[test]
+fn an_untagged_piece_that_is_cut_in_two_is_heard_as_one_however_its_halves_differ() {
+    let swell = tone(44_100, 0.02, 0..3 * 44_100).zip(0..).map(|(x, n)| x * (n as f32 / 44_100.0).exp());
+    let swell: Vec<f32> = swell.collect();
+    for cut in (66_000..68_100).step_by(300) {
+        let folder = tempfile::tempdir().unwrap();
+        // The loud half comes first, so that its gain leaves room for the other.
+        for (name, half) in [("1.wav", &swell[cut..]), ("2.wav", &swell[..cut])] {
+            write_wav(&folder.path().join(name), 44_100, 1, half.iter().rev().copied());
+        }
+        let programme = Programme { source: Source::at(folder.path()).unwrap(), ..Programme::default() };
+        let [even, plain] = [false, true]
+            .map(|keep_loudness| listen(Programme { keep_loudness, ..programme.clone() }, None).unwrap().frames);
+        let gains = [4800..9600, 120_000..124_800].map(|part| peak(&even[part.clone()]) / peak(&plain[part]));
+        assert!((gains[0] / gains[1] - 1.0).abs() < 0.01, "{cut}: {gains:?}");
+    }
+}
+
+#[test]
+fn a_quiet_openings_boost_does_not_crush_the_loud_music_that_it_runs_into() {
+    let levels = [0.03, 0.03].into_iter().chain([0.4; 10]).chain([0.8, 0.4]);
+    let piece: Vec<f32> = levels.flat_map(|level| tone(RATE, level, 0..RATE)).collect();
+    let (opening, rest) = piece.split_at(RATE as usize);
+    let peaks: Vec<f32> = play([opening.into(), rest.into()]).chunks(RATE as usize).map(peak).collect();
+    assert!((peaks[12] / peaks[13] - 2.0).abs() < 0.1, "{peaks:?}");
+}
+
+#[test]
+fn the_composer_keeps_its_own_levels() {
+    for mood in [Mood::Anger, Mood::Sadness] {
+        let [even, plain] = [false, true]
+            .map(|keep_loudness| listen(Programme { mood, keep_loudness, ..Programme::default() }, Some(3.0)).unwrap());
+        assert!(even.frames == plain.frames);
+    }
 }
 
 #[test]

@@ -1,6 +1,9 @@
 use crate::files::{impurity, tone};
 use crate::{listen, loudness::EVEN, peak};
-use moodroom_audio::{Error, Media, Mood, Piece, Player, Programme, Provider, Query, RATE, Source, Track, Tracks};
+use moodroom_audio::{
+    Error, Event, LIVE_LIMIT, Media, Mood, Piece, Player, Programme, Provider, Query, RATE, Source, Track, Tracks,
+    record,
+};
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -120,4 +123,46 @@ fn an_ogg_file_from_a_server_starts_with_no_length_and_learns_it_later() {
         player.poll();
         player.track().unwrap().duration.is_some_and(|length| (length.as_secs_f64() - 1.5).abs() < 1e-6)
     });
+}
+
+#[test]
+fn a_title_at_the_end_of_a_file_follows_its_sound_except_in_a_recording() {
+    let mut tag = b"TAGLast words".to_vec();
+    tag.resize(128, 0);
+    let mp3 = [crate::files::mp3_frames(400, false), tag].concat();
+    let source = Source::from(Link(move || Media::new(Cursor::new(mp3.clone()))));
+    let programme = Programme { source, repeat: true, ..Programme::default() };
+    assert_eq!(listen(programme.clone(), Some(0.1)).unwrap().titles, ["Last words"]);
+
+    let (mut player, mut titles) = (Player::new(programme), Vec::new());
+    player.play();
+    crate::until(|| {
+        if let Some(Event::Track(track)) = player.poll() {
+            titles.push(track.title);
+        }
+        titles.len() == 2
+    });
+    assert_eq!(titles, ["Linked", "Last words"]);
+}
+
+#[test]
+fn a_recording_of_a_station_ends_by_itself_however_often_its_title_changes() {
+    struct Station(Cursor<Vec<u8>>, std::sync::mpsc::Sender<String>, usize);
+    impl Read for Station {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            if self.0.position() == self.0.get_ref().len() as u64 {
+                self.0.set_position(0);
+                self.2 += 1;
+                _ = self.1.send(format!("Song {}", self.2));
+            }
+            self.0.read(buffer)
+        }
+    }
+    let source = Source::from(Link(|| {
+        let (titles, receiver) = std::sync::mpsc::channel();
+        Media::stream(Station(Cursor::new(crate::files::mp3_frames(5000, false)), titles, 0)).with_titles(receiver)
+    }));
+    let (programme, mut titles) = (Programme { source, keep_loudness: true, ..Programme::default() }, 0);
+    assert_eq!(record(programme, None, io::empty(), |_| titles += 1).unwrap(), LIVE_LIMIT);
+    assert!(titles >= 5);
 }
