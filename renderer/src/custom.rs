@@ -37,6 +37,13 @@ impl Programs {
         self.loaded.entry(shader.clone()).or_insert_with_key(load).clone()
     }
 
+    pub fn has_reloaded(&self) -> bool {
+        #[cfg(feature = "hot-reload")]
+        return self.watcher.has_saved();
+        #[cfg(not(feature = "hot-reload"))]
+        false
+    }
+
     /// The shaders whose files were saved since the last call.
     pub fn take_reloaded(&mut self) -> Vec<CustomShader> {
         #[cfg(feature = "hot-reload")]

@@ -71,6 +71,11 @@ impl Renderer {
         self.pipelines.forget_programs(|program| self.stage.materials.programs.is_current(program));
     }
 
+    /// Whether a shader file was saved since the last [`Self::update`], for a host that draws only after a change.
+    pub fn has_saved_shaders(&self) -> bool {
+        self.stage.materials.programs.has_reloaded()
+    }
+
     /// Sets the seconds that custom materials see.
     pub fn set_time(&mut self, seconds: f32) {
         let moved = std::mem::replace(&mut self.time, seconds) != seconds;

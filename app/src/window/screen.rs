@@ -189,7 +189,7 @@ impl Screen {
     }
 
     fn needs_scene(&self, studio: &Studio) -> bool {
-        self.shot != Some(Shot::of(studio)) || Instant::now() < self.settled_at
+        self.shot != Some(Shot::of(studio)) || Instant::now() < self.settled_at || self.renderer.has_saved_shaders()
     }
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {

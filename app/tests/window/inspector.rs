@@ -6,7 +6,11 @@ use crate::{
 };
 use moodroom_assets::{LoadOptions, Scene, scene_file::SceneFile};
 use serde_json::json;
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 const SIZE: [u32; 2] = [640, 480];
 /// On the crate, and on the floor to its right, both clear of the inspector's sheet.
@@ -83,6 +87,31 @@ fn a_broken_edit_leaves_the_scene_as_it_was_and_a_mended_one_shows() {
     fs::write(folder.path().join("yard.toml"), YARD.replace("#e01010", "#1010e0")).unwrap();
     visit.wait_for(json!({ "event": "reloaded" }));
     assert!(!is_red(&desktop.screenshot(), CRATE));
+}
+
+#[test]
+fn a_shader_that_is_saved_shows_in_a_window_where_nothing_else_changes() {
+    let (desktop, folder) = (Desktop::start(SIZE), yard());
+    let dye = |color: &str| {
+        let body = format!("var s = standard; s.base_color = vec3f({color}); return s;");
+        let code = format!("fn surface(point: Point, standard: Surface) -> Surface {{ {body} }}");
+        fs::write(folder.path().join("draft"), code).unwrap();
+        fs::rename(folder.path().join("draft"), folder.path().join("dye.wgsl")).unwrap();
+    };
+    dye("0, 0, 1");
+    let dyed = YARD.replace("color = '#e01010'", "material = 'dye'") + "materials.dye.shader = 'dye.wgsl'";
+    fs::write(folder.path().join("yard.toml"), dyed).unwrap();
+    let mut visit = enter(&desktop, folder.path(), "yard.toml");
+    visit.wait_until(|event| event["event"] == "baked");
+    assert!(!is_red(&desktop.screenshot(), CRATE));
+
+    dye("1, 0, 0");
+    let patience = Instant::now() + Duration::from_secs(60);
+    while !is_red(&desktop.screenshot(), CRATE) {
+        assert!(Instant::now() < patience, "the shader was not read again");
+    }
+    dye("1, 0, 0 oops");
+    visit.wait_for_notice("dye.wgsl:1");
 }
 
 #[test]

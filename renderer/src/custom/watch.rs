@@ -42,6 +42,10 @@ impl Watcher {
         }
     }
 
+    pub fn has_saved(&self) -> bool {
+        !lock(&self.shared).saved.is_empty()
+    }
+
     pub fn saved(&self) -> impl Iterator<Item = (PathBuf, Loaded)> + use<> {
         std::mem::take(&mut lock(&self.shared).saved).into_iter()
     }
