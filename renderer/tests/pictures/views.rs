@@ -110,6 +110,25 @@ fn a_view_that_does_not_wait_for_shaders_catches_up() {
 }
 
 #[test]
+fn and_keeps_its_last_picture_while_the_shader_of_a_new_grade_compiles() {
+    let (mut renderer, mut view) = (renderer(&under_sky(1.0)), View::new(&GPU, plain()));
+    let target = GPU.target("kept", [SIDE; 2], Rgba8Unorm);
+    let mut darkest = |view: &mut View| {
+        let mut encoder = GPU.device.create_command_encoder(&Default::default());
+        renderer.draw(&mut encoder, view, &from_above(), &target).unwrap();
+        GPU.queue.submit([encoder.finish()]);
+        bytes_of(&target).into_iter().min().unwrap()
+    };
+    assert!(darkest(&mut view) > 250);
+    (view.settings.wait_for_shaders, view.settings.grade.saturation) = (false, 0.5);
+    let caught_up = (0..100_000).any(|_| {
+        assert!(darkest(&mut view) > 250);
+        view.is_current()
+    });
+    assert!(caught_up);
+}
+
+#[test]
 fn bad_sizes_targets_cameras_and_file_names_are_errors() {
     let mut renderer = renderer(&sunlit_floor());
     for size in [[0, 5], [5, 1 << 20]] {
