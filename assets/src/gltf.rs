@@ -16,6 +16,7 @@ mod file;
 mod geometry;
 mod images;
 mod import;
+mod look;
 mod materials;
 mod matrix;
 mod meshes;

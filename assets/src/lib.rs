@@ -27,6 +27,7 @@ mod changes;
 mod color;
 mod deform;
 mod gltf;
+mod grading;
 mod image;
 mod light;
 mod material;
@@ -58,6 +59,7 @@ pub use self::{
     changes::{Change, Revision},
     color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
     gltf::{ExportError, LoadError, LoadFault, LoadOptions, Origin, SaveBakedError, SavePaintError},
+    grading::Grading,
     image::{Image, ImageError},
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
     material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},

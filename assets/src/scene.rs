@@ -6,8 +6,8 @@ mod layers;
 mod lighting;
 
 use crate::{
-    BakedLight, Change, Image, Material, Mesh, MeshError, PaintLayer, Property, ReflectionProbe, Revision, Sky, Sun,
-    changes::ChangeLog,
+    BakedLight, Change, Grading, Image, Material, Mesh, MeshError, PaintLayer, Property, ReflectionProbe, Revision,
+    Sky, Sun, changes::ChangeLog,
 };
 pub use copies::Model;
 use hierarchy::Node;
@@ -43,6 +43,7 @@ pub struct Scene {
     lights: BTreeSet<ObjectId>,
     sun: Option<Sun>,
     sky: Option<Sky>,
+    grading: Grading,
     baked_light: Option<Arc<BakedLight>>,
     keeps_stale_light: bool,
     reflection_probes: Vec<ReflectionProbe>,

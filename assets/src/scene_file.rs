@@ -52,7 +52,7 @@ pub use self::{
     entries::{Address, Entry, Override},
     error::{SceneError, TextPlace},
     files::Stamps,
-    marks::{Grading, Marks, Unwalkable, Usable, Usage},
+    marks::{Marks, Unwalkable, Usable, Usage},
     mirror::Mirror,
     source::SceneSource,
 };

@@ -69,7 +69,7 @@ impl Render {
             Shown::Depth => Channel::Depth,
         };
         let settings = Settings { background: !self.transparent, ..self.view.settings(AntiAliasing::Temporal) };
-        let settings = source.map_or(settings, |file| graded(settings, &file.marks().grading, 1.0));
+        let settings = graded(settings, scene.grading(), 1.0);
         let mut renderer = Renderer::new(&gpu, &scene)?;
         let picture = renderer.still(&self.view.camera(&scene)?, self.view.size, channel, settings)?;
         renderer.problems().iter().for_each(|problem| eprintln!("moodroom: {}: {problem}", self.scene.name()));

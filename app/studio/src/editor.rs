@@ -5,6 +5,8 @@ mod clerk;
 mod dragging;
 mod face;
 mod grading;
+mod preview;
+mod queue;
 
 use crate::{Event, Home, room::Fittings};
 use aside::Aside;
@@ -14,15 +16,22 @@ pub use face::{Inspector, Selection};
 pub use grading::graded;
 use moodroom_assets::{
     Scene,
-    scene_file::{Address, Edit, Grading, Marks, Mirror, SceneError, SceneFile, Setting, Subject, Texts},
+    scene_file::{Address, Edit, Marks, Mirror, SceneError, SceneFile, Setting, Subject, Texts},
 };
-use std::sync::{Arc, OnceLock};
+use preview::Preview;
+use queue::{Queue, Reading};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 /// How much text the steps that can be undone may hold, and how many there may be.
 const UNDO_BYTES: usize = 128 << 20;
 const UNDO_STEPS: usize = 500;
+/// How long an update waits for an edit that it has begun, so that a small scene changes in the same frame.
+const MOMENT: Duration = Duration::from_millis(4);
 
-/// Something that is asked of the inspector.
+/// Something that is asked of the inspector. Orders take effect in turn, in a large scene some updates later.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inspect {
     /// Picks a thing, or nothing.
@@ -47,6 +56,13 @@ pub enum Inspect {
     Discard,
 }
 
+impl Inspect {
+    /// The field that it sets.
+    fn field(&self) -> Option<(&Subject, &str)> {
+        if let Self::Edit(Edit::Set(subject, field, _)) = self { Some((subject, field)) } else { None }
+    }
+}
+
 pub(crate) struct Editor {
     /// With the unsaved edits.
     file: SceneFile,
@@ -55,6 +71,8 @@ pub(crate) struct Editor {
     mirror: Mirror,
     /// Whether `file` is newer than the running scene.
     is_ahead: bool,
+    queue: Queue,
+    preview: Option<Preview>,
     undo: Vec<Texts>,
     redo: Vec<Texts>,
     /// The field that the last step set, while more of the same belongs to that step.
@@ -79,6 +97,8 @@ impl Editor {
             stored: file.texts().clone(),
             mirror: Mirror::new(file.scene()),
             is_ahead: false,
+            queue: Queue::default(),
+            preview: None,
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
@@ -96,84 +116,97 @@ impl Editor {
         self.file.marks()
     }
 
-    pub fn grading(&self) -> &Grading {
-        &self.file.marks().grading
-    }
-
     pub fn act(&mut self, order: &Inspect, events: &mut Vec<Event>) {
         self.face.take();
-        let outcome = match order {
-            Inspect::Select(address) => return self.select(address.clone(), events),
-            Inspect::Settle => {
-                self.gesture = None;
-                return;
-            }
-            Inspect::Save => return self.clerk.save(self.file.clone(), self.stored.clone()),
-            Inspect::Discard => return self.aside.forget_latest(),
-            Inspect::Edit(edit) => self.edit(edit),
+        match order {
+            Inspect::Select(address) => self.select(address.clone(), events),
             Inspect::ToggleHidden => self.toggle_hidden(),
-            Inspect::Undo => self.travel(|editor| (&mut editor.undo, &mut editor.redo)),
-            Inspect::Redo => self.travel(|editor| (&mut editor.redo, &mut editor.undo)),
-            Inspect::Original => self.step_to(self.file.source().originals().clone()),
-            Inspect::Restore => {
-                let texts = self.aside.latest().cloned().unwrap_or_default();
-                self.step_to(texts).inspect(|_| self.aside.forget_latest())
+            Inspect::Undo | Inspect::Redo => {
+                self.drag = None;
+                self.queue.push(order.clone());
             }
-        };
-        match outcome {
-            Ok(has_changed) => events.extend(has_changed.then_some(Event::Edited)),
-            Err(fault) => events.push(Event::notice(fault)),
+            _ => self.queue.push(order.clone()),
         }
     }
 
     fn select(&mut self, address: Option<Address>, events: &mut Vec<Event>) {
         let name = address.as_ref().and_then(|address| self.file.entry(address)).map(|entry| entry.name);
-        (self.selection, self.gesture, self.face) = (address, None, OnceLock::new());
+        (self.selection, self.face) = (address, OnceLock::new());
+        self.queue.push(Inspect::Settle);
         events.push(Event::Picked { name });
     }
 
-    /// Like the other ways to change the scene, it says whether anything did.
-    fn edit(&mut self, edit: &Edit) -> Result<bool, SceneError> {
-        let field = if let Edit::Set(subject, field, _) = edit { Some((subject.clone(), field.clone())) } else { None };
-        let (file, carries_on) =
-            (self.file.edited(std::slice::from_ref(edit))?, field.is_some() && field == self.gesture);
-        let has_changed = self.adopt(file, !carries_on);
-        if has_changed {
-            self.gesture = field;
+    fn toggle_hidden(&mut self) {
+        let Some(address) = self.selection.clone() else { return };
+        let Some(entry) = self.file.entry(&address) else { return };
+        let edit = Edit::Set(Subject::Entry(address), "hidden".into(), Setting::Flag(!entry.hidden));
+        self.queue.push(Inspect::Settle);
+        self.queue.push(Inspect::Edit(edit));
+    }
+
+    /// Goes through the orders, as far as one that takes longer than `patience`.
+    fn work(&mut self, patience: Duration, events: &mut Vec<Event>) {
+        let mut wait = Duration::ZERO;
+        loop {
+            if let Some((order, reading)) = self.queue.finish(wait) {
+                self.conclude(&order, reading, events);
+            }
+            let Some(order) = self.queue.pop() else { return };
+            self.face.take();
+            self.begin(order);
+            wait = patience;
         }
-        Ok(has_changed)
     }
 
-    fn toggle_hidden(&mut self) -> Result<bool, SceneError> {
-        let Some((address, entry)) = self.selection.clone().and_then(|it| Some((it.clone(), self.file.entry(&it)?)))
-        else {
-            return Ok(false);
+    fn begin(&mut self, order: Inspect) {
+        let with = |texts: &Texts| self.file.texts().clone().into_iter().chain(texts.clone()).collect();
+        let texts = match &order {
+            Inspect::Edit(edit) => {
+                let (file, edits) = (self.file.clone(), [edit.clone()]);
+                return self.queue.begin(order, move || file.edited(&edits));
+            }
+            Inspect::Save => return self.clerk.save(self.file.clone(), self.stored.clone()),
+            Inspect::Discard => return self.aside.forget_latest(),
+            Inspect::Settle | Inspect::Select(_) | Inspect::ToggleHidden => {
+                self.gesture = None;
+                return;
+            }
+            Inspect::Undo => self.undo.last().cloned(),
+            Inspect::Redo => self.redo.last().cloned(),
+            Inspect::Original => Some(with(self.file.source().originals())),
+            Inspect::Restore => self.aside.latest().map(with),
         };
-        self.gesture = None;
-        self.edit(&Edit::Set(Subject::Entry(address), "hidden".into(), Setting::Flag(!entry.hidden)))
+        if let Some(texts) = texts {
+            let file = self.file.clone();
+            self.queue.begin(order, move || file.with_texts(&texts));
+        }
     }
 
-    /// Replaces some of the files' texts, as one step.
-    fn step_to(&mut self, texts: Texts) -> Result<bool, SceneError> {
-        let file = self.file.with_texts(&self.file.texts().clone().into_iter().chain(texts).collect())?;
-        Ok(self.adopt(file, true))
+    fn conclude(&mut self, order: &Inspect, reading: Reading, events: &mut Vec<Event>) {
+        self.face.take();
+        let file = match reading {
+            Ok(file) => file,
+            Err(fault) => return events.push(Event::notice(fault)),
+        };
+        let present = self.file.texts().clone();
+        let field = order.field().map(|(subject, field)| (subject.clone(), field.to_owned()));
+        let carries_on = field.is_some() && field == self.gesture;
+        match order {
+            Inspect::Undo => self.redo.extend(self.undo.pop().map(|_| present)),
+            Inspect::Redo => self.undo.extend(self.redo.pop().map(|_| present)),
+            Inspect::Restore => self.aside.forget_latest(),
+            _ => {}
+        }
+        if self.adopt(file, !carries_on && !matches!(order, Inspect::Undo | Inspect::Redo)) {
+            self.gesture = field;
+            events.push(Event::Edited);
+        }
     }
 
-    /// Goes to the last step of one list, and leaves the present on the other.
-    fn travel(&mut self, lists: fn(&mut Self) -> (&mut Vec<Texts>, &mut Vec<Texts>)) -> Result<bool, SceneError> {
-        let Some(texts) = lists(self).0.last().cloned() else { return Ok(false) };
-        let (file, present) = (self.file.with_texts(&texts)?, self.file.texts().clone());
-        let (from, to) = lists(self);
-        from.pop();
-        to.push(present);
-        self.drag = None;
-        Ok(self.adopt(file, false))
-    }
-
+    /// Says whether any text has changed.
     fn adopt(&mut self, file: SceneFile, is_step: bool) -> bool {
         let before = std::mem::replace(&mut self.file, file);
-        (self.is_ahead, self.gesture, self.face) =
-            (true, self.gesture.take().filter(|_| !is_step && self.redo.is_empty()), OnceLock::new());
+        (self.is_ahead, self.gesture, self.face) = (true, self.gesture.take().filter(|_| !is_step), OnceLock::new());
         let has_changed = before.texts() != self.file.texts();
         if has_changed && is_step {
             let bytes: usize = before.texts().values().map(|text| text.len()).sum();
@@ -182,6 +215,8 @@ impl Editor {
             self.undo.push(before.texts().clone());
             self.redo.clear();
         }
+        // Freeing a large reading takes longer than a frame.
+        rayon::spawn(move || drop(before));
         has_changed
     }
 
@@ -192,11 +227,15 @@ impl Editor {
 
     /// Takes in what the disk and the pointer have done meanwhile. Says whether there is something to [carry
     /// over](Self::carry_over).
-    pub fn update(&mut self, events: &mut Vec<Event>) -> bool {
-        while let Some(report) = self.clerk.report() {
+    pub fn update(&mut self, scene: &mut Scene, events: &mut Vec<Event>) -> bool {
+        // Orders name things by their place in the file, so it is not replaced under them.
+        while let Some(report) = self.queue.is_empty().then(|| self.clerk.report()).flatten() {
             self.hear(report, events);
         }
-        self.follow_pointer(events);
+        self.work(MOMENT, events);
+        if !self.is_ahead {
+            self.show_preview(scene);
+        }
         self.is_ahead
     }
 
@@ -252,12 +291,18 @@ impl Editor {
     /// Changes in the running scene what has changed in the file.
     pub fn carry_over(&mut self, scene: &mut Scene) -> Fittings {
         (self.is_ahead, self.face) = (false, OnceLock::new());
+        self.end_preview(scene);
         self.mirror.follow(self.file.scene(), scene);
+        self.show_preview(scene);
         Fittings::of(self.file.marks(), scene, |id| self.mirror.running(id))
     }
 
-    /// Waits for a save that is under way, and sets aside what is still unsaved.
+    /// Waits for the orders and the save that are under way, and sets aside what is still unsaved.
     pub fn close(mut self, events: &mut Vec<Event>) {
+        if let Some((order, reading)) = self.queue.finish(Duration::MAX) {
+            self.conclude(&order, reading, events);
+        }
+        self.work(Duration::MAX, events);
         for report in self.clerk.finish().filter(|report| !matches!(report, Report::Read(_))) {
             self.hear(report, events);
         }

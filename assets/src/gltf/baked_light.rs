@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{BakedLight, Lightmap, Scene, write_atomically};
 use daylight::Daylight;
+pub(super) use daylight::StoredSky;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -99,6 +100,7 @@ fn write(patch: &mut Patch, scene: &Scene, light: &BakedLight) -> Result<()> {
     // Light can be baked again, so an older or damaged bake is simply replaced.
     let old = extension_of(&patch.source).ok().flatten();
     old.iter().flat_map(|old| old.light.blobs().chain(old.daylight.blob())).for_each(|view| patch.discard_view(view));
+    super::look::remove_sky(patch);
 
     let places = scene.still_shapes().filter_map(|placed| Some((scene.origin(placed.id)?, light.place_of(&placed)?)));
     let places: Vec<_> = places.collect();

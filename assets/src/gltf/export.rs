@@ -3,12 +3,13 @@
 use super::{
     LoadError, LoadOptions,
     error::{Result, invalid},
+    look,
     materials::{CLEARCOAT, PBR, SHEEN, SPECULAR, TEXTURES, TRANSMISSION, VOLUME},
     patch::Patch,
     schema::{LIGHTS, TEXTURE_TRANSFORM, WEBP},
 };
 use crate::{
-    Alpha, Camera, ImageId, Lamp, Light, LightKind, Mapping, Material, Mesh, ObjectId, Projection, Scene, Slot,
+    Alpha, Camera, ImageId, Lamp, Light, LightKind, Mapping, Material, Mesh, ObjectId, Projection, Scene, Sky, Slot,
     Texture, Wrap,
 };
 use glam::{Affine2, Affine3A, Mat4, Vec3};
@@ -34,17 +35,16 @@ pub enum ExportError {
 }
 
 impl Scene {
-    /// Writes the visible shapes, in their present pose, with the lights and cameras, as a `.glb`.
+    /// Writes the visible shapes, in their present pose, with the lights, cameras, sky and grading, as a `.glb`.
     ///
-    /// Returns the scene that the file loads as, with this one's sun, sky and paint, so that
+    /// Returns the scene that the file loads as, with this one's sun and paint, so that
     /// [`Self::save_baked`] and [`Self::save_painted`] can add to the file. glTF has no custom shaders and no
     /// rectangular lights: the first are left out, and the second become glowing sheets.
     pub fn export(&self, path: &Path) -> Result<Scene, ExportError> {
         let (patch, shapes) = write(self).map_err(|fault| fault.in_file(path))?;
         patch.save(path).map_err(|cause| ExportError::Write(path.into(), cause))?;
         let mut copy = Self::load_with(path, &LoadOptions::default())?;
-        let (sun, sky) = self.daylight();
-        copy.set_daylight(sun, sky.cloned());
+        self.daylight().0.into_iter().for_each(|sun| copy.set_sun(sun));
         for (id, origin) in copy.origins.clone() {
             copy.set_paint(id, shapes.get(origin.node).and_then(|&original| self.paint(original)).cloned());
         }
@@ -84,6 +84,10 @@ fn write(scene: &Scene) -> Result<(Patch, Vec<ObjectId>)> {
     });
     sun.iter().chain(&lighting.lamps).try_for_each(|lamp| writer.lamp(lamp))?;
     scene.cameras().try_for_each(|camera| writer.camera(camera))?;
+    // A file with lights and no sky is read as under a black one, and a file with neither gets daylight.
+    let is_implied = if writer.lights.is_empty() { !has_own_sun } else { lighting.sky == Sky::Uniform(Vec3::ZERO) };
+    let sky = scene.daylight().1.or(Some(&lighting.sky).filter(|_| !is_implied));
+    look::write(&mut writer.patch, sky, scene.grading())?;
     if !writer.lights.is_empty() {
         writer.patch.set_extension(LIGHTS, json!({"lights": writer.lights}));
     }

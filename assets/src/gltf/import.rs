@@ -67,6 +67,7 @@ fn add_all(file: &File, scene: &mut Scene, root: Option<ObjectId>, parts: &mut P
 /// Reads what moodroom itself wrote. That describes a whole scene, so it is left out of a file that joins another.
 fn read_own_extensions(file: &File, scene: &mut Scene, imported: &Imported) -> Result<()> {
     super::paint::read(file, scene, imported)?;
+    super::look::read(file, scene)?;
     super::baked_light::read(file, scene, imported)
 }
 

@@ -1,7 +1,7 @@
 //! What lights a scene.
 
 use super::hierarchy::unscaled;
-use crate::{Change, Content, Lamp, LightKind, Lighting, ObjectId, Scene, Sky, Sun, luminance};
+use crate::{Change, Content, Grading, Lamp, LightKind, Lighting, ObjectId, Scene, Sky, Sun, luminance};
 use glam::Vec3;
 
 /// Lux. Dim for a sun, so that emissive colours of about 1, which is what most files have, still show beside it.
@@ -30,6 +30,16 @@ impl Scene {
     pub fn set_daylight(&mut self, sun: Option<Sun>, sky: Option<Sky>) {
         (self.sun, self.sky) = (sun, sky);
         self.log.push(Change::Lighting);
+    }
+
+    /// How its picture should be graded.
+    pub fn grading(&self) -> &Grading {
+        &self.grading
+    }
+
+    /// Sets that. It is not logged as a change, since it is for whoever makes a view's settings to read.
+    pub fn set_grading(&mut self, grading: Grading) {
+        self.grading = grading;
     }
 
     /// Every object that is a light, hidden ones too.

@@ -1,4 +1,4 @@
-//! The sun and the sky.
+//! The sun, the sky and the grading.
 
 use super::{
     error::Result,
@@ -8,9 +8,10 @@ use super::{
     noise::{Noise, ramp, rng_for},
     value::{LARGEST, Ranges, Value},
 };
-use crate::{Scene, Sky, SkyMap, Sun, luminance};
+use crate::{Grading, Scene, Sky, SkyMap, Sun, luminance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
+use serde_json::json;
 
 const PANORAMA: [u32; 2] = [768, 384];
 const RANGES: Ranges = &[(&["lux", "nits", "scale", "zenith", "horizon", "clouds", "aureole", "land"], 0.0, LARGEST)];
@@ -44,7 +45,7 @@ struct Painted {
     land: Vec3,
 }
 
-/// Gives a scene the sun and the sky that its file asks for.
+/// Gives a scene the sun, the sky and the grading that its file asks for.
 pub fn set(scene: &mut Scene, root: &Value, library: &Library, files: &mut Files, memo: &Memo) -> Result<()> {
     if let Some(written) = root.get("sun") {
         let usual = scene.lighting().sun.or_else(|| Scene::new().lighting().sun).unwrap_or(Sun::new(Vec3::Y, 1.0));
@@ -54,7 +55,18 @@ pub fn set(scene: &mut Scene, root: &Value, library: &Library, files: &mut Files
         let toward_sun = scene.daylight().0.map_or(Vec3::Y, |sun| sun.toward);
         scene.set_sky(sky(written, toward_sun, files, memo)?);
     }
+    if let Some(written) = root.get("grade") {
+        scene.set_grading(grading(written, scene.grading())?);
+    }
     Ok(())
+}
+
+/// What is left out is as a base model has it.
+fn grading(written: &Value, usual: &Grading) -> Result<Grading> {
+    written.check(Grading::RANGES)?;
+    let (own, mut merged) = (json!(written.read::<Grading>()?), json!(usual));
+    written.fields().iter().for_each(|field| merged[&*field.key] = own[&*field.key].clone());
+    serde_json::from_value(merged).map_err(|cause| written.at.fault(cause))
 }
 
 fn sun(written: &Value, usual: Sun, library: &Library) -> Result<Sun> {

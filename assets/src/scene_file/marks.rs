@@ -9,18 +9,9 @@ use crate::{Camera, ObjectId};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-const RANGES: Ranges = &[
-    (&["fov"], 1.0, 179.0),
-    (&["temperature"], 1667.0, 25000.0),
-    (&["tint"], -50.0, 50.0),
-    (&["exposure"], -20.0, 20.0),
-    (&["saturation", "gain"], 0.0, 10.0),
-    (&["gamma"], 0.1, 10.0),
-    (&["lift"], -1.0, 1.0),
-    (&["vignette"], 0.0, 1.0),
-];
+const RANGES: Ranges = &[(&["fov"], 1.0, 179.0)];
 
-/// Where a visit starts, what can be used, where one cannot walk, and how the picture is graded.
+/// Where a visit starts, what can be used, and where one cannot walk.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marks {
     /// The visitor's eyes on arrival.
@@ -31,8 +22,6 @@ pub struct Marks {
     pub unwalkable: Vec<Unwalkable>,
     /// Grass, water and what sways, each with the name of its material.
     pub covers: Vec<(String, Cover)>,
-    /// The picture's colour.
-    pub grading: Grading,
     /// One probe of a [`ProbeGrid`](crate::ProbeGrid), to stand in until there is a bake.
     pub rough_light: Option<[Vec3; 4]>,
 }
@@ -75,45 +64,11 @@ pub struct Unwalkable {
     pub heights: [f32; 2],
 }
 
-/// Colour adjustments, as the renderer's `Grade` has them. The default changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct Grading {
-    /// Stops added to the automatic exposure.
-    pub exposure: f32,
-    /// The light that should look white, in kelvin. Higher warms the picture.
-    pub temperature: f32,
-    /// Higher turns the picture toward magenta.
-    pub tint: f32,
-    /// ASC CDL's offset.
-    pub lift: Vec3,
-    /// One over ASC CDL's power.
-    pub gamma: Vec3,
-    /// ASC CDL's slope.
-    pub gain: Vec3,
-    /// 0 is grey.
-    pub saturation: f32,
-    /// The share of light that the corners lose.
-    pub vignette: f32,
-}
-
-impl Default for Grading {
-    fn default() -> Self {
-        let (lift, gamma, gain) = (Vec3::ZERO, Vec3::ONE, Vec3::ONE);
-        Self { exposure: 0.0, temperature: 6504.0, tint: 0.0, lift, gamma, gain, saturation: 1.0, vignette: 0.0 }
-    }
-}
-
 impl Marks {
     /// Those that are no part of an object.
     pub(super) fn read(root: &Value) -> Result<Self> {
         Ok(Self {
             start: root.get("start").map(viewpoint).transpose()?.map(|(_, camera)| camera),
-            grading: root
-                .get("grade")
-                .map(|it| it.check(RANGES).and_then(|()| it.read()))
-                .transpose()?
-                .unwrap_or_default(),
             rough_light: root.get("rough_light").map(Value::read).transpose()?,
             ..Self::default()
         })

@@ -1,7 +1,9 @@
 //! Keeps a running scene like its file, by changing only what the file changes.
 
 use super::memo::digest;
-use crate::{Content, Image, ImageId, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Scene, Skin, Sky, Sun};
+use crate::{
+    Content, Grading, Image, ImageId, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Scene, Skin, Sky, Sun,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ pub struct Mirror {
     meshes: FxHashMap<usize, (MeshId, Arc<Mesh>)>,
     images: FxHashMap<usize, (ImageId, Arc<Image>)>,
     daylight: (Option<Sun>, Option<Sky>),
+    grading: Grading,
     running_objects: FxHashMap<ObjectId, ObjectId>,
     running_materials: FxHashMap<MaterialId, MaterialId>,
 }
@@ -25,7 +28,7 @@ impl Mirror {
     /// For a running scene that began as a clone of `scene`.
     pub fn new(scene: &Scene) -> Self {
         let (sun, sky) = scene.daylight();
-        let mut mirror = Self { daylight: (sun, sky.cloned()), ..Self::default() };
+        let mut mirror = Self { daylight: (sun, sky.cloned()), grading: *scene.grading(), ..Self::default() };
         for (key, id, material) in keyed_materials(scene) {
             let material = material.clone().with_images(|id| {
                 mirror.images.extend(scene.image(id).map(|image| (address(image), (id, image.clone()))));
@@ -69,6 +72,10 @@ impl Mirror {
         if self.daylight != old.daylight {
             let sky = if sky == old.daylight.1.as_ref() { running_sky } else { sky };
             running.set_daylight(if sun == old.daylight.0 { running_sun } else { sun }, sky.cloned());
+        }
+        self.grading = *version.grading();
+        if self.grading != old.grading {
+            running.set_grading(self.grading);
         }
 
         old.objects.into_values().for_each(|(id, _)| running.remove(id));

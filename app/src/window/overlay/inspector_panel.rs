@@ -55,12 +55,13 @@ fn head(ui: &mut Ui, face: &Inspector, orders: &mut Vec<Inspect>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let save = match face.is_saved {
+            let is_saved = face.is_saved && !face.is_busy;
+            let save = match is_saved {
                 true => Button::new("Saved"),
                 false => Button::new(RichText::new("Save").color(PAPER)).fill(ACCENT),
             };
             for (button, can, key, order) in [
-                (save.min_size(vec2(54.0, 0.0)), !face.is_saved, "Ctrl+S", Inspect::Save),
+                (save.min_size(vec2(54.0, 0.0)), !is_saved, "Ctrl+S", Inspect::Save),
                 (Button::new("Redo"), face.can_redo, "Ctrl+Shift+Z", Inspect::Redo),
                 (Button::new("Undo"), face.can_undo, "Ctrl+Z", Inspect::Undo),
             ] {

@@ -32,7 +32,7 @@ pub struct Clerk {
 impl Clerk {
     pub fn start(file: SceneFile, stamps: Stamps) -> Self {
         let ((saves, orders), (reporter, reports)) = (mpsc::channel(), mpsc::channel());
-        let desk = Desk { file, stamps, is_broken: false, reporter };
+        let desk = Desk { file, stamps, is_broken: false, saved: None, reporter };
         std::thread::spawn(move || desk.work(&orders));
         Self { saves: Some(saves), reports: Some(reports) }
     }
@@ -59,6 +59,8 @@ struct Desk {
     file: SceneFile,
     stamps: Stamps,
     is_broken: bool,
+    /// What it last wrote, if the files have not changed since. The editor may not have heard of that yet.
+    saved: Option<Texts>,
     reporter: Sender<Report>,
 }
 
@@ -73,7 +75,7 @@ impl Desk {
                     let now = Some(self.stamps.now()).filter(|now| *now != self.stamps);
                     if now.is_some() && now == changed {
                         let reading = self.read();
-                        _ = self.reporter.send(Report::Read(reading));
+                        self.tell(reading);
                     }
                     changed = now;
                 }
@@ -90,18 +92,23 @@ impl Desk {
 
     fn save(&mut self, file: SceneFile, stored: &Texts) {
         let (texts, was_at_rest) = (file.texts().clone(), !self.is_broken && self.stamps.now() == self.stamps);
-        let saved = file.source().save(&texts, stored);
+        let saved = file.source().save(&texts, self.saved.as_ref().unwrap_or(stored));
         _ = self.reporter.send(match &saved {
             Ok(copies) => Report::Saved(texts.clone(), copies.clone()),
             Err(cause) => Report::NotSaved(cause.to_string()),
         });
         if let Ok(copies) = saved {
-            self.file = file;
+            (self.file, self.saved) = (file, Some(texts.clone()));
             let reading = self.read();
             // Its own writing is no news.
             if !(was_at_rest && copies.is_empty() && reading.as_ref().is_ok_and(|read| *read.texts() == texts)) {
-                _ = self.reporter.send(Report::Read(reading));
+                self.tell(reading);
             }
         }
+    }
+
+    fn tell(&mut self, reading: Result<SceneFile, SceneError>) {
+        self.saved = None;
+        _ = self.reporter.send(Report::Read(reading));
     }
 }

@@ -1,6 +1,6 @@
 //! Picking things in the view, and dragging them over the floor or along an arrow.
 
-use super::{Editor, Selection};
+use super::{Editor, Inspect, Selection};
 use crate::{Action, Event};
 use glam::{Affine3A, Vec3};
 use moodroom_assets::{
@@ -19,8 +19,6 @@ const STEP: f32 = 0.01;
 
 pub struct Drag {
     first: Ray,
-    /// Where the pointer has gone, if the thing has not followed yet.
-    latest: Option<Ray>,
     has_moved: bool,
     /// The pointer is followed on the plane through `grip` that has this normal, along these world axes.
     grip: Vec3,
@@ -38,7 +36,7 @@ impl Drag {
             None => (Vec3::Y, Vec3::ONE - Vec3::Y),
         };
         let (at, holder_from_world) = (selection.entry.at, selection.world_from_holder.inverse());
-        Self { first, latest: None, has_moved: false, grip, normal, axes, at, holder_from_world }
+        Self { first, has_moved: false, grip, normal, axes, at, holder_from_world }
     }
 
     fn place(&self, pointer: Ray) -> Option<Vec3> {
@@ -80,17 +78,20 @@ impl Editor {
     ) {
         match (action, &mut self.drag) {
             (&Action::Press(ray), _) => {
-                self.gesture = None;
+                self.queue.push(Inspect::Settle);
                 self.drag = self.grip_arrow(ray, scene).or_else(|| self.pick(ray, scene, picker, carried, events));
             }
             (&Action::Drag(ray), Some(drag))
                 if drag.has_moved || ray.direction.distance(drag.first.direction) > CLICK =>
             {
-                (drag.latest, drag.has_moved) = (Some(ray), true);
+                drag.has_moved = true;
+                if let Some((address, at)) = self.selection.clone().zip(drag.place(ray)) {
+                    let at = Setting::Numbers(at.to_array().into());
+                    self.act(&Inspect::Edit(Edit::Set(Subject::Entry(address), "at".into(), at)), events);
+                }
             }
             (Action::Lift, Some(_)) => {
-                self.follow_pointer(events);
-                events.extend(self.gesture.take().map(|_| Event::Edited));
+                self.queue.push(Inspect::Settle);
                 self.drag = None;
             }
             _ => {}
@@ -140,15 +141,6 @@ impl Editor {
             _ if is_lamp => Some(address.clone()),
             Some(index) => Some(Address::object(index)),
             None => self.file.address_of(scene.object(hit)?.parent.filter(has_siblings).unwrap_or(hit)).cloned(),
-        }
-    }
-
-    /// Moves the thing once, however often the pointer has moved since the last update.
-    pub(super) fn follow_pointer(&mut self, events: &mut Vec<Event>) {
-        let at = self.drag.as_mut().and_then(|drag| drag.latest.take().and_then(|ray| drag.place(ray)));
-        if let Some((address, at)) = self.selection.clone().zip(at) {
-            let edit = Edit::Set(Subject::Entry(address), "at".into(), Setting::Numbers(at.to_array().into()));
-            events.extend(self.edit(&edit).err().map(Event::notice));
         }
     }
 }

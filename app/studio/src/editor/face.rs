@@ -4,8 +4,8 @@ use super::Editor;
 use crate::place::parts_of;
 use glam::{Affine3A, Vec3};
 use moodroom_assets::{
-    Aabb, Material, MaterialId, Scene, Sun,
-    scene_file::{Address, Entry, Grading, Override},
+    Aabb, Grading, Material, MaterialId, Scene, Sun,
+    scene_file::{Address, Entry, Override},
 };
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub struct Inspector {
     pub title: String,
     /// Whether its files say what it shows.
     pub is_saved: bool,
+    /// Whether orders are still being carried out.
+    pub is_busy: bool,
     /// Whether there is a step to undo.
     pub can_undo: bool,
     /// Whether there is one to redo.
@@ -85,6 +87,7 @@ impl Editor {
         let face = || Inspector {
             title: source.model().unwrap_or(source.path()).file_name().unwrap_or_default().to_string_lossy().into(),
             is_saved: self.unsaved().is_empty(),
+            is_busy: !self.queue.is_empty(),
             can_undo: !self.undo.is_empty(),
             can_redo: !self.redo.is_empty(),
             has_original: source.originals().iter().any(|(path, text)| file.texts().get(path) != Some(text)),
@@ -94,14 +97,14 @@ impl Editor {
             selection: self.selection.as_ref().and_then(|address| self.describe(address, scene)),
             lamps: lamps.take(MOST_LAMPS).collect(),
             sun: scene.daylight().0.or(scene.lighting().sun),
-            grading: file.marks().grading,
+            grading: *scene.grading(),
             materials: file.materials().filter_map(material).collect(),
         };
         self.face.get_or_init(|| face().into()).clone()
     }
 
     pub(super) fn describe(&self, address: &Address, scene: &Scene) -> Option<Selection> {
-        let entry = self.file.entry(address)?;
+        let mut entry = self.file.entry(address)?;
         let (written, object) = (self.file.scene(), entry.object?);
         // The studio may have moved or scaled the whole scene to suit the visitor.
         let root = std::iter::successors(Some(object), |&id| written.object(id)?.parent).last()?;
@@ -117,9 +120,16 @@ impl Editor {
         materials.sort();
         materials.dedup();
 
-        let (world_from_object, world_from_holder) =
+        let (mut world_from_object, world_from_holder) =
             (world_from_file * file_from_object, world_from_file * entry.world_from_holder);
-        let middle = bounds.filter(|_| self.file.address_of(object) == Some(address)).map(|bounds| bounds.centre());
+        let is_whole = self.file.address_of(object) == Some(address);
+        if let Some((_, at)) = self.queue.destination().filter(|&(moved, _)| moved == address) {
+            let shift = world_from_holder.transform_vector3(at - std::mem::replace(&mut entry.at, at));
+            if is_whole {
+                world_from_object = Affine3A::from_translation(shift) * world_from_object;
+            }
+        }
+        let middle = bounds.filter(|_| is_whole).map(|bounds| bounds.centre());
         Some(Selection {
             address: address.clone(),
             holder: entry.holder.as_ref().and_then(|holder| self.file.entry(holder)).map(|holder| holder.name),

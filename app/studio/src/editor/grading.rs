@@ -1,10 +1,10 @@
 //! A scene's own grading, under the mood's.
 
 use glam::{FloatExt, Vec3};
-use moodroom_assets::scene_file::Grading;
+use moodroom_assets::Grading;
 use moodroom_renderer::{Exposure, Grade, Settings};
 
-/// The same settings with a `share`, from 0 to 1, of a scene file's grading added.
+/// The same settings with a `share`, from 0 to 1, of a scene's grading added.
 pub fn graded(mut settings: Settings, grading: &Grading, share: f32) -> Settings {
     let grade = &mut settings.grade;
     grade.temperature *= 1f32.lerp(grading.temperature / Grade::default().temperature, share);

@@ -72,10 +72,10 @@ fn rate(scene: &Scene, body: &Body, floor: Hit, bounds: Aabb) -> Option<(f32, Ca
     let backs = share(hits.iter().flatten().count()) - fronts;
     let is_low = feet.y - bounds.min.y < bounds.size().xz().min_element() / 4.0;
     let is_furnished = low.iter().flatten().any(|hit| hit.front);
-    let is_inside = is_furnished
-        && floor.normal.y > LEVEL
-        && share(level.iter().flatten().filter(|hit| shows(scene, hit)).count())
-            > if is_low { SURROUNDED } else { SHUT_IN };
+    let walled = |hits: &[Option<Hit>]| share(hits.iter().flatten().filter(|hit| shows(scene, hit)).count());
+    // What a shelf holds may hide its open side from the eyes, so there the knees look too.
+    let is_walled = if is_low { walled(&level) > SURROUNDED } else { walled(&level).min(walled(&low)) > SHUT_IN };
+    let is_inside = is_furnished && floor.normal.y > LEVEL && is_walled;
     // On a ledge or a top, one would be standing on an exhibit.
     let has_floor = |&turn: &usize| body.floor_near(feet + direction(turn) * SMALLEST_PLACE / 2.0).is_some();
     let floors = share((0..DIRECTIONS).step_by(4).filter(has_floor).count() * 4);

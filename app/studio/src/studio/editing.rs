@@ -27,7 +27,7 @@ impl Site {
     /// Carries edits and saved files over to the running scene.
     pub fn follow_file(&mut self, events: &mut Vec<Event>) {
         let Some(editor) = self.editor.as_mut() else { return };
-        if !editor.update(events) {
+        if !editor.update(&mut self.scene, events) {
             return;
         }
         // A brush in the hand is not where the file has it.

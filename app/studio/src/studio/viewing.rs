@@ -35,7 +35,7 @@ impl Studio {
         let settings =
             Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() };
         // Paint must keep its colour while it is laid on.
-        self.site.editor.as_ref().map_or(settings, |editor| graded(settings, editor.grading(), 1.0 - glide))
+        graded(settings, self.site.scene.grading(), 1.0 - glide)
     }
 }
 

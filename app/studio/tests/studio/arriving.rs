@@ -112,6 +112,19 @@ fn a_scene_is_entered_on_its_ground_floor_and_a_small_thing_is_looked_at() {
 }
 
 #[test]
+fn a_tall_display_case_is_seen_from_outside_though_its_exhibits_fill_its_openings() {
+    let mut case = Scene::new();
+    block(&mut case, [12.0, 4.0, 4.0], [0.0, 2.0, 0.0]);
+    block(&mut case, [12.0, 6.0, 0.1], [0.0, 7.0, -1.95]);
+    for x in [-6.0, -3.0, 0.0, 3.0, 6.0] {
+        block(&mut case, [0.1, 5.0, 4.0], [x, 6.5, 0.0]);
+        block(&mut case, [2.0, 1.0, 1.0], [x.min(3.0) + 1.5, 5.6, 0.0]);
+    }
+    let eye = open(case).camera().eye();
+    assert!(eye.z > 4.0, "{eye}");
+}
+
+#[test]
 fn a_visitor_arrives_facing_down_a_hall_and_not_at_a_slit_in_its_wall() {
     let mut hall = Scene::new();
     block(&mut hall, [3.0, 0.2, 12.0], [0.0, -0.1, 0.0]);

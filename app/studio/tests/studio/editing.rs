@@ -1,13 +1,13 @@
 //! The inspector, and scenes that follow their files.
 
-use super::{act, has_notice, options, wait_for, walk};
+use super::{has_notice, options, wait_for, walk};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{
     LoadOptions, Ray,
     scene_file::{Address, Edit, Setting, Subject},
 };
 use moodroom_studio::{Action, Event, Home, Inspect, Inspector, Panel, Place, Studio};
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 use tempfile::TempDir;
 
 const YARD: &str = "version = 1
@@ -52,6 +52,16 @@ impl Yard {
     fn open(&self) -> Studio {
         self.visit(Some("yard.toml")).0
     }
+}
+
+/// Also waits until the inspector has done what it was told.
+fn act(studio: &mut Studio, actions: impl IntoIterator<Item = Action>) -> Vec<Event> {
+    let mut events = super::act(studio, actions);
+    while studio.interface().inspector.is_some_and(|face| face.is_busy) {
+        std::thread::sleep(Duration::from_millis(1));
+        events.extend(super::act(studio, []));
+    }
+    events
 }
 
 fn inspect(studio: &mut Studio, order: Inspect) -> Vec<Event> {
@@ -111,6 +121,33 @@ fn a_drag_over_the_floor_or_along_an_arrow_is_one_step_to_undo() {
 }
 
 #[test]
+fn in_a_large_scene_a_thing_keeps_up_with_the_pointer_and_orders_keep_their_turn() {
+    let (yard, far) = (Yard::new(), "{ prefab = 'crate', at = [0, 0, 900], hidden = true },\n".repeat(4000));
+    let text = YARD.replace("'canvas' },\n", &format!("'canvas' }},\n{far}"));
+    yard.save("yard.toml", &text);
+    let mut studio = yard.open();
+    let (eye, lid) = (studio.camera().eye(), Vec3::new(0.3, 0.5, -1.2));
+    let ray = |x: f32| Ray { origin: eye, direction: (lid + Vec3::X * x - eye).normalize() };
+    super::act(&mut studio, [Action::Press(ray(0.0))]);
+    let pivot = face(&studio).selection.as_ref().unwrap().pivot;
+    for x in [0.5, 1.0, 1.5, 2.0] {
+        super::act(&mut studio, [Action::Drag(ray(x))]);
+        assert!(place_of(&studio, "crate").abs_diff_eq(Vec3::new(x, 0.0, -1.0), 1e-5));
+        assert!(face(&studio).selection.as_ref().unwrap().pivot.abs_diff_eq(pivot + Vec3::X * x, 1e-5));
+    }
+    act(&mut studio, [Action::Lift, Action::Undo]);
+    assert!(place_of(&studio, "crate").x == 0.0 && !face(&studio).can_undo);
+
+    let refused = Edit::Set(Subject::Entry(Address::object(1)), "at".into(), Setting::Numbers(vec![1e12; 3]));
+    assert!(has_notice(&inspect(&mut studio, Inspect::Edit(refused)), "finite"));
+    assert_eq!(place_of(&studio, "crate"), Vec3::NEG_Z);
+
+    super::act(&mut studio, [Action::Redo, Action::Inspect(Inspect::Save)]);
+    drop(studio);
+    assert!(fs::read_to_string(yard.path("yard.toml")).unwrap() == text.replace("[0, 0, -1]", "[2, 0, -1]"));
+}
+
+#[test]
 fn a_saved_file_keeps_the_paint_and_the_visitor_and_a_broken_one_keeps_everything() {
     let yard = Yard::new();
     let mut studio = yard.open();
@@ -155,6 +192,18 @@ fn unsaved_edits_outlast_a_change_to_another_file_and_are_set_aside_by_one_to_th
     assert_eq!(face(&studio).selection.as_ref().unwrap().entry.name, "crate");
     inspect(&mut studio, Inspect::Restore);
     assert!(place_of(&studio, "crate").x == 3.0 && !face(&studio).has_aside && !face(&studio).is_saved);
+}
+
+#[test]
+fn of_saves_in_quick_succession_the_last_counts_and_none_is_taken_for_another_programs() {
+    let yard = Yard::new();
+    let mut studio = yard.open();
+    let grey = |to| Inspect::Edit(Edit::Set(Subject::Grade, "saturation".into(), Setting::Number(to)));
+    let orders = [grey(0.5), Inspect::Save, grey(0.0), Inspect::Save, Inspect::Undo, Inspect::Save];
+    super::act(&mut studio, orders.map(Action::Inspect));
+    drop(studio);
+    assert_eq!(fs::read_to_string(yard.path("yard.toml")).unwrap(), YARD);
+    assert!(!yard.path("yard.toml.1.bak").exists());
 }
 
 #[test]

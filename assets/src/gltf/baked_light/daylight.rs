@@ -47,7 +47,7 @@ enum Mode {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum StoredSky {
+pub(in crate::gltf) enum StoredSky {
     Uniform { radiance: Vec3 },
     Map { exr: usize, scale: f32 },
 }
@@ -55,15 +55,7 @@ enum StoredSky {
 impl Daylight {
     pub fn of(scene: &Scene, patch: &mut Patch) -> Result<Self> {
         let (sun, sky) = scene.daylight();
-        let sky = match sky {
-            None => None,
-            Some(&Sky::Uniform(radiance)) => Some(StoredSky::Uniform { radiance }),
-            Some(Sky::Map(map, scale)) => {
-                let mut exr = Cursor::new(Vec::new());
-                write_exr(&mut exr, map.size(), map.texels()).map_err(invalid)?;
-                Some(StoredSky::Map { exr: patch.add_view(exr.into_inner()), scale: *scale })
-            }
-        };
+        let sky = sky.map(|sky| StoredSky::of(sky, patch)).transpose()?;
         let sun = sun.map(|Sun { toward, illuminance, casts_shadow, mode }| StoredSun {
             toward,
             illuminance,
@@ -75,11 +67,10 @@ impl Daylight {
     }
 
     pub fn blob(&self) -> Option<usize> {
-        if let Some(StoredSky::Map { exr, .. }) = self.sky { Some(exr) } else { None }
+        self.sky.as_ref()?.blob()
     }
 
     pub fn restore(&self, file: &File, scene: &mut Scene) -> Result<()> {
-        let is_light = |amount: Vec3| amount.is_finite() && amount.min_element() >= 0.0;
         if self.lights_removed {
             scene.edit_each(Vec::from_iter(scene.lights().map(|id| (id, ()))), |light, ()| {
                 light.content = Content::Group
@@ -89,17 +80,41 @@ impl Daylight {
             require!(toward.is_normalized() && is_light(illuminance), "the sun that it was baked under is damaged");
             scene.set_sun(Sun { toward, illuminance, casts_shadow, mode });
         }
-        let (sky, amount) = match self.sky {
-            None => return Ok(()),
-            Some(StoredSky::Uniform { radiance }) => (Sky::Uniform(radiance), radiance),
-            Some(StoredSky::Map { exr, scale }) => {
-                (Sky::Map(Arc::new(read_exr(file, exr)?), scale), Vec3::splat(scale))
-            }
-        };
-        require!(is_light(amount), "the sky that it was baked under is damaged");
-        scene.set_sky(sky);
+        if let Some(sky) = &self.sky {
+            scene.set_sky(sky.restore(file)?);
+        }
         Ok(())
     }
+}
+
+impl StoredSky {
+    pub fn of(sky: &Sky, patch: &mut Patch) -> Result<Self> {
+        Ok(match *sky {
+            Sky::Uniform(radiance) => Self::Uniform { radiance },
+            Sky::Map(ref map, scale) => {
+                let mut exr = Cursor::new(Vec::new());
+                write_exr(&mut exr, map.size(), map.texels()).map_err(invalid)?;
+                Self::Map { exr: patch.add_view(exr.into_inner()), scale }
+            }
+        })
+    }
+
+    pub fn blob(&self) -> Option<usize> {
+        if let Self::Map { exr, .. } = *self { Some(exr) } else { None }
+    }
+
+    pub fn restore(&self, file: &File) -> Result<Sky> {
+        let (sky, amount) = match *self {
+            Self::Uniform { radiance } => (Sky::Uniform(radiance), radiance),
+            Self::Map { exr, scale } => (Sky::Map(Arc::new(read_exr(file, exr)?), scale), Vec3::splat(scale)),
+        };
+        require!(is_light(amount), "its sky is damaged");
+        Ok(sky)
+    }
+}
+
+fn is_light(amount: Vec3) -> bool {
+    amount.is_finite() && amount.min_element() >= 0.0
 }
 
 /// With no loss, so that a sky keeps its fingerprint.

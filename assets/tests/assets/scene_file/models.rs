@@ -96,3 +96,42 @@ fn an_exported_scene_has_the_same_shapes_materials_and_light() {
     assert_near!(found.lamps[0].direction(), Vec3::NEG_Y);
     assert_near!(copy.cameras().next().unwrap().eye(), Vec3::new(1.0, 2.0, 3.0));
 }
+
+#[test]
+fn an_export_is_lit_and_graded_as_its_scene_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let [model, baked] = ["model.glb", "baked.glb"].map(|name| folder.path().join(name));
+    for light in [
+        "]",
+        "]\nsky.nits = [1, 2, 3]\ngrade = { saturation = 0.5, gamma = [0.1, 1, 10] }",
+        "]\nsun.lux = 500",
+        "]\nsun.lux = 500\nsky = { zenith = [1, 2, 3], horizon = [3, 3, 3], land = [0, 1, 0] }",
+        "{ light = 'point', intensity = 1 }]",
+        "{ light = 'point', intensity = 1, hidden = true }]",
+        "{ light = 'rectangle', intensity = 1 }]",
+    ] {
+        let file = scene(&format!("objects = [{{ box = [1, 1, 1] }}, {light}")).unwrap();
+        let look = |it: &Scene| (it.lighting().sky, it.lighting().sun.is_some(), *it.grading());
+        let copy = file.scene().export(&model).unwrap();
+        copy.save_baked(&Default::default(), &model, &LoadOptions::default(), &baked).unwrap();
+        for path in [&model, &baked] {
+            assert!(look(&Scene::load(path).unwrap()) == look(file.scene()), "{light} in {}", path.display());
+        }
+        let [before, after] = [&model, &baked].map(|path| fs::metadata(path).unwrap().len());
+        assert!(after < before + 5000, "the sky is stored twice");
+    }
+}
+
+#[test]
+fn a_scene_file_changes_single_fields_of_its_base_models_grading() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model.glb");
+    scene("grade = { saturation = 0.5, tint = 3 }").unwrap().scene().export(&model).unwrap();
+    let file = SceneSource::around(&model, folder.path(), &LoadOptions::default()).open(&Texts::new()).unwrap();
+    let file = file.edited(&[Edit::Set(Subject::Grade, "tint".into(), Setting::Number(0.0))]).unwrap();
+    assert_eq!((file.scene().grading().saturation, file.scene().grading().tint), (0.5, 0.0));
+
+    let mut damaged = Scene::new();
+    damaged.set_grading(moodroom_assets::Grading { gamma: Vec3::ZERO, ..Default::default() });
+    assert!(damaged.export(&model).unwrap_err().to_string().contains("gamma is not from 0.1 to 10"));
+}
