@@ -1,6 +1,6 @@
 use crate::{
     BakeError, Progress, Quality,
-    quality::{Budget, SKETCH},
+    quality::{Budget, COARSE, SKETCH},
     stage::Plan,
     work::Work,
 };
@@ -47,10 +47,20 @@ impl Baker {
         Self { scene, budget, progress, earlier: None, state: State::New, statistics }
     }
 
+    /// A bake with fewer texels than a draft, for a [`Mix`](crate::Mix).
+    pub fn coarse(scene: &Scene) -> Self {
+        Self { budget: &COARSE, ..Self::new(scene, Quality::Draft) }
+    }
+
     /// Starts from light that was baked before the scene changed. The previews keep its detail, so that nothing
     /// turns rough again, and objects whose layout is the same keep its UVs.
     pub fn starting_from(self, earlier: Arc<BakedLight>) -> Self {
         Self { earlier: Some(earlier), ..self }
+    }
+
+    /// Has it watched and cancelled through a `progress` that was made before it, as for one of several bakes.
+    pub fn reporting_to(self, progress: Progress) -> Self {
+        Self { progress, ..self }
     }
 
     /// For watching and cancelling from another thread.

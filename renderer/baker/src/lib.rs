@@ -32,6 +32,7 @@ mod mending;
 mod probes;
 mod progress;
 mod quality;
+mod relight;
 mod resample;
 mod rooms;
 mod samples;
@@ -47,6 +48,7 @@ pub use self::{
     key::cache_key,
     progress::Progress,
     quality::Quality,
+    relight::{Mix, Relighting},
 };
 use moodroom_assets::{BakedLight, Scene, atlas::TooManyCharts};
 

@@ -39,6 +39,9 @@ pub(crate) const SKETCH: Budget = Budget {
     reflection_side: 64,
 };
 
+/// For the layers that a finer bake is relit from: few texels, but smooth ones.
+pub(crate) const COARSE: Budget = Budget { texels: [5e3, 5e4], rounds: &[4, 24], probe_rays: 256, ..SKETCH };
+
 impl Quality {
     pub(crate) fn budget(self) -> &'static Budget {
         match self {
