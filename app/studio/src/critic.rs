@@ -53,8 +53,11 @@ pub enum Heat {
 }
 
 /// The painting, as the easel tells of it.
+#[derive(Clone, Copy)]
 pub(crate) struct Subject {
-    pub canvas: ObjectId,
+    pub object: ObjectId,
+    /// A canvas is read whole. Of anything else, such as a wall, only the painted part is.
+    pub is_canvas: bool,
     pub has_changed: bool,
     pub is_being_painted: bool,
 }
@@ -120,9 +123,9 @@ impl Critic {
         if self.download.has_finished(events) {
             self.study.take_up_siglip();
         }
-        let is_being_painted = subject.as_ref().is_some_and(|subject| subject.is_being_painted);
+        let is_being_painted = subject.is_some_and(|subject| subject.is_being_painted);
         if let Some(subject) = subject {
-            self.watch(scene, &subject, dt);
+            self.watch(scene, subject, dt);
         }
         self.temper.pass(if is_being_painted { 0.0 } else { dt });
         let was_read = self.collect(events);
@@ -131,14 +134,14 @@ impl Critic {
         emotion.filter(|_| was_read || has_changed)
     }
 
-    fn watch(&mut self, scene: &Scene, subject: &Subject, dt: f32) {
+    fn watch(&mut self, scene: &Scene, subject: Subject, dt: f32) {
         if subject.has_changed {
             self.study.forget();
             self.wait = Some(PAUSE);
         }
         self.wait = self.wait.map(|wait| if subject.is_being_painted { PAUSE } else { wait - dt });
         if self.wait.take_if(|wait| *wait <= 0.0).is_some() {
-            self.study.read(scene.clone(), subject.canvas);
+            self.study.read(scene.clone(), subject);
         }
     }
 

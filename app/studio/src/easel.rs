@@ -239,7 +239,8 @@ impl Easel {
 
     /// What the critic should look at.
     pub fn subject(&mut self) -> Option<Subject> {
-        let (canvas, has_changed) = (self.subject?, std::mem::take(&mut self.has_changed));
-        Some(Subject { canvas, has_changed, is_being_painted: self.painter.is_painting() })
+        let (object, has_changed) = (self.subject?, std::mem::take(&mut self.has_changed));
+        let is_canvas = self.canvas == Some(object);
+        Some(Subject { object, is_canvas, has_changed, is_being_painted: self.painter.is_painting() })
     }
 }

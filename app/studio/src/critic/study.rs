@@ -1,8 +1,9 @@
 //! The threads on which the model is loaded and run, so that no frame waits for it.
 
+use super::Subject;
 use crate::Event;
 use image::{DynamicImage, RgbImage};
-use moodroom_assets::{ObjectId, Scene};
+use moodroom_assets::Scene;
 use moodroom_ml::{Emotion, Error, Model, Models, Reader, Reading, Stored};
 use moodroom_painting::Picture;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ const PRIORITY: u8 = 35;
 type Version = u64;
 
 enum Request {
-    Read(Version, Box<Scene>, ObjectId),
+    Read(Version, Box<Scene>, Subject),
     /// With the number of the wish for it.
     Explain(u64),
     TakeUpSiglip,
@@ -65,8 +66,8 @@ impl Study {
         self.drop_explanation();
     }
 
-    pub fn read(&self, scene: Scene, canvas: ObjectId) {
-        _ = self.requests.send(Request::Read(self.version, Box::new(scene), canvas));
+    pub fn read(&self, scene: Scene, subject: Subject) {
+        _ = self.requests.send(Request::Read(self.version, Box::new(scene), subject));
     }
 
     /// Of the last reading.
@@ -99,7 +100,7 @@ impl Drop for Study {
 struct Scholar {
     models: Models,
     model: Model,
-    /// It is loaded when it is first needed.
+    /// `None` until it is loaded.
     reader: Option<Arc<Reader>>,
     last: Option<Page>,
     reports: Sender<(Option<Version>, Finding)>,
@@ -113,14 +114,30 @@ struct Page {
     emotion: Option<Emotion>,
 }
 
+/// With no paint on it, a surface of any colour or pattern is a blank page.
+fn picture(scene: &Scene, subject: Subject) -> Option<DynamicImage> {
+    let view = if subject.is_canvas { Picture::fitting } else { Picture::close_up };
+    let Picture { mut image, covered } = view(scene, subject.object, PICTURE_SIDE)?;
+    if covered == 0.0 {
+        image.fill(u8::MAX);
+    }
+    Some(image.into())
+}
+
 impl Scholar {
     fn work(mut self, chosen: Option<Model>, waiting: &Receiver<Request>) {
         self.model = chosen.filter(|model| *model != Model::Siglip).unwrap_or_else(|| self.best_model());
+        // A large model loads during the walk to the easel, and a bad file is told of at once.
+        if self.model != Model::Builtin
+            && let Err(problem) = self.reader()
+        {
+            self.report(Finding::Problem(problem.to_string()));
+        }
         while let Ok(first) = waiting.recv() {
             let (mut newest, mut wish) = (None, None);
             for request in [first].into_iter().chain(waiting.try_iter()) {
                 match request {
-                    Request::Read(version, scene, canvas) => newest = Some((version, scene, canvas)),
+                    Request::Read(version, scene, subject) => newest = Some((version, scene, subject)),
                     Request::Explain(number) => wish = Some(number),
                     Request::TakeUpSiglip => {
                         (self.model, self.reader) = (Model::Siglip, None);
@@ -128,9 +145,8 @@ impl Scholar {
                     }
                 }
             }
-            if let Some((version, scene, canvas)) = newest {
-                let picture = Picture::fitting(&scene, canvas, PICTURE_SIDE);
-                self.last = picture.map(|picture| Page { version, picture: picture.image.into(), emotion: None });
+            if let Some((version, scene, subject)) = newest {
+                self.last = picture(&scene, subject).map(|picture| Page { version, picture, emotion: None });
             }
             if let Err(problem) = self.answer(wish) {
                 self.report(Finding::Problem(problem.to_string()));

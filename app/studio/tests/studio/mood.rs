@@ -1,6 +1,7 @@
 use crate::*;
+use moodroom_assets::Ray;
 use moodroom_ml::{Emotion, Model, Models};
-use moodroom_studio::{Heat, MoodAction, Panel, Siglip};
+use moodroom_studio::{Heat, MoodAction, Paint, Panel, Siglip};
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 
@@ -11,7 +12,7 @@ fn painted(options: Options) -> (Studio, Vec<Event>) {
     let mut studio = Studio::open(place(), options);
     let mut events = studio.update(&Input::default(), 0.0);
     (0..30).for_each(|_| events.extend(studio.update(&Input { walk: Vec2::Y, ..Input::default() }, 0.1)));
-    act(&mut studio, [Action::Use]);
+    events.extend(act(&mut studio, [Action::Use]));
     events.extend(paint(&mut studio));
     (studio, events)
 }
@@ -76,6 +77,37 @@ fn the_built_in_model_stands_in_for_a_damaged_download_or_a_missing_file() {
         let (studio, events) = painted(Options { model, models: models.clone(), ..options(visit.path()) });
         assert!(has_notice(&events, words) && events.contains(&Event::Model { name: "builtin".into() }), "{events:?}");
         assert_eq!(studio.interface().critique.siglip, siglip);
+    }
+}
+
+#[test]
+fn a_chosen_model_is_loaded_before_anything_is_painted() {
+    let home = tempfile::tempdir().unwrap();
+    let model = Some(Model::File("lost.onnx".into()));
+    let mut studio =
+        Studio::open(Place { scene: yard(), ..Place::default() }, Options { model, ..options(home.path()) });
+    assert!(has_notice(&wait_for(&mut studio, |event| matches!(event, Event::Model { .. })), "lost.onnx"));
+}
+
+#[test]
+fn a_doodle_on_a_wall_is_read_close_up_and_the_bare_wall_is_blank_whatever_its_colour() {
+    for shade in [0.8, 0.02] {
+        let (home, mut scene) = (tempfile::tempdir().unwrap(), yard());
+        let mesh = scene.add_mesh(Mesh::cuboid(Vec3::new(5.0, 3.0, 0.1))).unwrap();
+        let plaster = scene.add_material(Material::matte(Vec3::splat(shade)));
+        scene.add(Object::shape(mesh, plaster).at(CANVAS));
+        let hall = Place { scene, start: place().start, file: Some(home.path().join("hall.toml")), ..Place::default() };
+        let mut studio = Studio::open(hall, options(home.path()));
+        act(&mut studio, [Action::Paint(Paint::InView)]);
+        let origin = studio.aiming_camera().eye();
+        let [from, to] = [-0.1, 0.1].map(|x| Ray { origin, direction: (CANVAS.with_x(x) - origin).normalize() });
+        let mut other_after = |actions: Vec<Action>| {
+            act(&mut studio, actions);
+            wait_for(&mut studio, |event| matches!(event, Event::Mood { .. }));
+            studio.interface().mood.unwrap().reading.score(Emotion::Other)
+        };
+        assert_eq!(other_after(vec![Action::Press(from), Action::Drag(to), Action::Lift]), 0.0, "{shade}");
+        assert_eq!(other_after(vec![Action::Undo]), 1.0, "{shade}");
     }
 }
 
