@@ -4,9 +4,13 @@
 mod bare_x11;
 mod controls;
 mod cursor;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 mod overlay;
+mod pace;
 mod presenter;
 mod screen;
+mod screenshot;
 mod true_colors;
 
 use anyhow::{Context, Result};
@@ -60,6 +64,8 @@ impl Display {
             screen: None,
             controls: Controls::default(),
             cursor: Cursor::default(),
+            #[cfg(feature = "gamepad")]
+            gamepad: Default::default(),
             updated: Instant::now(),
             unshown: vec![Event::Ready { shell: "desktop" }],
             showing: Vec::new(),
@@ -79,6 +85,8 @@ struct Shell<Report> {
     screen: Option<Screen>,
     controls: Controls,
     cursor: Cursor,
+    #[cfg(feature = "gamepad")]
+    gamepad: gamepad::Gamepad,
     updated: Instant,
     /// Events since the last frame, and those of the frame that is on its way to the screen.
     unshown: Vec<Event>,
@@ -123,6 +131,17 @@ impl<Report: FnMut(Event)> Shell<Report> {
         Ok(())
     }
 
+    fn collect_screenshot(&mut self, waits: bool) {
+        match self.screen.as_mut().and_then(|screen| screen.saved_screenshot(waits)) {
+            Some(Ok(file)) => {
+                self.studio.tell(format!("saved a screenshot as {}", file.display()));
+                self.unshown.push(Event::Screenshot { file: file.to_string_lossy().into() });
+            }
+            Some(Err(problem)) => self.studio.tell(format!("{problem:#}")),
+            None => {}
+        }
+    }
+
     /// All that is on the GPU can be made again from the scene.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) {
         self.recoveries += 1;
@@ -156,6 +175,7 @@ impl<Report: FnMut(Event)> Shell<Report> {
         match command {
             Command::Act(Action::Leave) if is_looking(&self.studio) => self.cursor.capture(window, false),
             Command::Act(action) => self.controls.actions.push(action),
+            Command::Screenshot => self.screen.iter_mut().for_each(Screen::ask_for_screenshot),
             Command::Quit => event_loop.exit(),
         }
         self.update();
@@ -228,7 +248,7 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
     /// Raw motion alone turns the view: it has no part in the jumps that a pointer makes when it is moved or grabbed.
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event {
-            self.controls.look(self.cursor.steer(delta));
+            self.controls.look(self.cursor.steer(delta) * self.studio.preferences().steering());
         }
     }
 
@@ -236,17 +256,25 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         if self.is_asked_to_end.load(Ordering::Relaxed) {
             return event_loop.exit();
         }
+        #[cfg(feature = "gamepad")]
+        self.follow_gamepad(event_loop);
         let pause = if self.controls.are_in_use() || self.studio.is_playing_video() { BUSY } else { IDLE };
-        event_loop.set_control_flow(ControlFlow::wait_duration(pause));
+        let (usual, turn) = (Instant::now() + pause, self.screen.as_ref().and_then(Screen::next_turn));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(turn.map_or(usual, |turn| turn.min(usual))));
         self.update();
+        self.collect_screenshot(false);
         let Some(screen) = self.screen.as_mut().filter(|screen| !screen.is_busy()) else { return };
-        self.showing.drain(..).for_each(&mut self.report);
-        if !screen.ask_for_frame(&self.studio, self.cursor.position()) {
-            self.unshown.drain(..).for_each(&mut self.report);
+        let is_due = screen.ask_for_frame(&self.studio, self.cursor.position());
+        if !screen.is_about_to_sharpen(&self.studio) {
+            self.showing.drain(..).for_each(&mut self.report);
+            if !is_due {
+                self.unshown.drain(..).for_each(&mut self.report);
+            }
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.collect_screenshot(true);
         self.update();
         self.unshown.extend(self.studio.close());
         let is_news = |event: &Event| !matches!(event, Event::Ready { .. });

@@ -27,7 +27,7 @@ pub struct Run {
     /// Print a line of JSON for each thing that happens.
     #[arg(long)]
     events: bool,
-    /// The interface's language. This build has only English.
+    /// The interface's language. Left out, it is that of the settings, or else the system's.
     #[arg(long, value_enum, ignore_case = true)]
     lang: Option<Language>,
     /// Use a headset. This build cannot, and carries on on the desktop.
@@ -51,6 +51,15 @@ enum Language {
     Zh,
 }
 
+impl From<Language> for moodroom_studio::Language {
+    fn from(language: Language) -> Self {
+        match language {
+            Language::En => Self::English,
+            Language::Zh => Self::Chinese,
+        }
+    }
+}
+
 impl Run {
     pub fn run(self) -> Result<()> {
         let mut notices = self.lacks();
@@ -61,7 +70,9 @@ impl Run {
             return self.take_picture();
         };
         let (quality, trust) = (self.quality.into(), self.scene.trust.for_loading());
-        let options = Options { sources, quality, trust, model: self.model.clone(), ..Options::new(Home::find()) };
+        let language = self.lang.map(Into::into);
+        let options =
+            Options { sources, quality, trust, language, model: self.model.clone(), ..Options::new(Home::find()) };
         let mut studio = Studio::open(self.scene.place()?, options);
         notices.into_iter().for_each(|notice| studio.tell(notice));
         self.picture.iter().for_each(|file| studio.open_picture(file));
@@ -70,11 +81,7 @@ impl Run {
     }
 
     fn lacks(&self) -> Vec<String> {
-        let lacks = [
-            (self.xr, "this build has no headset support, so the studio opens on the desktop"),
-            (self.lang == Some(Language::Zh), "this build has no Chinese interface, so it is in English"),
-        ];
-        lacks.into_iter().filter(|&(was_asked, _)| was_asked).map(|(_, notice)| notice.into()).collect()
+        Vec::from_iter(self.xr.then(|| "this build has no headset support, so the studio opens on the desktop".into()))
     }
 
     /// A path that is not there is a mistake, and a server that cannot be used is passed over.

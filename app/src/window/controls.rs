@@ -1,6 +1,7 @@
 //! What each key and each movement of the mouse means.
 
 mod inspector;
+mod interface;
 mod keystroke;
 mod mood;
 mod music;
@@ -21,9 +22,21 @@ use winit::{
 const MOUSE_TURN: f32 = 0.0022;
 const ARROW_TURN: f32 = 1.8;
 
+#[derive(Debug, PartialEq)]
 pub enum Command {
     Act(Action),
+    Screenshot,
     Quit,
+}
+
+/// What a gamepad's sticks ask for.
+#[derive(Default)]
+pub struct Tilt {
+    pub walk: Vec2,
+    /// Radians a second.
+    pub turn: Vec2,
+    pub hurries: bool,
+    pub is_touched: bool,
 }
 
 /// Gathers what happens between two updates.
@@ -32,6 +45,7 @@ pub struct Controls {
     pub actions: Vec<Action>,
     pub modifiers: ModifiersState,
     pub pointing: Pointing,
+    pub sticks: Tilt,
     held: HashSet<KeyCode>,
     turn: Vec2,
     is_stroking: bool,
@@ -43,12 +57,14 @@ impl Controls {
         let any = |keys: &[KeyCode]| f32::from(keys.iter().any(|key| self.held.contains(key)));
         let walk = Vec2::new(any(&[KeyD]) - any(&[KeyA]), any(&[KeyW, ArrowUp]) - any(&[KeyS, ArrowDown]));
         let arrows = Vec2::new(any(&[ArrowRight]) - any(&[ArrowLeft]), any(&[PageUp]) - any(&[PageDown]));
-        let (turn, hurry) = (take(&mut self.turn) + arrows * ARROW_TURN * dt, self.modifiers.shift_key());
+        let turn = take(&mut self.turn) + (arrows * ARROW_TURN + self.sticks.turn) * dt;
+        let hurry = self.modifiers.shift_key() || self.sticks.hurries;
+        let walk = (walk + self.sticks.walk).clamp(Vec2::NEG_ONE, Vec2::ONE);
         Input { walk, hurry, turn, clearing, actions: take(&mut self.actions) }
     }
 
     pub fn are_in_use(&self) -> bool {
-        !(self.held.is_empty() && self.actions.is_empty())
+        self.sticks.is_touched || !(self.held.is_empty() && self.actions.is_empty())
     }
 
     pub fn key(&mut self, event: &KeyEvent, mode: Mode) -> Option<Command> {
@@ -65,7 +81,11 @@ impl Controls {
             return Some(Command::Quit);
         }
         let action = general(stroke).or_else(|| music::action(stroke)).or_else(|| inspector::action(stroke));
-        action.or_else(|| mood::action(stroke)).or_else(|| painting::action(stroke, mode)).map(Command::Act)
+        action
+            .or_else(|| mood::action(stroke))
+            .or_else(|| painting::action(stroke, mode))
+            .map(Command::Act)
+            .or_else(|| interface::command(stroke))
     }
 
     pub fn look(&mut self, counts: Vec2) {

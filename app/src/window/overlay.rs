@@ -2,6 +2,7 @@
 
 pub mod gizmo;
 mod guidance;
+mod guide;
 mod inspector_panel;
 mod layout;
 pub mod marker;
@@ -10,11 +11,14 @@ mod mood_panel;
 mod music_panel;
 mod page;
 mod palette;
+pub mod pass_times;
 mod player;
+mod settings_panel;
 mod sheet;
 mod theme;
 mod video;
 mod video_panel;
+mod words;
 
 use egui::{ViewportId, epaint::ClippedPrimitive};
 use egui_system_font_provider::SystemFontProvider;
@@ -39,6 +43,7 @@ pub struct Shown {
     /// What the inspector draws in the view, and the properties that it offers.
     pub gizmo: gizmo::Gizmo,
     pub declared: inspector_panel::Declared,
+    pub pass_times: Option<pass_times::PassTimes>,
     /// Whether the scene has yet to be drawn.
     pub is_opening: bool,
 }
@@ -61,7 +66,7 @@ impl Overlay {
         let context = egui::Context::default();
         theme::apply(&context);
         // Chinese, as in the names of tracks, comes from the system's fonts.
-        context.add_font_provider(Arc::new(SystemFontProvider::new()));
+        context.add_font_provider(Arc::new(SystemFontProvider::new().with_locale(Some("zh-CN"))));
         let mut overlay = Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(side)),
             renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
@@ -175,6 +180,7 @@ impl Overlay {
 
 fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
     let Interface { mode, prompt, panel, palette, mood, music, bake, notices, inspector, .. } = &shown.interface;
+    words::speak(shown.interface.language);
     if shown.is_opening {
         return guidance::curtain(page, layout);
     }
@@ -195,11 +201,16 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
             guidance::hints(page, layout, shown.pointer.is_some());
         }
     }
+    if let Some(step) = shown.interface.guide.filter(|_| panel.is_none()) {
+        guide::card(page, layout, step, *mode == Mode::Painting);
+    }
+    shown.pass_times.iter().for_each(|times| pass_times::card(page, layout, times));
     if let Some(panel) = *panel {
         sheet::show(page, layout, panel, |ui, actions| match panel {
             Panel::Music => music_panel::show(ui, music, actions),
             Panel::Mood => mood_panel::show(ui, mood.as_ref(), critique, actions),
             Panel::Video => video_panel::show(ui, shown.interface.video.as_ref(), actions),
+            Panel::Settings => settings_panel::show(ui, shown.interface.preferences.as_ref(), actions),
             Panel::Inspector => inspector_panel::show(ui, inspector.as_deref(), &shown.declared, actions),
         });
     }

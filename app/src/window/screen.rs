@@ -1,8 +1,10 @@
 //! The window's picture. The scene is drawn only when it has changed, and kept to go under the overlay.
 
 use super::{
-    overlay::{Overlay, Shown, gizmo::Gizmo, marker},
+    overlay::{Overlay, Shown, gizmo::Gizmo, marker, pass_times::PassTimes},
+    pace::{Detail, Pace},
     presenter::{Presented, Presenter},
+    screenshot::Screenshot,
     true_colors::TrueColors,
 };
 use anyhow::{Context, Result, bail};
@@ -11,10 +13,15 @@ use moodroom_assets::{Camera, Ray, Revision, Scene};
 use moodroom_renderer::{Gpu, Problem, Renderer, Settings, View};
 use moodroom_studio::{Action, Projector, Studio};
 use std::{
+    path::PathBuf,
     sync::{Arc, OnceLock},
+    thread::JoinHandle,
     time::{Duration, Instant},
 };
-use wgpu::{CurrentSurfaceTexture, TextureFormat, util::TextureBlitter};
+use wgpu::{
+    CurrentSurfaceTexture, TextureFormat,
+    util::{TextureBlitter, TextureBlitterBuilder},
+};
 use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
 
 /// How long the exposure goes on adapting after the camera has stopped.
@@ -29,13 +36,21 @@ struct Shot {
     time: f32,
     camera: Camera,
     settings: Settings,
+    detail: Detail,
     is_unlit: bool,
 }
 
 impl Shot {
-    fn of(studio: &Studio) -> Self {
+    fn of(studio: &Studio, detail: Detail) -> Self {
         let (revision, is_unlit) = (studio.scene().revision(), studio.shows_true_colors());
-        Self { revision, time: studio.time(), camera: studio.camera(), settings: studio.settings(), is_unlit }
+        Self {
+            revision,
+            time: studio.time(),
+            camera: studio.camera(),
+            settings: detail.applied_to(studio.settings()),
+            detail,
+            is_unlit,
+        }
     }
 }
 
@@ -53,11 +68,19 @@ pub struct Screen {
     true_colors: Option<TrueColors>,
     projector: Projector,
     view: View,
-    blitter: TextureBlitter,
+    /// For a picture of the window's size, and for a smaller one.
+    blitters: [TextureBlitter; 2],
     /// The scene without the overlay. It is `None` when the surface needs configuring.
     picture: Option<wgpu::TextureView>,
     /// What `picture` shows.
     shot: Option<Shot>,
+    /// The last shot that was drawn in full. The picture keeps it while shaders compile.
+    last_shot: Option<Shot>,
+    pace: Pace,
+    /// When the frame that is on its way was begun, if it is of a moving view.
+    moving_frame: Option<Instant>,
+    wants_screenshot: bool,
+    screenshot: Option<JoinHandle<Result<PathBuf>>>,
     size: [u32; 2],
     is_occluded: bool,
     is_opening: bool,
@@ -92,10 +115,16 @@ impl Screen {
             renderer: Renderer::new(&gpu, scene)?,
             projector: Projector::new(&gpu),
             view: View::new(&gpu, Settings::default()),
-            blitter: TextureBlitter::new(&gpu.device, config.format),
+            blitters: [wgpu::FilterMode::Nearest, wgpu::FilterMode::Linear]
+                .map(|filter| TextureBlitterBuilder::new(&gpu.device, config.format).sample_type(filter).build()),
             true_colors: None,
             picture: None,
             shot: None,
+            last_shot: None,
+            pace: Pace::new(Instant::now()),
+            moving_frame: None,
+            wants_screenshot: false,
+            screenshot: None,
             size: window.inner_size().into(),
             is_occluded: false,
             is_opening: true,
@@ -116,7 +145,7 @@ impl Screen {
             WindowEvent::Resized(size) => (self.size, self.picture, self.owes_frame) = (size.into(), None, true),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => self.owes_frame = true,
-            _ => {}
+            _ => self.pace.note_use(Instant::now()),
         }
         self.overlay.notice(event, is_mouse_captured);
     }
@@ -135,14 +164,39 @@ impl Screen {
         self.presenter.is_busy()
     }
 
+    /// When an idle window may draw again, unless that is now.
+    pub fn next_turn(&self) -> Option<Instant> {
+        self.pace.next_turn(Instant::now())
+    }
+
+    /// Whether the view has stopped, and is still drawn as coarsely as when it moved.
+    pub fn is_about_to_sharpen(&self, studio: &Studio) -> bool {
+        let is_coarse = |shot: Shot| shot.camera == studio.camera() && shot.detail != self.detail(studio, false);
+        !self.is_hidden() && self.last_shot.is_some_and(is_coarse)
+    }
+
+    /// The next frame is drawn in full detail, and saved without the overlay.
+    pub fn ask_for_screenshot(&mut self) {
+        self.wants_screenshot |= self.screenshot.is_none();
+        self.owes_frame = true;
+    }
+
+    pub fn saved_screenshot(&mut self, waits: bool) -> Option<Result<PathBuf>> {
+        self.screenshot.take_if(|thread| waits || thread.is_finished())?.join().ok()
+    }
+
     /// Says whether there is anything new to be seen, and if so has the window redrawn.
     pub fn ask_for_frame(&mut self, studio: &Studio, pointer: Option<Vec2>) -> bool {
+        if let Some(begun) = self.moving_frame.take() {
+            self.pace.learn(begun.elapsed(), self.size);
+            self.pace.note_motion(Instant::now());
+        }
         let is_due = !self.is_hidden()
             && (self.owes_frame
                 || self.projector.is_due(studio)
                 || self.needs_scene(studio)
                 || self.overlay.differs_from(&self.shown(studio, pointer)));
-        if is_due && Instant::now() >= self.retry_at {
+        if is_due && Instant::now() >= self.retry_at && self.next_turn().is_none() {
             self.window.request_redraw();
         } else {
             // wgpu frees finished uploads and replaced textures only when it is polled or given another frame.
@@ -157,7 +211,7 @@ impl Screen {
         if self.is_hidden() || self.is_busy() {
             return Ok(false);
         }
-        let picture = self.picture.clone().unwrap_or_else(|| self.configure());
+        let (begun, mut picture) = (Instant::now(), self.picture.clone().unwrap_or_else(|| self.configure()));
         let Some(frame) = self.acquire()? else {
             self.retry_at = Instant::now() + RETRY;
             return Ok(false);
@@ -167,11 +221,24 @@ impl Screen {
         let has_new_video = self.projector.project(studio, &mut self.renderer, actions);
         self.overlay.show_video(&self.gpu, self.projector.texture(), &studio.interface());
         if has_new_video || self.needs_scene(studio) {
-            self.draw_scene(&mut encoder, studio, &picture)?;
+            let was_from = self.last_shot.map(|shot| shot.camera);
+            picture = self.draw_scene(&mut encoder, studio, picture)?;
+            self.moving_frame = self.shot.zip(was_from).filter(|(shot, from)| shot.camera != *from).map(|_| begun);
         }
-        self.blitter.copy(&self.gpu.device, &mut encoder, &picture, &target);
+        let takes_screenshot = self.shot.is_some() && std::mem::take(&mut self.wants_screenshot);
+        let screenshot = takes_screenshot.then(|| Screenshot::record(&self.gpu, &mut encoder, picture.texture()));
+        self.blitters[usize::from(picture.texture().size() != frame.texture.size())].copy(
+            &self.gpu.device,
+            &mut encoder,
+            &picture,
+            &target,
+        );
         actions.extend(self.overlay.draw(&self.gpu, &mut encoder, &target, self.shown(studio, pointer)));
         self.gpu.queue.submit([encoder.finish()]);
+        if let Some(screenshot) = screenshot {
+            self.screenshot = Some(screenshot.save(self.gpu.clone(), studio.home().screenshots()));
+        }
+        self.pace.note_frame(begun);
         self.window.pre_present_notify();
         self.presenter.present(frame);
         self.owes_frame = false;
@@ -188,8 +255,20 @@ impl Screen {
         self.is_occluded || self.size.contains(&0)
     }
 
+    fn wanted_shot(&self, studio: &Studio) -> Shot {
+        let has_moved = self.last_shot.is_some_and(|last| last.camera != studio.camera());
+        Shot::of(studio, self.detail(studio, has_moved || !self.pace.is_resting(Instant::now())))
+    }
+
+    fn detail(&self, studio: &Studio, is_moving: bool) -> Detail {
+        let (size, quality) = ([self.config.width, self.config.height], studio.preferences().quality);
+        if self.wants_screenshot { Detail::whole(size) } else { self.pace.detail(quality, size, is_moving) }
+    }
+
     fn needs_scene(&self, studio: &Studio) -> bool {
-        self.shot != Some(Shot::of(studio)) || Instant::now() < self.settled_at || self.renderer.has_saved_shaders()
+        self.shot != Some(self.wanted_shot(studio))
+            || Instant::now() < self.settled_at
+            || self.renderer.has_saved_shaders()
     }
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
@@ -203,14 +282,16 @@ impl Screen {
         let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.size)).unwrap_or_default();
         let custom = inspector.into_iter().flat_map(|face| &face.materials).filter(|(_, it)| it.shader.is_some());
         let declared = custom.map(|&(id, _)| (id, self.renderer.properties(id).cloned().collect())).collect();
-        Shown { brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
+        let timed = self.last_shot.filter(|shot| shot.settings.time_passes);
+        let pass_times = timed.map(|shot| PassTimes { passes: self.view.pass_times(), size: shot.detail.size });
+        Shown { pass_times, brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
     }
 
     fn configure(&mut self) -> wgpu::TextureView {
         let size = self.size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
         [self.config.width, self.config.height] = size;
         self.surface.configure(&self.gpu.device, &self.config);
-        self.shot = None;
+        (self.shot, self.last_shot) = (None, None);
         self.picture.insert(self.gpu.target("scene", size, self.config.format)).clone()
     }
 
@@ -227,13 +308,16 @@ impl Screen {
         Ok(None)
     }
 
+    /// Gives the picture to show: the `kept` one, or one of another size.
     fn draw_scene(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         studio: &Studio,
-        picture: &wgpu::TextureView,
-    ) -> Result<()> {
-        let shot = Shot::of(studio);
+        kept: wgpu::TextureView,
+    ) -> Result<wgpu::TextureView> {
+        let shot = self.wanted_shot(studio);
+        let fits = [kept.texture().width(), kept.texture().height()] == shot.detail.size;
+        let picture = &if fits { kept.clone() } else { self.gpu.target("scene", shot.detail.size, self.config.format) };
         if self.shot.is_some_and(|last| last.camera != shot.camera) {
             self.settled_at = Instant::now() + SETTLING;
         }
@@ -249,10 +333,10 @@ impl Screen {
         }
         self.shot = self.view.is_current().then_some(shot);
         if self.view.is_current() {
-            self.is_opening = false;
-        } else {
-            self.retry_at = Instant::now() + RETRY;
+            (self.is_opening, self.last_shot) = (false, self.shot);
+            return Ok(self.picture.insert(picture.clone()).clone());
         }
-        Ok(())
+        self.retry_at = Instant::now() + RETRY;
+        Ok(kept)
     }
 }

@@ -10,6 +10,8 @@ pub struct Home {
     pub data: PathBuf,
     /// What can.
     pub cache: PathBuf,
+    /// The settings.
+    pub config: PathBuf,
 }
 
 impl Home {
@@ -18,7 +20,11 @@ impl Home {
         let chosen = std::env::var_os("MOODROOM_HOME").filter(|folder| !folder.is_empty());
         match (chosen, ProjectDirs::from("", "", "moodroom")) {
             (Some(folder), _) => Self::at(folder),
-            (None, Some(usual)) => Self { data: usual.data_dir().into(), cache: usual.cache_dir().into() },
+            (None, Some(usual)) => Self {
+                data: usual.data_dir().into(),
+                cache: usual.cache_dir().into(),
+                config: usual.config_dir().into(),
+            },
             (None, None) => Self::at(".moodroom"),
         }
     }
@@ -26,7 +32,7 @@ impl Home {
     /// Everything under one folder.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let data = folder.into();
-        Self { cache: data.join("cache"), data }
+        Self { cache: data.join("cache"), config: data.clone(), data }
     }
 
     /// The journal of the paint in the built-in studio.
@@ -42,6 +48,16 @@ impl Home {
     /// Exported pictures and scenes.
     pub fn exports(&self) -> PathBuf {
         self.data.join("exports")
+    }
+
+    /// The file of [`Preferences`](crate::Preferences).
+    pub fn settings(&self) -> PathBuf {
+        self.config.join("settings.toml")
+    }
+
+    /// Pictures of the window.
+    pub fn screenshots(&self) -> PathBuf {
+        self.data.join("screenshots")
     }
 
     /// The mood model's download.

@@ -75,6 +75,12 @@ pub enum Action {
     Video(crate::VideoAction),
     /// Works the music player.
     Music(crate::Transport),
+    /// Changes the preferences, and keeps them for the next visit.
+    Prefer(crate::Preferences),
+    /// Puts the guide away.
+    SkipGuide,
+    /// Has each pass of the frame timed, or no longer.
+    TimePasses,
     /// Chooses music.
     Browse(crate::Browse),
 }

@@ -27,6 +27,12 @@ pub struct Interface {
     pub music: NowPlaying,
     /// The video, if there is one.
     pub video: Option<crate::VideoFace>,
+    /// The preferences, while their panel is open.
+    pub preferences: Option<crate::Preferences>,
+    /// What the guide asks for, on a first visit.
+    pub guide: Option<crate::GuideStep>,
+    /// What to translate all this into.
+    pub language: crate::Language,
     /// How much of the bake is done, in percent, while there is one.
     pub bake: Option<u8>,
     /// What the visitor was lately told, oldest first.
@@ -55,6 +61,8 @@ pub enum Panel {
     Video,
     /// The things in the scene.
     Inspector,
+    /// The preferences.
+    Settings,
 }
 
 /// Something that happened. As JSON it is one line of `moodroom run --events`.
@@ -190,6 +198,14 @@ pub enum Event {
         playing: bool,
         /// Where it is.
         seconds: f32,
+    },
+    /// The preferences are on disk.
+    #[serde(rename = "settings_saved")]
+    SettingsSaved,
+    /// A shell has saved a picture of the scene.
+    Screenshot {
+        /// Where.
+        file: String,
     },
     /// The light is final, and cached if it can be.
     Baked,

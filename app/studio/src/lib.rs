@@ -29,16 +29,20 @@ mod easel;
 mod editor;
 mod film;
 mod grounds;
+mod guide;
 mod hand;
 mod home;
 mod input;
 mod interface;
+mod language;
 mod light_cache;
 mod mood;
 mod music;
 mod notices;
 mod place;
+mod preferences;
 mod room;
+mod signs;
 mod studio;
 mod walker;
 
@@ -48,13 +52,16 @@ pub use self::{
     easel::{Paint, Palette},
     editor::{Inspect, Inspector, Selection, graded},
     film::{Projector, Venue, VideoAction, VideoFace, VideoSettings, VideoTool},
+    guide::GuideStep,
     home::Home,
     input::{Action, Clearing, Input},
     interface::{Event, Interface, Mode, Panel},
+    language::Language,
     light_cache::{CacheError, LightCache},
     mood::Mood,
     music::{Browse, Cover, Listing, Logins, MusicSource, NowPlaying, Shelf, Transport},
     place::{Place, Seat},
+    preferences::{PictureQuality, Preferences},
     room::{Brush, Room},
     studio::{Options, Studio},
     walker::Move,

@@ -117,7 +117,7 @@ impl Music {
     pub fn browse(&mut self, choice: &Browse, events: &mut Vec<Event>) {
         match choice {
             Browse::Source(index) => self.play_source(*index),
-            Browse::AddSource(text) => self.open(Path::new(text.trim()), events),
+            Browse::AddSource(text) => _ = self.open(Path::new(text.trim()), events),
             Browse::Search(words) => self.browser.search_for(words),
             Browse::Playlist(id) => self.choose(Query::Playlist(id.clone()), 0),
             Browse::Track(index) => self.choose(self.browser.query(), *index),
@@ -130,11 +130,10 @@ impl Music {
             || file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
     }
 
-    pub fn open(&mut self, source: &Path, events: &mut Vec<Event>) {
-        match self.browser.add(source) {
-            Ok(index) => self.play_source(index),
-            Err(problem) => events.push(Event::notice(problem)),
-        }
+    /// Says whether the source can be used.
+    pub fn open(&mut self, source: &Path, events: &mut Vec<Event>) -> bool {
+        let index = self.browser.add(source).map_err(|problem| events.push(Event::notice(problem)));
+        index.map(|index| self.play_source(index)).is_ok()
     }
 
     fn play_source(&mut self, index: usize) {

@@ -3,6 +3,7 @@
 mod actions;
 mod aiming;
 mod editing;
+mod guiding;
 mod moving;
 mod painting;
 mod screening;
@@ -10,8 +11,8 @@ mod site;
 mod viewing;
 
 use crate::{
-    Event, Home, Input, Interface, Mode, Panel, Place, atmosphere::Atmosphere, baking::Baking, critic::Critic,
-    music::Music, notices::Notices,
+    Event, Home, Input, Interface, Language, Mode, Panel, Place, atmosphere::Atmosphere, baking::Baking,
+    critic::Critic, guide::Guide, music::Music, notices::Notices, preferences::Preferring,
 };
 use moodroom_assets::Scene;
 use moodroom_baker::Quality;
@@ -28,7 +29,10 @@ pub struct Options {
     /// Where the painting and the baked light are kept.
     pub home: Home,
     /// Where music may come from. The first plays, or else the composer, and the browser offers them all.
+    /// Those of the preferences follow.
     pub sources: Vec<crate::MusicSource>,
+    /// It overrules the preferences, until another is chosen there.
+    pub language: Option<Language>,
     /// From 0 to 1.
     pub volume: f32,
     /// Whether the light is baked, or taken from the cache.
@@ -48,6 +52,7 @@ impl Options {
     pub fn new(home: Home) -> Self {
         Self {
             sources: Vec::new(),
+            language: None,
             volume: 1.0,
             bake: true,
             quality: Quality::Good,
@@ -68,15 +73,21 @@ pub struct Studio {
     critic: Critic,
     music: Music,
     atmosphere: Atmosphere,
+    preferring: Preferring,
+    language: Language,
+    guide: Guide,
+    times_passes: bool,
     notices: Notices,
     events: Vec<Event>,
 }
 
 impl Studio {
     /// Reads the cached light and the saved painting. It cannot fail: what goes wrong becomes a notice.
-    pub fn open(place: impl Into<Place>, options: Options) -> Self {
+    pub fn open(place: impl Into<Place>, mut options: Options) -> Self {
         let mut events = Vec::new();
-        Self {
+        let preferring = Preferring::open(&options.home, &mut events);
+        preferring.add_sources(&mut options, &mut events);
+        let mut studio = Self {
             site: Site::open(place.into(), &options, &mut events),
             moving: Moving::default(),
             options: options.clone(),
@@ -84,9 +95,15 @@ impl Studio {
             critic: Critic::new(&options.models, options.model.clone(), &mut events),
             music: Music::new(&options),
             atmosphere: Atmosphere::new(),
+            preferring,
+            language: Language::English,
+            guide: Guide::default(),
+            times_passes: false,
             notices: Notices::default(),
             events,
-        }
+        };
+        studio.choose_language();
+        studio
     }
 
     /// Lets `dt` seconds pass, in which the visitor moved as `input` says and then did its actions.
@@ -97,6 +114,7 @@ impl Studio {
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
         self.site.update(dt, &mut self.events);
+        self.guide(input, dt);
         self.listen(dt);
         std::mem::take(&mut self.events)
     }
@@ -139,6 +157,9 @@ impl Studio {
             critique: self.critic.face(),
             music: self.music.now_playing(self.panel == Some(Panel::Music)),
             video: site.film.face(self.panel == Some(Panel::Video)),
+            preferences: (self.panel == Some(Panel::Settings)).then(|| self.preferences().clone()),
+            guide: self.guide_step(),
+            language: self.language,
             bake: site.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
         }

@@ -116,9 +116,9 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
 #[test]
 fn what_this_build_lacks_is_said_and_an_unusable_home_is_survived() {
     let (desktop, file) = (Desktop::start([640, 480]), tempfile::NamedTempFile::new().unwrap());
-    let arguments = ["--xr", "--lang", "zh", "--video", "clip.mp4", "--source", "subsonic:nowhere"];
+    let arguments = ["--xr", "--video", "clip.mp4", "--source", "subsonic:nowhere"];
     let mut visit = Visit::start(&desktop, &file.path().join("home"), &arguments);
-    ["headset", "Chinese", "video", "Subsonic"].into_iter().for_each(|lack| visit.wait_for_notice(lack));
+    ["headset", "video", "Subsonic"].into_iter().for_each(|lack| visit.wait_for_notice(lack));
     walk_to_the_easel(&mut visit, &desktop);
 
     desktop.xdotool("search --name ^moodroom$ windowsize 1 1 windowsize 640 470");

@@ -6,7 +6,7 @@ use moodroom_audio::{Error, Mood, Query, Source, Track};
 use moodroom_net::Playlist;
 use std::{
     fmt,
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         mpsc::{Receiver, Sender, TryRecvError, channel},
@@ -115,9 +115,7 @@ impl Browser {
     /// It takes the place of a source of the same name, so that a mistyped password can be mended.
     /// The environment's logins are only for the addresses that the program was started with.
     pub fn add(&mut self, source: &Path) -> Result<usize, Error> {
-        let in_home = source.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        let source =
-            MusicSource::parse(&in_home.unwrap_or_else(|| PathBuf::from(source)), &Logins::default(), &self.home)?;
+        let source = MusicSource::typed(source, &Logins::default(), &self.home)?;
         let index = self.sources.iter().position(|own| own.name() == source.name()).unwrap_or(self.sources.len());
         self.sources.splice(index..self.sources.len().min(index + 1), [source]);
         Ok(index)

@@ -53,6 +53,12 @@ impl MusicSource {
         server.map_err(|error| Error::Provider(error.to_string()))
     }
 
+    /// The same, with no shell to put the user's folder in for `~`.
+    pub(crate) fn typed(text: &Path, logins: &Logins, home: &Home) -> Result<Self, Error> {
+        let in_home = text.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        Self::parse(in_home.as_deref().unwrap_or(text), logins, home)
+    }
+
     fn local(path: &Path, agent: Agent, home: &Home) -> Result<Self, Error> {
         Ok(Self::from(match Source::from_argument(path)? {
             Source::Folder(folder) => Folder::new(folder).cached_in(home.cache.join("music")).into(),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 impl Studio {
     pub(super) fn act(&mut self, action: &Action) {
-        if self.act_on_video(action) || self.inspect(action) {
+        if self.act_on_interface(action) || self.act_on_video(action) || self.inspect(action) {
             return;
         }
         self.paint(action);
@@ -37,6 +37,7 @@ impl Studio {
         match self.site.target {
             Some(Target::Canvas) => self.site.start_painting(true),
             Some(Target::Brush(index)) => self.take_brush(index),
+            Some(Target::Button(button)) => self.music.press(button),
             Some(Target::Player) => self.music.press(Transport::PlayOrPause),
             Some(Target::Seat(seat)) => self.site.walker.sit(seat),
             Some(Target::Standing) => self.site.walker.stand_up(),
@@ -55,7 +56,7 @@ impl Studio {
     fn open_file(&mut self, file: &Path) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
-            _ if Music::plays(file) => self.music.open(file, &mut self.events),
+            _ if Music::plays(file) => _ = self.music.open(file, &mut self.events),
             "glb" | "gltf" | "toml" => self.move_to(file),
             "png" | "jpg" | "jpeg" | "webp" if self.panel != Some(crate::Panel::Video) => self.open_picture(file),
             _ => self.show_video(file, crate::Venue::Figure),

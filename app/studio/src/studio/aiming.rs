@@ -1,7 +1,7 @@
 //! What the crosshair is on, and what using it would do.
 
 use super::{Studio, site::Site};
-use crate::{Event, Mode};
+use crate::{Event, Mode, Transport};
 
 /// How far the crosshair reaches, in metres.
 const REACH: f32 = 2.0;
@@ -13,6 +13,8 @@ pub(super) enum Target {
     Canvas,
     Brush(usize),
     Player,
+    /// Of the panel over the player.
+    Button(Transport),
     Seat(crate::Seat),
     /// Nothing else, for one who sits.
     Standing,
@@ -28,7 +30,11 @@ impl Studio {
             Target::Brush(index) => site.hand.brushes().nth(index).map(|it| format!("take the {} brush", it.name)),
             Target::Seat(_) => Some("sit down".into()),
             Target::Standing => Some("stand up".into()),
-            Target::Player => Some(if self.music.is_playing() { "pause the music" } else { "play music" }.into()),
+            Target::Button(Transport::Next) => Some("play the next track".into()),
+            Target::Button(Transport::Previous) => Some("play the track before".into()),
+            Target::Player | Target::Button(_) => {
+                Some(if self.music.is_playing() { "pause the music" } else { "play music" }.into())
+            }
         });
         if site.prompt != prompt {
             site.prompt.clone_from(&prompt);
@@ -48,6 +54,9 @@ impl Site {
 
     fn under_crosshair(&self) -> Option<Target> {
         let gaze = self.walker.gaze();
+        if let Some(button) = self.signs.button(&self.scene, &self.picker, gaze, &self.intangibles()) {
+            return Some(Target::Button(button));
+        }
         let hit = self.picker.cast_where(gaze, REACH, |id| !self.intangibles().contains(&id));
         match hit {
             Some(hit) if hit.front && self.easel.canvas() == Some(hit.object) => Some(Target::Canvas),

@@ -10,6 +10,7 @@ use crate::{
     grounds::Grounds,
     hand::Hand,
     place::parts_of,
+    signs::Signs,
     walker::Walker,
 };
 use moodroom_assets::{ObjectId, Picker, Projection, Scene};
@@ -23,7 +24,10 @@ pub(super) struct Site {
     pub scene: Scene,
     pub picker: Picker,
     pub walker: Walker,
+    /// In degrees: the one in use, and the scene's own.
     pub fov: f32,
+    pub own_fov: f32,
+    pub signs: Signs,
     pub mode: Mode,
     /// From 0 where the visitor stands to 1 at the easel.
     pub glide: f32,
@@ -48,10 +52,13 @@ impl Site {
         let rough_light = |it: &Scene| rough_light.or_else(|| Glimpse::from(start.eye(), it, &picker).light(it));
         // Before the paint goes on, so that one cached bake is the start for every painting.
         let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
+        let fov = if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV };
         let colors = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
         Self {
             walker: Walker::new(&start, &scene, &picker, seats, unwalkable),
-            fov: if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV },
+            fov,
+            own_fov: fov,
+            signs: Signs::default(),
             mode: Mode::Walking,
             glide: 0.0,
             clearing: Clearing::default(),

@@ -32,8 +32,13 @@ impl Studio {
     pub fn settings(&self) -> Settings {
         let glide = self.site.glide;
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
-        let settings =
-            Settings { exposure, grade: self.atmosphere.grade(glide), wait_for_shaders: false, ..Settings::default() };
+        let settings = Settings {
+            exposure,
+            grade: self.atmosphere.grade(glide),
+            wait_for_shaders: false,
+            time_passes: self.times_passes,
+            ..Settings::default()
+        };
         // Paint must keep its colour while it is laid on.
         graded(settings, self.site.scene.grading(), 1.0 - glide)
     }

@@ -1,0 +1,37 @@
+//! The guide's card, above the hints or the palette.
+
+use super::{
+    layout::{BAR, GAP, Layout, MARGIN},
+    page::{ACCENT, BODY, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE},
+    words::tr,
+};
+use egui::{Align2, Color32, Vec2, vec2};
+use moodroom_studio::GuideStep;
+
+const WIDTH: f32 = 236.0;
+/// The room that the hints take, and the height of the card's foot.
+const HINTS: f32 = 33.0;
+const FOOT: f32 = 22.0;
+
+pub fn card(page: &Page, layout: &Layout, step: GuideStep, is_painting: bool) {
+    let words = match step {
+        GuideStep::Look => "Welcome. Move the mouse to look around.",
+        GuideStep::Walk => "Walk with W A S D, or click where you want to go.",
+        GuideStep::Approach => "Walk up to the easel and press E, or press P to paint whatever you see.",
+        GuideStep::Paint => "Choose a colour below, and drag to paint.",
+        GuideStep::Listen => "The room answers your painting with music and light. Press Esc to step back and see.",
+    };
+    let text = page.paragraph(&tr(words), BODY, PAPER, WIDTH - 2.0 * PADDING, 4);
+    let below = MARGIN + GAP + if is_painting { BAR } else { HINTS };
+    let size = vec2(WIDTH, text.size().y + FOOT + 2.0 * GAP);
+    let rect = Align2::LEFT_BOTTOM.anchor_size(layout.screen.left_bottom() + vec2(MARGIN, -below), size);
+    let inside = rect.shrink2(vec2(PADDING, GAP));
+    page.painter.rect_filled(rect, ROUNDING, SMOKE);
+    page.painter.galley(inside.min, text, PAPER);
+    for (index, other) in GuideStep::ALL.into_iter().enumerate() {
+        let color = if other <= step { ACCENT.lerp_to_gamma(PAPER, 0.45) } else { Color32::from_white_alpha(50) };
+        let first = inside.left_bottom() + vec2(3.0, -7.0);
+        page.painter.circle_filled(first + Vec2::RIGHT * 11.0 * index as f32, 3.0, color);
+    }
+    page.text(inside.right_bottom(), Align2::RIGHT_BOTTOM, tr("Skip  Enter"), CAPTION, PAPER.gamma_multiply(0.75));
+}

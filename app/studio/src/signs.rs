@@ -1,0 +1,109 @@
+//! Words in the room: the name of what the crosshair is on, and a panel over the music player.
+
+use crate::{Language, Transport};
+use glam::{Vec3, Vec4};
+use moodroom_assets::{Aabb, Camera, ObjectId, Picker, Ray, Scene};
+use moodroom_scenery::{Cell, Label, Lettering, Panel, TextStyle};
+
+/// The height of a name's type, in metres for each metre that it is from the eye.
+const NAME_HEIGHT: f32 = 0.028;
+/// In metres: the panel's width and type, its middle over the player's top, and how far it stands out toward the eye.
+const PANEL_WIDTH: f32 = 0.6;
+const PANEL_TYPE: f32 = 0.036;
+const PANEL_LIFT: f32 = 0.13;
+const PANEL_LEAD: f32 = 0.12;
+/// The panel shows from this many metres away.
+const NEAR: f32 = 3.0;
+const INK: Vec3 = Vec3::new(0.94, 0.9, 0.84);
+const SMOKE: Vec4 = Vec4::new(0.075, 0.062, 0.052, 1.0);
+
+/// What the signs say, in English.
+pub(crate) struct Wording<'a> {
+    pub language: Language,
+    /// What the crosshair is on, with its parts.
+    pub name: Option<(String, Vec<ObjectId>)>,
+    /// The player's parts, while one may use it.
+    pub player: &'a [ObjectId],
+    pub title: Option<&'a str>,
+    pub is_playing: bool,
+    pub hovered: Option<Transport>,
+}
+
+/// Each is made when it is first needed.
+#[derive(Default)]
+pub(crate) struct Signs {
+    lettering: Option<Lettering>,
+    name: Option<Label>,
+    /// The title is the cell with no control.
+    player: Option<Panel<Option<Transport>>>,
+}
+
+impl Signs {
+    pub fn lettering(&mut self) -> &mut Lettering {
+        self.lettering.get_or_insert_default()
+    }
+
+    /// The player's button that a ray meets before anything else.
+    pub fn button(&self, scene: &Scene, picker: &Picker, ray: Ray, intangibles: &[ObjectId]) -> Option<Transport> {
+        let hit = self.player.as_ref()?.pick(scene, ray)?;
+        let is_clear = picker.cast_where(ray, hit.distance, |id| !intangibles.contains(&id)).is_none();
+        hit.button.flatten().filter(|_| is_clear)
+    }
+
+    pub fn update(&mut self, scene: &mut Scene, camera: &Camera, wording: &Wording, dt: f32) {
+        self.show_name(scene, camera, wording);
+        self.show_player(scene, camera.eye(), wording, dt);
+    }
+
+    fn show_name(&mut self, scene: &mut Scene, camera: &Camera, wording: &Wording) {
+        let named = wording.name.as_ref().and_then(|(name, parts)| Some((name, top(scene, parts)?)));
+        self.name.iter().for_each(|label| set_visible(scene, label.object(), named.is_some()));
+        let Some((name, top)) = named else { return };
+        let (name, lettering) = (wording.language.translate(name), self.lettering.get_or_insert_default());
+        let style = TextStyle { height: NAME_HEIGHT, ink: INK, plate: SMOKE, rows: 1, ..TextStyle::default() };
+        let label = self.name.get_or_insert_with(|| Label::new(scene, lettering, &name, style));
+        label.set_text(scene, lettering, &name);
+        // Half way to the eye it looks the same, and is clear of what stands around the thing.
+        let over = top.midpoint(camera.eye());
+        let scale = Vec3::splat((over - camera.eye()).dot(camera.forward()).max(0.1));
+        if scene.object(label.object()).is_some_and(|it| it.transform.scale != scale) {
+            scene.edit(label.object(), |it| it.transform.scale = scale);
+        }
+        label.face(scene, over + camera.world_from_view.transform_vector3(Vec3::Y) * label.size().y * scale, camera);
+    }
+
+    fn show_player(&mut self, scene: &mut Scene, eye: Vec3, wording: &Wording, dt: f32) {
+        let top = top(scene, wording.player).filter(|top| top.distance(eye) < NEAR);
+        self.player.iter().for_each(|panel| set_visible(scene, panel.plate().object(), top.is_some()));
+        let Some(top) = top else { return };
+        let (lettering, say) = (self.lettering.get_or_insert_default(), |text| wording.language.translate(text));
+        let controls = [Transport::Previous, Transport::PlayOrPause, Transport::Next].map(Some);
+        let panel = self.player.get_or_insert_with(|| {
+            let style = TextStyle { height: PANEL_TYPE, ink: INK, plate: SMOKE, ..TextStyle::default() };
+            let rows = [&[Cell::Text(None, "")][..], &controls.map(|control| Cell::Button(control, ""))];
+            Panel::new(scene, lettering, &rows, PANEL_WIDTH, style)
+        });
+        panel.set_text(scene, lettering, None, &wording.title.map_or_else(|| say("Nothing playing"), String::from));
+        for (control, word) in
+            controls.into_iter().zip(["Back", if wording.is_playing { "Pause" } else { "Play" }, "Next"])
+        {
+            panel.set_text(scene, lettering, control, &say(word));
+        }
+        let lead = (eye - top).with_y(0.0).normalize_or_zero() * PANEL_LEAD;
+        panel.plate().turn_to(scene, top + Vec3::Y * PANEL_LIFT + lead, eye);
+        panel.hover(scene, &[wording.hovered], dt);
+    }
+}
+
+/// The middle of the top of the box around some objects.
+fn top(scene: &Scene, parts: &[ObjectId]) -> Option<Vec3> {
+    let shapes = parts.iter().filter_map(|&part| scene.placed(part));
+    let bounds = shapes.map(|it| it.mesh.bounds().transformed(&it.world_from_object)).reduce(Aabb::union)?;
+    Some(bounds.centre().with_y(bounds.max.y))
+}
+
+fn set_visible(scene: &mut Scene, id: ObjectId, visible: bool) {
+    if scene.object(id).is_some_and(|object| object.visible != visible) {
+        scene.edit(id, |object| object.visible = visible);
+    }
+}

@@ -1,0 +1,154 @@
+//! Rows of text and buttons in a scene, worked by a ray.
+
+use crate::{Label, Lettering, TextStyle, lettering::plate};
+use glam::{Vec2, Vec3};
+use moodroom_assets::{ObjectId, Ray, Scene};
+
+/// In heights of the type: between cells and around them, and from the panel's face to theirs.
+const GAP: f32 = 0.5;
+const RELIEF: f32 = 0.1;
+/// A button under the ray grows by this share, in this many seconds.
+const GROWTH: f32 = 0.12;
+const GROWING: f32 = 0.1;
+/// How much of its light the plate of a button has, beside that of the panel.
+const BUTTON_SHADE: f32 = 0.62;
+
+/// One place in a row of a [`Panel`]. `Key` is whatever you know your cells by.
+#[derive(Clone, Copy, Debug)]
+pub enum Cell<'a, Key> {
+    /// Only to be read.
+    Text(Key, &'a str),
+    /// To be picked.
+    Button(Key, &'a str),
+}
+
+/// Where a ray meets a [`Panel`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PanelHit<Key> {
+    /// The button there, if there is one.
+    pub button: Option<Key>,
+    /// Along the ray, in lengths of its direction.
+    pub distance: f32,
+}
+
+#[derive(Debug)]
+struct Tile<Key> {
+    key: Key,
+    is_button: bool,
+    label: Label,
+    middle: Vec2,
+    /// From 0 at rest to 1.
+    grown: f32,
+}
+
+/// A plate with rows of text and buttons, made of [`Label`]s. The cells of a row share its width, and each has one
+/// line. Any ray works it: a pointer's, a gaze or a controller's.
+///
+/// ```
+/// use moodroom_assets::{Ray, Scene, glam::Vec3};
+/// use moodroom_scenery::{Cell, Lettering, Panel, TextStyle};
+///
+/// let (mut scene, mut lettering) = (Scene::new(), Lettering::new());
+/// let row = [Cell::Button(true, "Yes"), Cell::Button(false, "No")];
+/// let mut panel = Panel::new(&mut scene, &mut lettering, &[&row], 0.4, TextStyle::default());
+///
+/// let ray = Ray { origin: Vec3::new(-0.1, 0.0, 1.0), direction: Vec3::NEG_Z };
+/// let button = panel.pick(&scene, ray).and_then(|hit| hit.button);
+/// assert_eq!(button, Some(true));
+/// panel.hover(&mut scene, button.as_slice(), 1.0 / 60.0);
+/// ```
+#[derive(Debug)]
+pub struct Panel<Key> {
+    back: Label,
+    tiles: Vec<Tile<Key>>,
+}
+
+impl<Key: Copy + PartialEq> Panel<Key> {
+    /// Adds it at the origin, facing +z and `width` metres wide.
+    pub fn new(
+        scene: &mut Scene,
+        lettering: &mut Lettering,
+        rows: &[&[Cell<Key>]],
+        width: f32,
+        style: TextStyle,
+    ) -> Self {
+        let (gap, style) = (GAP * style.height, TextStyle { plate: style.plate.with_w(1.0), rows: 1, ..style });
+        let (mut tiles, mut height) = (Vec::new(), gap);
+        for row in rows.iter().filter(|row| !row.is_empty()) {
+            let (stride, top) = ((width - gap) / row.len() as f32, height);
+            for (column, cell) in row.iter().enumerate() {
+                let (Cell::Text(key, text) | Cell::Button(key, text), is_button) =
+                    (*cell, matches!(cell, Cell::Button(..)));
+                let plate = (style.plate * if is_button { BUTTON_SHADE } else { 1.0 }).with_w(1.0);
+                let label = Label::new(scene, lettering, text, TextStyle { plate, width: Some(stride - gap), ..style });
+                let middle =
+                    Vec2::new((gap - width) / 2.0 + stride * (column as f32 + 0.5), -top - label.size().y / 2.0);
+                height = height.max(top + label.size().y + gap);
+                tiles.push(Tile { key, is_button, label, middle, grown: 0.0 });
+            }
+        }
+        let size = Vec2::new(width, height);
+        let back = Label::showing(scene, plate(size, &style), size, style);
+        for tile in &mut tiles {
+            tile.middle.y += height / 2.0;
+            let at = tile.middle.extend(RELIEF * style.height);
+            scene.edit(tile.label.object(), |it| (it.parent, it.transform) = (Some(back.object()), at.into()));
+        }
+        Self { back, tiles }
+    }
+
+    /// The plate that the cells are on. Place or turn it, and they follow.
+    pub fn plate(&self) -> &Label {
+        &self.back
+    }
+
+    /// The object that shows a cell.
+    pub fn object_of(&self, key: Key) -> Option<ObjectId> {
+        self.tiles.iter().find(|tile| tile.key == key).map(|tile| tile.label.object())
+    }
+
+    /// Changes the words of a cell. The same words again change nothing.
+    pub fn set_text(&mut self, scene: &mut Scene, lettering: &mut Lettering, key: Key, text: &str) {
+        let tiles = self.tiles.iter_mut().filter(|tile| tile.key == key);
+        tiles.for_each(|tile| tile.label.set_text(scene, lettering, text));
+    }
+
+    /// Where a ray in world space meets its front, unless it is hidden. What stands in between is yours to test for.
+    pub fn pick(&self, scene: &Scene, ray: Ray) -> Option<PanelHit<Key>> {
+        let mut lineage = std::iter::successors(scene.object(self.back.object()), |it| scene.object(it.parent?));
+        let world_from_panel = scene.world_from_object(self.back.object()).filter(|_| lineage.all(|it| it.visible))?;
+        let panel_from_world = world_from_panel.inverse();
+        let (origin, way) =
+            (panel_from_world.transform_point3(ray.origin), panel_from_world.transform_vector3(ray.direction));
+        let distance = -origin.z / way.z;
+        let met = (origin + distance * way).truncate();
+        let is_on = |middle: Vec2, size: Vec2| (met - middle).abs().cmple(size / 2.0).all();
+        let button = self.tiles.iter().find(|it| it.is_button && is_on(it.middle, it.label.size() * it.scale()));
+        let hit = PanelHit { button: button.map(|tile| tile.key), distance };
+        (origin.z > 0.0 && way.z < 0.0 && is_on(Vec2::ZERO, self.back.size())).then_some(hit)
+    }
+
+    /// Lets `dt` seconds pass, in which the `hovered` buttons grow and the others shrink back. Once all have their
+    /// size, the scene is left alone.
+    pub fn hover(&mut self, scene: &mut Scene, hovered: &[Key], dt: f32) {
+        for tile in self.tiles.iter_mut().filter(|tile| tile.is_button) {
+            let way = if hovered.contains(&tile.key) { 1.0 } else { -1.0 };
+            let grown = (tile.grown + way * dt.max(0.0) / GROWING).clamp(0.0, 1.0);
+            if std::mem::replace(&mut tile.grown, grown) != grown {
+                scene.edit(tile.label.object(), |it| it.transform.scale = Vec3::splat(tile.scale()));
+            }
+        }
+    }
+
+    /// Takes it out of the scene.
+    pub fn remove(self, scene: &mut Scene) {
+        self.tiles.into_iter().for_each(|tile| tile.label.remove(scene));
+        self.back.remove(scene);
+    }
+}
+
+impl<Key> Tile<Key> {
+    fn scale(&self) -> f32 {
+        1.0 + GROWTH * self.grown * (2.0 - self.grown)
+    }
+}

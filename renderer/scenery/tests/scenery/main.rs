@@ -1,0 +1,4 @@
+//! The scenery, as data and as the renderer draws it.
+
+mod garden;
+mod text;
