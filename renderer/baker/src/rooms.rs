@@ -15,6 +15,8 @@ const RAYS_ACROSS: u32 = 128;
 const MAX_ROOMS: usize = 8;
 /// The share of a lookout's rays that must meet the front of a surface.
 const ENCLOSED: f32 = 0.75;
+/// A place that lacks a wall and sees this share of sky is out of doors.
+const OPEN_SKY: f32 = 0.2;
 /// In metres. A narrower space is furniture, unless the whole scene is that small.
 pub const NARROWEST: f32 = 1.5;
 /// A room's box reaches this share of its shortest side into its walls, so that they lie inside.
@@ -41,7 +43,8 @@ pub fn find_rooms(world: &World) -> Vec<Room> {
         let opposite = tracer.nearest_solid(origin, point.face(), f32::MAX)?;
         let first = Room::seen_from(tracer, origin + point.face() * opposite.distance / 2.0)?;
         let from_middle = Room::seen_from(tracer, first.bounds.centre().into());
-        Some(from_middle.filter(|room| room.openness > first.openness).unwrap_or(first))
+        let room = from_middle.filter(|room| room.openness > first.openness).unwrap_or(first);
+        (!room.is_outdoors(tracer)).then_some(room)
     };
     let mut seen: Vec<Room> = (0..LOOKOUTS).into_par_iter().map_init(|| world.tracer(), look).flatten().collect();
     seen.sort_by(|a, b| b.openness.total_cmp(&a.openness));
@@ -60,6 +63,15 @@ pub fn find_rooms(world: &World) -> Vec<Room> {
 impl Room {
     fn holds(&self, other: &Room) -> bool {
         self.bounds.contains(other.lookout.into())
+    }
+
+    /// A nook at the foot of an outer wall is enclosed enough to pass for a room, but the middle of its box is not.
+    fn is_outdoors(&self, tracer: &mut Tracer) -> bool {
+        let (middle, size) = (self.bounds.centre().into(), Vec3A::from(self.bounds.size()));
+        let mut sides = [Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z].into_iter();
+        let lacks_wall = sides.any(|side| tracer.nearest(middle, side, side.abs().dot(size)).is_none());
+        let escapes = |&toward: &Vec3A| tracer.nearest(middle, toward, f32::MAX).is_none();
+        lacks_wall && points(0, RAYS, 0).map(any_direction).filter(escapes).count() as f32 > OPEN_SKY * RAYS as f32
     }
 
     /// From close by, a screen or a cupboard passes for a wall. Parallel rays tell them apart: a wall stops most.

@@ -186,6 +186,20 @@ fn a_room_with_a_screen_in_it_gets_one_box_that_fits_its_walls() {
 }
 
 #[test]
+fn the_foot_of_an_outer_wall_is_no_room() {
+    let mut scene = under(1.0);
+    add(&mut scene, square(30.0), grey(0.5), Vec3::ZERO);
+    add(&mut scene, Mesh::cuboid(Vec3::new(0.3, 4.0, 12.0)), grey(0.5), Vec3::new(-0.15, 2.0, 0.0));
+    add(&mut scene, Mesh::cuboid(Vec3::new(0.1, 2.5, 0.1)), grey(0.5), Vec3::new(0.8, 1.25, 0.0));
+    for z in [-1.0, 1.0] {
+        add(&mut scene, Mesh::cuboid(Vec3::new(1.2, 2.5, 0.05)), grey(0.5), Vec3::new(0.6, 1.25, z));
+        add(&mut scene, Mesh::cuboid(Vec3::new(0.5, 2.0, 4.0)), grey(0.5), Vec3::new(9.0, 1.0, 3.0 * z));
+    }
+    let rooms = bake(&scene, Quality::Draft).unwrap().reflections;
+    assert!(rooms.is_empty(), "{:?}", rooms[0].bounds);
+}
+
+#[test]
 fn reflections_leave_a_rectangle_lamp_to_its_live_highlight() {
     let mut scene = under(0.0);
     add(&mut scene, room(Vec3::splat(4.0)), grey(0.0), Vec3::ZERO);
