@@ -131,6 +131,21 @@ pub enum Event {
         /// Its number, from 1.
         number: u32,
     },
+    /// A painting is on the gallery's wall: it has just been hung, or is back after a start.
+    Hung {
+        /// Its canvas's number.
+        canvas: u32,
+        /// The room's mood when it was hung.
+        emotion: Option<Emotion>,
+        /// The day, as 2027-01-31.
+        date: String,
+    },
+    /// A painting has left the gallery for the easel.
+    #[serde(rename = "taken_down")]
+    TakenDown {
+        /// Its canvas's number.
+        canvas: u32,
+    },
     /// A picture was laid on the canvas.
     Imported {
         /// Where it came from.

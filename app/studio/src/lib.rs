@@ -28,6 +28,7 @@ mod critic;
 mod easel;
 mod editor;
 mod film;
+mod gallery;
 mod grounds;
 mod guide;
 mod hand;

@@ -33,6 +33,8 @@ pub struct Place {
     pub brushes: Vec<Brush>,
     /// The parent of the music player's parts.
     pub player: Option<ObjectId>,
+    /// The object on whose unit square, which faces +z, finished paintings hang.
+    pub gallery: Option<ObjectId>,
     /// Shown until a bake has given its first light.
     pub rough_light: Option<BakedLight>,
     /// Where one can sit down.

@@ -105,9 +105,22 @@ impl From<SceneFile> for Place {
             probes: Some(ProbeGrid { bounds: scene.bounds(), size: [1; 3], probes: vec![probe] }),
             ..BakedLight::default()
         });
-        let Fittings { canvas, brushes, player, seats, unwalkable } = Fittings::of(marks, &scene, Some);
+        let Fittings { canvas, brushes, player, gallery, seats, unwalkable } = Fittings::of(marks, &scene, Some);
         let (start, source) = (marks.start, Some(file));
-        Self { scene, start, canvas, brushes, player, rough_light, seats, unwalkable, source, garden, ..Self::default() }
+        Self {
+            scene,
+            start,
+            canvas,
+            brushes,
+            player,
+            gallery,
+            rough_light,
+            seats,
+            unwalkable,
+            source,
+            garden,
+            ..Self::default()
+        }
     }
 }
 
@@ -116,6 +129,7 @@ pub(crate) struct Fittings {
     pub canvas: Option<ObjectId>,
     pub brushes: Vec<Brush>,
     pub player: Option<ObjectId>,
+    pub gallery: Option<ObjectId>,
     pub seats: Vec<Seat>,
     pub unwalkable: Vec<Area>,
 }
@@ -137,6 +151,7 @@ impl Fittings {
             canvas: all(Usage::Canvas).find_map(|canvas| find(canvas.object)),
             brushes: all(Usage::Brush).filter_map(brush).collect(),
             player: all(Usage::Player).find_map(|player| find(player.body)),
+            gallery: all(Usage::Gallery).find_map(|gallery| find(gallery.object)),
             seats: all(Usage::Seat).filter_map(seat).collect(),
             unwalkable: marks
                 .unwalkable

@@ -3,6 +3,7 @@
 mod actions;
 mod aiming;
 mod editing;
+mod exhibiting;
 mod guiding;
 mod moving;
 mod painting;
@@ -114,6 +115,7 @@ impl Studio {
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
         self.site.update(dt, &mut self.events);
+        self.curate();
         self.guide(input, dt);
         self.listen(dt);
         std::mem::take(&mut self.events)

@@ -5,6 +5,7 @@ mod baking;
 mod desktop;
 mod mood;
 mod dropping;
+mod gallery;
 mod inspector;
 mod music;
 mod outputs;

@@ -47,7 +47,16 @@ impl Easel {
         self.palette.canvas = [all.partition_point(|&number| number <= self.painter.canvas()), all.len()];
     }
 
-    pub(super) fn new_canvas(&mut self, scene: &mut Scene, events: &mut Vec<Event>) {
+    /// Where this place's paint is saved.
+    pub fn folder(&self) -> &Path {
+        self.painter.folder().expect("an easel saves from the start")
+    }
+
+    pub fn canvas_number(&self) -> u32 {
+        self.painter.canvas()
+    }
+
+    pub fn new_canvas(&mut self, scene: &mut Scene, events: &mut Vec<Event>) {
         self.painter.new_canvas(scene);
         self.count_canvases();
         self.changed(Event::Cleared, events);
@@ -57,11 +66,15 @@ impl Easel {
         let all = self.painter.canvases();
         let place = all.partition_point(|&number| number < self.painter.canvas()).checked_add_signed(steps as isize);
         if let Some(&number) = place.and_then(|place| all.get(place)) {
-            let restored = self.painter.open_canvas(scene, number);
-            self.take_in(restored, events);
-            self.count_canvases();
-            self.changed(Event::Canvas { number }, events);
+            self.open_canvas(scene, number, events);
         }
+    }
+
+    pub fn open_canvas(&mut self, scene: &mut Scene, number: u32, events: &mut Vec<Event>) {
+        let restored = self.painter.open_canvas(scene, number);
+        self.take_in(restored, events);
+        self.count_canvases();
+        self.changed(Event::Canvas { number }, events);
     }
 
     /// Lays a picture on the canvas, or where there is none, on the object in view.

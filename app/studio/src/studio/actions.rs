@@ -39,6 +39,7 @@ impl Studio {
             Some(Target::Brush(index)) => self.take_brush(index),
             Some(Target::Button(button)) => self.music.press(button),
             Some(Target::Player) => self.music.press(Transport::PlayOrPause),
+            Some(Target::Gallery(sight)) => self.use_gallery(sight),
             Some(Target::Seat(seat)) => self.site.walker.sit(seat),
             Some(Target::Standing) => self.site.walker.stand_up(),
             None => {}

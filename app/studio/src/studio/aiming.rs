@@ -1,7 +1,7 @@
 //! What the crosshair is on, and what using it would do.
 
 use super::{Studio, site::Site};
-use crate::{Event, Mode, Transport};
+use crate::{Event, Mode, Transport, gallery::Sight};
 
 /// How far the crosshair reaches, in metres.
 const REACH: f32 = 2.0;
@@ -15,6 +15,7 @@ pub(super) enum Target {
     Player,
     /// Of the panel over the player.
     Button(Transport),
+    Gallery(Sight),
     Seat(crate::Seat),
     /// Nothing else, for one who sits.
     Standing,
@@ -23,11 +24,14 @@ pub(super) enum Target {
 impl Studio {
     pub(super) fn aim(&mut self) {
         let site = &mut self.site;
-        site.target =
-            if site.mode == Mode::Walking { site.under_crosshair().or_else(|| site.seat_target()) } else { None };
+        let at_gallery = || site.gallery_sight().map(Target::Gallery);
+        let target = || site.under_crosshair().or_else(at_gallery).or_else(|| site.seat_target());
+        site.target = if site.mode == Mode::Walking { target() } else { None };
         let prompt = site.target.and_then(|target| match target {
             Target::Canvas => Some("paint".into()),
             Target::Brush(index) => site.hand.brushes().nth(index).map(|it| format!("take the {} brush", it.name)),
+            Target::Gallery(Sight::Wall) => Some("hang the painting".into()),
+            Target::Gallery(Sight::Painting(_)) => Some("take the painting down".into()),
             Target::Seat(_) => Some("sit down".into()),
             Target::Standing => Some("stand up".into()),
             Target::Button(Transport::Next) => Some("play the next track".into()),

@@ -33,7 +33,7 @@ impl Site {
         // A brush in the hand is not where the file has it.
         let carried = self.hand.carried().first().copied();
         self.hand.put_back(&mut self.scene);
-        let Fittings { canvas, brushes, player, seats, unwalkable } = editor.carry_over(&mut self.scene);
+        let Fittings { canvas, brushes, player, gallery, seats, unwalkable } = editor.carry_over(&mut self.scene);
         self.grounds.outdate(editor.marks());
         if !brushes.is_empty() {
             self.easel.palette.brushes = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
@@ -43,6 +43,7 @@ impl Site {
         held.into_iter().for_each(|held| self.hand.take(&mut self.scene, held));
         self.picker.follow(&self.scene);
         self.player_parts = player.map_or_else(Vec::new, |player| parts_of(&self.scene, player));
+        self.gallery.mark = gallery;
         self.walker.remark(seats, unwalkable);
         if canvas != self.easel.canvas() {
             self.easel.set_canvas(&mut self.scene, canvas, events);

@@ -7,6 +7,7 @@ use crate::{
     easel::Easel,
     editor::Editor,
     film::Film,
+    gallery::Gallery,
     grounds::Grounds,
     hand::Hand,
     place::parts_of,
@@ -38,6 +39,7 @@ pub(super) struct Site {
     pub easel: Easel,
     pub editor: Option<Editor>,
     pub film: Film,
+    pub gallery: Gallery,
     pub grounds: Grounds,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
@@ -54,6 +56,7 @@ impl Site {
         let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
         let fov = if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV };
         let colors = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
+        let easel = Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events);
         Self {
             walker: Walker::new(&start, &scene, &picker, seats, unwalkable),
             fov,
@@ -65,7 +68,8 @@ impl Site {
             target: None,
             prompt: None,
             hand: Hand::new(&scene, brushes),
-            easel: Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events),
+            gallery: Gallery::open(place.gallery, easel.folder()),
+            easel,
             editor: source.map(|source| Editor::new(source, fault, &options.home, events)),
             film: Film::default(),
             grounds: Grounds::new(place.garden),

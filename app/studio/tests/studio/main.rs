@@ -2,6 +2,7 @@
 
 mod arriving;
 mod editing;
+mod gallery;
 mod light;
 mod mood;
 mod painting;

@@ -1,0 +1,132 @@
+//! The gallery's files, on a thread of their own: `7.toml` while canvas 7 hangs, and its picture in `7.jpg`.
+
+use glam::Vec2;
+use image::{DynamicImage, RgbImage, codecs::jpeg::JpegEncoder};
+use moodroom_assets::{Image, ObjectId, Scene, write_atomically};
+use moodroom_ml::Emotion;
+use moodroom_painting::Picture;
+use serde::{Deserialize, Serialize};
+use std::{
+    error::Error,
+    fs,
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    sync::mpsc::{self, Receiver, Sender},
+    thread::JoinHandle,
+};
+
+/// Along a picture's longer side.
+const PIXELS: u32 = 800;
+const JPEG_QUALITY: u8 = 92;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+type Job = Box<dyn FnOnce(&Path) -> Vec<News> + Send>;
+
+/// What is known of a painting that hangs.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub mood: Option<Emotion>,
+    /// The local day on which it was hung, as 2027-01-31.
+    pub date: String,
+    /// In metres.
+    pub size: Vec2,
+}
+
+pub(super) enum News {
+    Painting(u32, Entry, Image),
+    Removed(u32),
+    Problem(String),
+}
+
+/// Dropping it waits for its last write.
+pub(super) struct Archive {
+    jobs: Option<Sender<Job>>,
+    news: Receiver<News>,
+    keeper: Option<JoinHandle<()>>,
+}
+
+impl Archive {
+    pub fn open(folder: PathBuf) -> Self {
+        let ((jobs, queue), (reports, news)) = (mpsc::channel::<Job>(), mpsc::channel());
+        let keeper = std::thread::spawn(move || {
+            let stored = numbers_in(&folder).into_iter().map(|number| read(&folder, number));
+            stored.chain(queue.iter().flat_map(|job| job(&folder))).for_each(|news| _ = reports.send(news));
+        });
+        Self { jobs: Some(jobs), news, keeper: Some(keeper) }
+    }
+
+    pub fn news(&self) -> Vec<News> {
+        self.news.try_iter().collect()
+    }
+
+    /// A painting that cannot be stored still hangs for this visit.
+    pub fn add(&self, number: u32, mood: Option<Emotion>, scene: Scene, canvas: ObjectId) {
+        self.ask(move |folder| {
+            let Some((picture, placed)) = Picture::fitting(&scene, canvas, PIXELS).zip(scene.placed(canvas)) else {
+                return vec![News::Problem("the canvas has no surface".into())];
+            };
+            let date = jiff::ZonedDateTime::now().date().to_string();
+            let entry = Entry { mood, date, size: placed.mesh.bounds().size().truncate() };
+            let problem = write(folder, number, &entry, &picture.image).err().map(|cause| {
+                let folder = folder.display();
+                News::Problem(format!("cannot save the gallery in {folder}, so this hangs only for today: {cause}"))
+            });
+            let painting = News::Painting(number, entry, DynamicImage::from(picture.image).into_rgba8().into());
+            problem.into_iter().chain([painting]).collect()
+        });
+    }
+
+    /// The picture stays, in case it is all that is left of the painting.
+    pub fn remove(&self, number: u32) {
+        self.ask(move |folder| {
+            let path = entry_path(folder, number);
+            let failure = fs::remove_file(&path).err().filter(|_| path.exists());
+            let problem = failure.map(|cause| News::Problem(format!("cannot remove {}: {cause}", path.display())));
+            problem.into_iter().chain([News::Removed(number)]).collect()
+        });
+    }
+
+    fn ask(&self, job: impl FnOnce(&Path) -> Vec<News> + Send + 'static) {
+        _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
+    }
+}
+
+impl Drop for Archive {
+    fn drop(&mut self) {
+        self.jobs = None;
+        _ = self.keeper.take().map(JoinHandle::join);
+    }
+}
+
+fn entry_path(folder: &Path, number: u32) -> PathBuf {
+    folder.join(format!("{number}.toml"))
+}
+
+fn numbers_in(folder: &Path) -> Vec<u32> {
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.file_name());
+    let mut numbers = Vec::from_iter(names.filter_map(|name| name.to_str()?.strip_suffix(".toml")?.parse().ok()));
+    numbers.sort_unstable();
+    numbers
+}
+
+fn read(folder: &Path, number: u32) -> News {
+    let path = entry_path(folder, number);
+    let load = || -> Outcome<News> {
+        let entry: Entry = toml::from_str(&fs::read_to_string(&path)?).map_err(|cause| cause.message().to_owned())?;
+        if !(entry.size.is_finite() && entry.size.min_element() > 0.0) {
+            return Err(io::Error::new(ErrorKind::InvalidData, "its size must be above 0").into());
+        }
+        Ok(News::Painting(number, entry, Image::load(path.with_extension("jpg"))?))
+    };
+    load().unwrap_or_else(|cause| News::Problem(format!("the gallery's {} cannot be shown: {cause}", path.display())))
+}
+
+/// The entry comes last, so that none is ever without its picture.
+fn write(folder: &Path, number: u32, entry: &Entry, picture: &RgbImage) -> Outcome<()> {
+    let (path, text) = (entry_path(folder, number), toml::to_string(entry)?);
+    fs::create_dir_all(folder)?;
+    write_atomically(&path.with_extension("jpg"), |file| {
+        picture.write_with_encoder(JpegEncoder::new_with_quality(file, JPEG_QUALITY)).map_err(io::Error::other)
+    })?;
+    Ok(write_atomically(&path, |file| file.write_all(text.as_bytes()))?)
+}

@@ -1,0 +1,77 @@
+//! The gallery's rules, and its files when things go wrong.
+
+use crate::{act, has_notice, look_at, options, place, wait_for};
+use glam::{Affine3A, Quat, Vec3};
+use moodroom_assets::{Content, Object};
+use moodroom_studio::{Action, Event, Place, Studio};
+use std::{fs, path::Path};
+
+const WALL: Vec3 = Vec3::new(0.0, 1.5, 2.99);
+
+/// The visitor looks at the gallery, which is on the wall behind the start.
+fn enter(home: &Path) -> Studio {
+    let mut place = place();
+    let turn = Quat::from_rotation_y(std::f32::consts::PI);
+    let world_from_mark = Affine3A::from_scale_rotation_translation(Vec3::new(3.0, 0.9, 1.0), turn, WALL);
+    let gallery = Some(place.scene.add(Object::new(Content::Group).at(world_from_mark)));
+    let mut studio = Studio::open(Place { gallery, ..place }, options(home));
+    look_at(&mut studio, WALL);
+    studio
+}
+
+/// Paints the canvas all over, and hangs it at the wall's bare end.
+fn hang_one(studio: &mut Studio, home: &Path) -> Vec<Event> {
+    image::RgbImage::from_pixel(4, 3, [200, 30, 30].into()).save(home.join("red.png")).unwrap();
+    studio.open_picture(&home.join("red.png"));
+    wait_for(studio, |event| matches!(event, Event::Imported { .. }));
+    look_at(studio, WALL + Vec3::X * 1.4);
+    let events = act(studio, [Action::Use]);
+    assert!(events.contains(&Event::Cleared), "{events:?}");
+    wait_for(studio, |event| matches!(event, Event::Hung { .. }))
+}
+
+fn paintings(studio: &Studio) -> usize {
+    studio.scene().objects().filter(|(_, object)| object.name == "painting").count()
+}
+
+#[test]
+fn a_blank_canvas_cannot_be_hung_and_what_hangs_is_not_baked_or_painted() {
+    let home = tempfile::tempdir().unwrap();
+    let mut studio = enter(home.path());
+    act(&mut studio, [Action::Use]);
+    assert_eq!(studio.interface().prompt, None);
+
+    let shapes = studio.scene().shapes().count();
+    hang_one(&mut studio, home.path());
+    assert_eq!((paintings(&studio), studio.scene().shapes().count()), (1, shapes));
+    look_at(&mut studio, WALL);
+    assert!(act(&mut studio, [Action::Use]).contains(&Event::Canvas { number: 1 }));
+    assert_eq!(paintings(&studio), 0);
+    drop(studio);
+    assert!(!home.path().join("paintings/gallery/1.toml").exists());
+}
+
+#[test]
+fn a_damaged_entry_is_reported_and_the_others_hang() {
+    let home = tempfile::tempdir().unwrap();
+    let mut studio = enter(home.path());
+    (0..2).for_each(|_| _ = hang_one(&mut studio, home.path()));
+    drop(studio);
+    fs::write(home.path().join("paintings/gallery/1.toml"), "date = '2027-01-01'\nsize = [0, nan]").unwrap();
+    let mut studio = enter(home.path());
+    while paintings(&studio) == 0 {
+        act(&mut studio, []);
+    }
+    assert!(studio.interface().notices.iter().any(|text| text.contains("1.toml cannot be shown")));
+    assert_eq!(paintings(&studio), 1);
+}
+
+#[test]
+fn a_gallery_that_cannot_be_saved_says_so_and_still_shows_the_painting() {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("paintings")).unwrap();
+    fs::write(home.path().join("paintings/gallery"), "in the way").unwrap();
+    let mut studio = enter(home.path());
+    assert!(has_notice(&hang_one(&mut studio, home.path()), "cannot save the gallery"));
+    assert_eq!(paintings(&studio), 1);
+}
