@@ -7,6 +7,7 @@ mod scene;
 mod trust;
 mod video;
 mod view;
+mod weather;
 
 pub use self::{
     light::LightOptions,
@@ -16,6 +17,7 @@ pub use self::{
     trust::TrustOptions,
     video::VideoOptions,
     view::{ViewOptions, size},
+    weather::{WeatherOptions, hour},
 };
 
 /// Parses `N` finite numbers with commas between them.

@@ -39,7 +39,7 @@ pub struct Bake {
     light: LightOptions,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub enum QualityOption {
     Draft,
     #[default]

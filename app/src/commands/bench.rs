@@ -4,10 +4,9 @@ mod outputs;
 mod work;
 
 use self::{outputs::Outputs, work::Work};
-use crate::options::{SceneOptions, ViewOptions, number};
+use crate::options::{SceneOptions, ViewOptions, WeatherOptions, number};
 use anyhow::{Result, bail};
-use moodroom_benches::{Comparison, Outcome, Run, Subject, open_gpu};
-use moodroom_studio::Place;
+use moodroom_benches::{Comparison, Outcome, Run, Subject, Workload, open_gpu};
 use std::{path::PathBuf, time::Instant};
 
 const EXAMPLES: &str = "Examples:
@@ -16,7 +15,8 @@ const EXAMPLES: &str = "Examples:
   moodroom bench room.glb --sweep-lights 0,16,256";
 
 /// What makes no sense with runs that were saved.
-const FOR_DRAWING: [&str; 6] = ["scene", "Work", "ViewOptions", "LightOptions", "adapter", "backend"];
+const FOR_DRAWING: [&str; 8] =
+    ["scene", "Work", "ViewOptions", "LightOptions", "forecast", "bake", "adapter", "backend"];
 
 /// Time the renderer's frame and each of its passes.
 #[derive(clap::Args)]
@@ -49,6 +49,8 @@ pub struct Bench {
     scene: SceneOptions,
     #[command(flatten)]
     view: ViewOptions,
+    #[command(flatten)]
+    weather: WeatherOptions,
 }
 
 impl Bench {
@@ -63,14 +65,17 @@ impl Bench {
     }
 
     fn draw(&self, started: Instant) -> Result<()> {
-        let (gpu, Place { scene, .. }) =
+        let (gpu, mut place) =
             self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
         // Reports get passed around, so they do not name the user's folders.
         let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
-        let subject = Subject { name, camera: self.view.camera(&scene)?, scene };
-        let sweep = self.work.sweep(&self.view);
+        let camera = self.view.camera(&place.scene)?;
+        let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;
+        let in_weather = |workload: Workload| Workload { settings: with_weather(workload.settings), ..workload };
+        let subject = Subject { name, camera, scene: place.scene };
+        let sweep: Vec<_> = self.work.sweep(&self.view).into_iter().map(in_weather).collect();
         if sweep.is_empty() {
-            let workload = self.work.workload(&self.view, self.outputs.save.is_some());
+            let workload = in_weather(self.work.workload(&self.view, self.outputs.save.is_some()));
             let to_picture = self.outputs.picture.as_ref().map(|file| (file, subject.clone()));
             self.outputs.of_run(workload.run(&gpu, subject, Some(started))?)?;
             return to_picture.map_or(Ok(()), |(file, subject)| Ok(workload.picture(&gpu, subject)?.save(file)?));

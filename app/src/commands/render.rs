@@ -1,10 +1,10 @@
 //! `moodroom render`
 
-use crate::options::{SceneOptions, ViewOptions, check_output, named, number};
+use crate::options::{SceneOptions, ViewOptions, WeatherOptions, check_output, named, number};
 use anyhow::{Result, bail, ensure};
 use moodroom_assets::Scene;
 use moodroom_renderer::{AntiAliasing, Channel, Renderer, Settings};
-use moodroom_studio::{Place, graded};
+use moodroom_studio::graded;
 use std::path::PathBuf;
 
 /// Draw a scene to a picture.
@@ -33,6 +33,8 @@ pub struct Render {
     scene: SceneOptions,
     #[command(flatten)]
     view: ViewOptions,
+    #[command(flatten)]
+    weather: WeatherOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,9 +54,12 @@ enum Shown {
 impl Render {
     pub fn run(self) -> Result<()> {
         check_output(&self.output, self.scene.files())?;
-        let (gpu, Place { mut scene, source, .. }) = self.scene.open()?;
-        check_output(&self.output, source.iter().flat_map(|file| file.stamps().paths()))?;
-        self.pose(&mut scene)?;
+        let (gpu, mut place) = self.scene.open()?;
+        check_output(&self.output, place.source.iter().flat_map(|file| file.stamps().paths()))?;
+        self.pose(&mut place.scene)?;
+        let camera = self.view.camera(&place.scene)?;
+        let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;
+        let scene = place.scene;
         let channel = match self.shown {
             Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => {
                 Channel::Radiance
@@ -69,9 +74,9 @@ impl Render {
             Shown::Depth => Channel::Depth,
         };
         let settings = Settings { background: !self.transparent, ..self.view.settings(AntiAliasing::Temporal) };
-        let settings = graded(settings, scene.grading(), 1.0);
+        let settings = graded(with_weather(settings), scene.grading(), 1.0);
         let mut renderer = Renderer::new(&gpu, &scene)?;
-        let picture = renderer.still(&self.view.camera(&scene)?, self.view.size, channel, settings)?;
+        let picture = renderer.still(&camera, self.view.size, channel, settings)?;
         renderer.problems().iter().for_each(|problem| eprintln!("moodroom: {}: {problem}", self.scene.name()));
         Ok(picture.save(&self.output)?)
     }

@@ -107,7 +107,9 @@ impl Run {
 
     fn take_picture(&self) -> Result<()> {
         eprintln!("moodroom: there is no display to open a window on, so {} goes to a picture", self.scene.name());
-        let (mut scene, gpu) = (self.scene.place()?.scene, Gpu::headless()?);
+        let (mut place, gpu) = (self.scene.place()?, Gpu::headless()?);
+        moodroom_studio::Outdoors::new(&mut place, &Home::find());
+        let mut scene = place.scene;
         if scene.baked_light().is_none() {
             light_quickly(&mut scene).unwrap_or_else(|problem| eprintln!("moodroom: {problem:#}"));
         }

@@ -25,6 +25,11 @@ impl SceneOptions {
         self.scene.as_ref().map_or("the studio".into(), |path| path.display().to_string())
     }
 
+    /// Whether no file was named.
+    pub fn is_the_studio(&self) -> bool {
+        self.scene.is_none()
+    }
+
     /// The files that it is made from.
     pub fn files(&self) -> Vec<PathBuf> {
         let named = self.scene.as_deref().into_iter().chain(self.light.sky_file()).map(PathBuf::from);
@@ -45,14 +50,11 @@ impl SceneOptions {
 
     /// A model is drawn as its file has it, whatever was done to it in the studio.
     fn load(&self) -> Result<Place> {
-        let mut place = match self.scene.as_ref().filter(|path| !SceneFile::is_named(path)) {
+        let place = match self.scene.as_ref().filter(|path| !SceneFile::is_named(path)) {
             Some(model) => self.lit(Scene::load_with(model, &self.trust.for_loading())?.into())?,
             None => self.place()?,
         };
         place.warnings().iter().for_each(|warning| eprintln!("moodroom: {warning}"));
-        if self.scene.is_none() {
-            crate::lighting::light_quickly(&mut place.scene)?;
-        }
         Ok(place)
     }
 

@@ -84,6 +84,7 @@ impl Controls {
         action
             .or_else(|| mood::action(stroke))
             .or_else(|| painting::action(stroke, mode))
+            .or_else(|| weather(stroke))
             .map(Command::Act)
             .or_else(|| interface::command(stroke))
     }
@@ -122,6 +123,11 @@ impl Controls {
 pub fn takes_over(event: &KeyEvent) -> bool {
     let is_shift = matches!(event.physical_key, PhysicalKey::Code(KeyCode::ShiftLeft | KeyCode::ShiftRight));
     event.state.is_pressed() && !event.repeat && !is_shift
+}
+
+/// While painting, its key is a tool's.
+fn weather(stroke: Keystroke) -> Option<Action> {
+    (stroke.once()?.plain()? == KeyCode::KeyT).then_some(Action::Toggle(Panel::Weather))
 }
 
 fn general(stroke: Keystroke) -> Option<Action> {

@@ -18,6 +18,7 @@ mod sheet;
 mod theme;
 mod video;
 mod video_panel;
+mod weather_panel;
 mod words;
 
 use egui::{ViewportId, epaint::ClippedPrimitive};
@@ -211,6 +212,7 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
             Panel::Mood => mood_panel::show(ui, mood.as_ref(), critique, actions),
             Panel::Video => video_panel::show(ui, shown.interface.video.as_ref(), actions),
             Panel::Settings => settings_panel::show(ui, shown.interface.preferences.as_ref(), actions),
+            Panel::Weather => shown.interface.weather.iter().for_each(|face| weather_panel::show(ui, face, actions)),
             Panel::Inspector => inspector_panel::show(ui, inspector.as_deref(), &shown.declared, actions),
         });
     }

@@ -24,7 +24,7 @@ use wgpu::{
 };
 use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
 
-/// How long the exposure goes on adapting after the camera has stopped.
+/// How long the exposure goes on adapting after the camera and the weather have stopped.
 const SETTLING: Duration = Duration::from_millis(1500);
 /// The pause between tries, while shaders compile or the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(60);
@@ -34,6 +34,7 @@ const RETRY: Duration = Duration::from_millis(60);
 struct Shot {
     revision: Revision,
     time: f32,
+    light_changes: u32,
     camera: Camera,
     settings: Settings,
     detail: Detail,
@@ -46,6 +47,7 @@ impl Shot {
         Self {
             revision,
             time: studio.time(),
+            light_changes: studio.light_changes(),
             camera: studio.camera(),
             settings: detail.applied_to(studio.settings()),
             detail,
@@ -318,7 +320,7 @@ impl Screen {
         let shot = self.wanted_shot(studio);
         let fits = [kept.texture().width(), kept.texture().height()] == shot.detail.size;
         let picture = &if fits { kept.clone() } else { self.gpu.target("scene", shot.detail.size, self.config.format) };
-        if self.shot.is_some_and(|last| last.camera != shot.camera) {
+        if self.shot.is_some_and(|last| (last.camera, last.light_changes) != (shot.camera, shot.light_changes)) {
             self.settled_at = Instant::now() + SETTLING;
         }
         self.view.settings = shot.settings;

@@ -1,15 +1,23 @@
 //! How the room looks in each mood, and its drift from one to the next.
 
+mod bounce;
+mod layers;
+mod outdoors;
+
 use glam::FloatExt;
 use moodroom_ml::Emotion;
 use moodroom_renderer::Grade;
+use moodroom_scenery::Weather;
+pub use outdoors::Outdoors;
 use serde::Deserialize;
 use std::{collections::HashMap, sync::LazyLock};
 
-/// Seconds from one mood's look to the next.
-const DRIFT: f32 = 2.0;
-/// The colour of the light on the canvas, as a [`Grade`] has it. Much of that light comes off the timber floor.
-const EASEL_TEMPERATURE: f32 = 5500.0;
+/// Seconds from one mood's look to the next, and to a weather that is set by hand.
+const DRIFT: f32 = 6.0;
+const DRIFT_BY_HAND: f32 = 1.0;
+/// The colour of the light on the canvas by day and under lamps, as a [`Grade`] has it. Much of that light comes off
+/// the timber floor.
+const EASEL_TEMPERATURES: [f32; 2] = [5500.0, 4600.0];
 const EASEL_TINT: f32 = -1.5;
 /// How far a mood's look gives way at the easel, where paint must keep its colour.
 const EASEL_SHARE: f32 = 0.85;
@@ -18,9 +26,13 @@ static LOOKS: LazyLock<HashMap<Emotion, Look>> =
     LazyLock::new(|| toml::from_str(include_str!("../data/moods.toml")).expect("moods.toml is sound"));
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Look {
     color: [u8; 3],
+    weather: Weather,
     temperature: f32,
+    #[serde(default)]
+    tint: f32,
     saturation: f32,
     vignette: f32,
 }
@@ -30,36 +42,76 @@ pub fn emotion_color(emotion: Emotion) -> [u8; 3] {
     LOOKS[&emotion].color
 }
 
-fn grade_of(emotion: Emotion) -> Grade {
-    let Look { temperature, saturation, vignette, .. } = LOOKS[&emotion];
-    Grade { temperature, saturation, vignette, ..Grade::default() }
+/// An emotion's hour, weather and lamps.
+pub fn emotion_weather(emotion: Emotion) -> Weather {
+    LOOKS[&emotion].weather
+}
+
+/// An emotion's grade.
+pub fn emotion_grade(emotion: Emotion) -> Grade {
+    let Look { temperature, tint, saturation, vignette, .. } = LOOKS[&emotion];
+    Grade { temperature, tint, saturation, vignette, ..Grade::default() }
+}
+
+/// Where the hour and the weather come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Forecast {
+    /// The painting's mood.
+    Mood,
+    /// The visitor.
+    ByHand(Weather),
+    /// Nowhere: the scene has its own sun, sky and lamps.
+    Own,
+}
+
+/// What the weather panel shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeatherFace {
+    /// What is chosen.
+    pub forecast: Forecast,
+    /// The weather that it is, or is becoming.
+    pub weather: Weather,
+    /// Whether [`Forecast::Own`] is a light of its own here.
+    pub has_own_light: bool,
 }
 
 pub(crate) struct Atmosphere {
+    emotion: Option<Emotion>,
     from: Grade,
-    to: Grade,
     share: f32,
 }
 
 impl Atmosphere {
     pub fn new() -> Self {
-        Self { from: grade_of(Emotion::Other), to: grade_of(Emotion::Other), share: 1.0 }
+        Self { emotion: None, from: emotion_grade(Emotion::Other), share: 1.0 }
     }
 
     pub fn drift_to(&mut self, emotion: Emotion) {
-        if self.to != grade_of(emotion) {
-            *self = Self { from: self.grade(0.0), to: grade_of(emotion), share: 0.0 };
+        if self.goal() != emotion_grade(emotion) {
+            (self.from, self.share) = (self.grade(0.0, 0.0), 0.0);
         }
+        self.emotion = Some(emotion);
     }
 
     pub fn update(&mut self, dt: f32) {
         self.share = (self.share + dt / DRIFT).min(1.0);
     }
 
-    /// `at_easel` goes from 0 where the visitor stands to 1 before the canvas.
-    pub fn grade(&self, at_easel: f32) -> Grade {
-        let true_colors = Grade { temperature: EASEL_TEMPERATURE, tint: EASEL_TINT, ..Grade::default() };
-        blend(blend(self.from, self.to, self.share), true_colors, EASEL_SHARE * at_easel)
+    /// The mood, once there has been one.
+    pub fn emotion(&self) -> Option<Emotion> {
+        self.emotion
+    }
+
+    /// `at_easel` goes from 0 where the visitor stands to 1 before the canvas, and `lamplight` is the lamps' share of
+    /// the light there.
+    pub fn grade(&self, at_easel: f32, lamplight: f32) -> Grade {
+        let temperature = EASEL_TEMPERATURES[0].lerp(EASEL_TEMPERATURES[1], lamplight);
+        let true_colors = Grade { temperature, tint: EASEL_TINT, ..Grade::default() };
+        blend(blend(self.from, self.goal(), self.share), true_colors, EASEL_SHARE * at_easel)
+    }
+
+    fn goal(&self) -> Grade {
+        emotion_grade(self.emotion.unwrap_or(Emotion::Other))
     }
 }
 
@@ -74,6 +126,12 @@ fn blend(from: Grade, to: Grade, share: f32) -> Grade {
 }
 
 #[test]
-fn every_emotion_has_a_look_of_its_own() {
+fn every_emotion_has_a_look_of_its_own_with_light_to_paint_by() {
     assert_eq!(std::collections::HashSet::from(Emotion::ALL.map(emotion_color)).len(), Emotion::ALL.len());
+    assert_eq!(emotion_weather(Emotion::Other), Weather::default());
+    for (index, weather) in Emotion::ALL.map(emotion_weather).iter().enumerate() {
+        assert!(Emotion::ALL[..index].iter().all(|&other| emotion_weather(other) != *weather));
+        assert_eq!(weather.clamped(), *weather);
+        assert!(weather.lamps >= 0.3 || weather.toward_sun().y > 0.1, "{weather:?}");
+    }
 }

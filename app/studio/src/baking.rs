@@ -62,7 +62,15 @@ impl Baking {
     }
 
     /// Puts the newest light in the scene. Edits and paint are baked in once they pause and nobody is painting.
-    pub fn update(&mut self, scene: &mut Scene, is_painting: bool, dt: f32, events: &mut Vec<Event>) {
+    /// `to_bake` gives the copy of the scene that is baked.
+    pub fn update(
+        &mut self,
+        scene: &mut Scene,
+        to_bake: impl FnOnce(&Scene) -> Scene,
+        is_painting: bool,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
         self.due_in = self.due_in.map(|seconds| seconds - dt);
         if let Some(alteration) = self.watch.follow(scene) {
             self.due_in = Some(QUIET);
@@ -74,16 +82,21 @@ impl Baking {
         self.job.take_if(|job| !job.deliver(scene, self.due_in.is_none(), events));
         // A cancelled bake is waited for, so that two never hold their memory at once.
         if self.job.is_none() && !is_painting && self.due_in.take_if(|seconds| *seconds <= 0.0).is_some() {
-            self.job = self.again(scene, events);
+            self.job = self.again(to_bake(scene), events);
         }
     }
 
-    fn again(&self, scene: &Scene, events: &mut Vec<Event>) -> Option<Job> {
-        let mut baker = Baker::new(scene, self.quality);
+    /// Takes what has changed since the last update as no reason to bake.
+    pub fn overlook(&mut self, scene: &Scene) {
+        self.watch.follow(scene);
+    }
+
+    fn again(&self, scene: Scene, events: &mut Vec<Event>) -> Option<Job> {
+        let mut baker = Baker::new(&scene, self.quality);
         if let Some(light) = scene.baked_light().filter(|light| !light.lightmaps.is_empty()) {
             baker = baker.starting_from(light.clone());
         }
-        let (home, scene, quality) = (self.home.clone(), scene.clone(), self.quality);
+        let (home, quality) = (self.home.clone(), self.quality);
         let work = move |baker, reports: &Sender<News>| {
             let cache = LightCache::new(&home, &scene, quality);
             let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };

@@ -42,7 +42,15 @@ impl Grounds {
     }
 
     /// The clock runs only while something that moves is in sight, so that the window rests otherwise.
-    pub fn update(&mut self, scene: &mut Scene, picker: &Picker, camera: &Camera, dt: f32, events: &mut Vec<Event>) {
+    pub fn update(
+        &mut self,
+        scene: &mut Scene,
+        picker: &Picker,
+        camera: &Camera,
+        sees_weather: bool,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
         self.due.iter_mut().for_each(|(_, seconds)| *seconds -= dt);
         if let Some((marks, _)) = self.due.take_if(|(_, seconds)| *seconds <= 0.0) {
             let known = self.garden.problems().to_vec();
@@ -51,7 +59,7 @@ impl Grounds {
             events.extend(self.garden.problems().iter().filter(|it| !known.contains(it)).map(Event::notice));
             self.weather.into_iter().for_each(|(wind, rain)| self.blow(scene, wind, rain));
         }
-        if self.is_in_sight(scene, picker, camera) {
+        if sees_weather || self.is_in_sight(scene, picker, camera) {
             self.seconds = (self.seconds + f64::from(dt)) % LONGEST;
         }
     }

@@ -71,6 +71,8 @@ pub enum Action {
     Inspect(crate::Inspect),
     /// Asks something of the painting's reading.
     Mood(crate::MoodAction),
+    /// Chooses the hour and the weather.
+    Weather(crate::Forecast),
     /// Works the video.
     Video(crate::VideoAction),
     /// Works the music player.

@@ -33,6 +33,8 @@ pub struct Interface {
     pub guide: Option<crate::GuideStep>,
     /// What to translate all this into.
     pub language: crate::Language,
+    /// The weather, while its panel is open.
+    pub weather: Option<crate::WeatherFace>,
     /// How much of the bake is done, in percent, while there is one.
     pub bake: Option<u8>,
     /// What the visitor was lately told, oldest first.
@@ -61,6 +63,8 @@ pub enum Panel {
     Video,
     /// The things in the scene.
     Inspector,
+    /// The hour and the weather.
+    Weather,
     /// The preferences.
     Settings,
 }
@@ -222,6 +226,13 @@ pub enum Event {
         /// Where.
         file: String,
     },
+    /// The sky and the lamps have arrived at another weather.
+    Weather {
+        /// From 0 to 24, or none for the scene's own light.
+        hour: Option<f32>,
+    },
+    /// So has the bounced light.
+    Relit,
     /// The light is final, and cached if it can be.
     Baked,
     /// Something is missing or went wrong, and the studio carries on.

@@ -48,7 +48,7 @@ mod studio;
 mod walker;
 
 pub use self::{
-    atmosphere::emotion_color,
+    atmosphere::{Forecast, Outdoors, WeatherFace, emotion_color, emotion_grade, emotion_weather},
     critic::{Critique, Heat, MoodAction, Siglip},
     easel::{Paint, Palette},
     editor::{Inspect, Inspector, Selection, graded},

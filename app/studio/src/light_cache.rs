@@ -38,7 +38,9 @@ pub enum CacheError {
 /// One scene's entry in the cache, for the scene as it was when this was made.
 pub struct LightCache {
     scene: Scene,
-    quality: Quality,
+    /// A [coarse](Baker::coarse) bake has none.
+    quality: Option<Quality>,
+    key: u64,
     folder: PathBuf,
     path: PathBuf,
 }
@@ -46,9 +48,21 @@ pub struct LightCache {
 impl LightCache {
     /// Finds the entry's name. It does not touch the disk.
     pub fn new(home: &Home, scene: &Scene, quality: Quality) -> Self {
+        Self::under(cache_key(scene, quality), home, scene, Some(quality))
+    }
+
+    /// The entry of a [coarse](Baker::coarse) bake.
+    pub(crate) fn coarse(home: &Home, scene: &Scene) -> Self {
+        Self::under(!cache_key(scene, Quality::Draft), home, scene, None)
+    }
+
+    fn under(key: u64, home: &Home, scene: &Scene, quality: Option<Quality>) -> Self {
         let folder = home.baked_light();
-        let path = folder.join(format!("{:016x}.light", cache_key(scene, quality)));
-        Self { scene: scene.clone(), quality, folder, path }
+        Self { scene: scene.clone(), quality, key, path: folder.join(format!("{key:016x}.light")), folder }
+    }
+
+    pub(crate) fn key(&self) -> u64 {
+        self.key
     }
 
     /// The light, if it was kept.
@@ -65,7 +79,7 @@ impl LightCache {
 
     /// A baker whose last light is what this entry should hold.
     pub fn baker(&self) -> Baker {
-        Baker::new(&self.scene, self.quality)
+        self.quality.map_or_else(|| Baker::coarse(&self.scene), |quality| Baker::new(&self.scene, quality))
     }
 
     /// Keeps the light.

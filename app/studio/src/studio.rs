@@ -10,6 +10,7 @@ mod painting;
 mod screening;
 mod site;
 mod viewing;
+mod weathering;
 
 use crate::{
     Event, Home, Input, Interface, Language, Mode, Panel, Place, atmosphere::Atmosphere, baking::Baking,
@@ -115,6 +116,7 @@ impl Studio {
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
         self.site.update(dt, &mut self.events);
+        self.site.follow_weather(self.atmosphere.emotion(), dt, &mut self.events);
         self.curate();
         self.guide(input, dt);
         self.listen(dt);
@@ -162,6 +164,7 @@ impl Studio {
             preferences: (self.panel == Some(Panel::Settings)).then(|| self.preferences().clone()),
             guide: self.guide_step(),
             language: self.language,
+            weather: (self.panel == Some(Panel::Weather)).then(|| site.outdoors.face()),
             bake: site.baking.as_ref().and_then(Baking::percent),
             notices: self.notices.texts(),
         }

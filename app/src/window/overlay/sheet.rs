@@ -16,6 +16,7 @@ pub fn show(page: &mut Page, layout: &Layout, panel: Panel, contents: impl FnOnc
         Panel::Music => "Music",
         Panel::Mood => "The reading",
         Panel::Video => "Video",
+        Panel::Weather => "Weather",
         Panel::Inspector => "Inspector",
         Panel::Settings => "Settings",
     };

@@ -41,7 +41,7 @@ fn the_old_light_stays_until_edits_pause_and_painting_ends_and_then_the_last_edi
         let mut events = Vec::new();
         while events.is_empty() {
             std::thread::sleep(std::time::Duration::from_millis(2));
-            baking.update(scene, false, 0.1, &mut events);
+            baking.update(scene, Scene::clone, false, 0.1, &mut events);
         }
         assert_eq!(events, [Event::Baked]);
         scene.baked_light().unwrap().clone()
@@ -49,12 +49,12 @@ fn the_old_light_stays_until_edits_pause_and_painting_ends_and_then_the_last_edi
     let old = finish(&mut baking, &mut scene);
     for step in 1..20 {
         scene.set_sun(Sun::new(Vec3::Y, step as f32));
-        baking.update(&mut scene, false, 0.1, &mut Vec::new());
+        baking.update(&mut scene, Scene::clone, false, 0.1, &mut Vec::new());
     }
-    baking.update(&mut scene, true, 9.0, &mut Vec::new());
+    baking.update(&mut scene, Scene::clone, true, 9.0, &mut Vec::new());
     assert!(baking.percent().is_none() && Arc::ptr_eq(scene.baked_light().unwrap(), &old));
 
-    baking.update(&mut scene, false, 0.1, &mut Vec::new());
+    baking.update(&mut scene, Scene::clone, false, 0.1, &mut Vec::new());
     assert!(baking.percent().is_some());
     scene.edit(id, |it| it.transform.translation.x = 1.0);
     let new = finish(&mut baking, &mut scene);

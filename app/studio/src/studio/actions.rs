@@ -25,6 +25,7 @@ impl Studio {
                     self.show_panel(Some(Panel::Mood));
                 }
             }
+            Action::Weather(forecast) => site.outdoors.choose(forecast),
             Action::Music(button) => self.music.press(button),
             Action::Browse(ref choice) => self.music.browse(choice, &mut self.events),
             Action::Paint(crate::Paint::InView) => {}

@@ -2,7 +2,7 @@
 
 use super::aiming::Target;
 use crate::{
-    Clearing, Event, Input, Mode, Options, Place,
+    Clearing, Event, Input, Mode, Options, Outdoors, Place,
     baking::{Baking, Glimpse},
     easel::Easel,
     editor::Editor,
@@ -41,6 +41,7 @@ pub(super) struct Site {
     pub film: Film,
     pub gallery: Gallery,
     pub grounds: Grounds,
+    pub outdoors: Outdoors,
     pub player_parts: Vec<ObjectId>,
     pub baking: Option<Baking>,
 }
@@ -49,11 +50,14 @@ impl Site {
     pub fn open(mut place: Place, options: &Options, events: &mut Vec<Event>) -> Self {
         events.extend(place.warnings().into_iter().map(Event::notice));
         let (picker, start) = place.receive(options.bake, events);
+        let mut outdoors = Outdoors::new(&mut place, &options.home);
         let Place { mut scene, file, canvas, brushes, player, rough_light, seats, unwalkable, source, fault, .. } =
             place;
         let rough_light = |it: &Scene| rough_light.or_else(|| Glimpse::from(start.eye(), it, &picker).light(it));
         // Before the paint goes on, so that one cached bake is the start for every painting.
-        let baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
+        let mut baking = options.bake.then(|| Baking::start(&mut scene, rough_light, options, events));
+        outdoors.open(&mut scene);
+        baking.iter_mut().for_each(|baking| baking.overlook(&scene));
         let fov = if let Projection::Perspective { fov, .. } = start.projection { fov } else { USUAL_FOV };
         let colors = brushes.iter().map(|brush| (brush.name.clone(), brush.color)).collect();
         let easel = Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events);
@@ -77,6 +81,7 @@ impl Site {
             scene,
             picker,
             baking,
+            outdoors,
         }
     }
 
@@ -100,14 +105,16 @@ impl Site {
     /// Moves what the visitor carries, and takes in what the disk and the baker have done meanwhile.
     pub fn update(&mut self, dt: f32, events: &mut Vec<Event>) {
         self.follow_file(events);
+        self.outdoors.yield_to_edits(&mut self.scene);
         let world_from_view = self.camera_at(self.glide).world_from_view;
         self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
         self.easel.update(&mut self.scene, events);
         self.roll_film(dt, events);
         let camera = self.camera_at(self.glide);
-        self.grounds.update(&mut self.scene, &self.picker, &camera, dt, events);
+        let sees_weather = self.outdoors.is_in_sight(&self.scene, &self.picker, &camera);
+        self.grounds.update(&mut self.scene, &self.picker, &camera, sees_weather, dt, events);
         if let Some(baking) = &mut self.baking {
-            baking.update(&mut self.scene, self.mode == Mode::Painting, dt, events);
+            baking.update(&mut self.scene, |it| self.outdoors.unweathered(it), self.mode == Mode::Painting, dt, events);
         }
     }
 

@@ -34,13 +34,13 @@ impl Studio {
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
         let settings = Settings {
             exposure,
-            grade: self.atmosphere.grade(glide),
+            grade: self.atmosphere.grade(glide, self.site.outdoors.lamplight()),
             wait_for_shaders: false,
             time_passes: self.times_passes,
             ..Settings::default()
         };
         // Paint must keep its colour while it is laid on.
-        graded(settings, self.site.scene.grading(), 1.0 - glide)
+        graded(self.site.outdoors.seen_with(settings, glide), self.site.scene.grading(), 1.0 - glide)
     }
 }
 
