@@ -7,6 +7,7 @@ mod mood;
 mod dropping;
 mod gallery;
 mod inspector;
+mod interface;
 mod music;
 mod outputs;
 mod own_room;

@@ -3,10 +3,12 @@
 use super::{
     layout::{GAP, Layout, MARGIN, SHEET},
     page::{ACCENT, BODY, CAPTION, FAINT_INK, INK, LARGE, PADDING, PAPER, Page, ROUNDING, SMOKE, TITLE, capitalised},
+    words::tr,
 };
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
 const NOTICE_WIDTH: f32 = 340.0;
+const ROOM_FOR_ALL_HINTS: f32 = 900.0;
 const NOTICE_ROWS: usize = 6;
 
 /// A piece of a line of guidance.
@@ -21,7 +23,7 @@ pub fn curtain(page: &Page, layout: &Layout) {
     let middle = layout.screen.center();
     page.painter.rect_filled(layout.screen, 0, PAPER);
     page.text(middle, Align2::CENTER_BOTTOM, "moodroom", 1.5 * TITLE, INK);
-    page.text(middle + Vec2::DOWN * GAP, Align2::CENTER_TOP, "Opening the shutters…", BODY, FAINT_INK);
+    page.text(middle + Vec2::DOWN * GAP, Align2::CENTER_TOP, tr("Opening the shutters…"), BODY, FAINT_INK);
 }
 
 pub fn crosshair(page: &Page, layout: &Layout, prompt: Option<&str>) {
@@ -41,9 +43,14 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     let mouse =
         if is_mouse_free { [Key("Right click"), Words("look around")] } else { [Key("Esc"), Words("free the mouse")] };
     let walking = [Key("W A S D"), Key("Click"), Words("walk  "), Key("Shift"), Words("hurry  ")];
-    let pieces =
-        [&walking[..], &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")], &mouse]
-            .concat();
+    let walking = if layout.screen.width() < ROOM_FOR_ALL_HINTS { &[walking[0], walking[2]][..] } else { &walking };
+    let pieces = [
+        walking,
+        &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")],
+        &[Key("F10"), Words("settings  ")],
+        &mouse,
+    ]
+    .concat();
     line(page, layout.screen.left_bottom() + vec2(MARGIN, -MARGIN), Align2::LEFT_BOTTOM, &pieces, CAPTION + 1.0);
 }
 
@@ -55,7 +62,7 @@ pub fn notices(page: &Page, layout: &Layout, is_beside_sheet: bool, bake: Option
         let rect = Rect::from_min_size(corner, vec2(190.0, 44.0));
         let inside = rect.shrink2(padding);
         page.painter.rect_filled(rect, ROUNDING, SMOKE);
-        page.text(inside.left_top(), Align2::LEFT_TOP, "Baking the light", CAPTION + 1.0, PAPER);
+        page.text(inside.left_top(), Align2::LEFT_TOP, tr("Baking the light"), CAPTION + 1.0, PAPER);
         page.text(inside.right_top(), Align2::RIGHT_TOP, format!("{percent}%"), CAPTION + 1.0, PAPER);
         let colors = [Color32::from_white_alpha(50), ACCENT.lerp_to_gamma(PAPER, 0.45)];
         page.meter(inside.with_min_y(inside.bottom() - 3.0), f32::from(percent) / 100.0, colors);
@@ -63,7 +70,7 @@ pub fn notices(page: &Page, layout: &Layout, is_beside_sheet: bool, bake: Option
     }
     let width = NOTICE_WIDTH.min(layout.column().x - GAP - corner.x - 2.0 * padding.x);
     for notice in notices {
-        let text = page.paragraph(&capitalised(notice), CAPTION + 1.0, PAPER, width, NOTICE_ROWS);
+        let text = page.paragraph(&capitalised(&tr(notice)), CAPTION + 1.0, PAPER, width, NOTICE_ROWS);
         let rect = Rect::from_min_size(corner, text.size() + 2.0 * padding);
         page.painter.rect_filled(rect, ROUNDING, SMOKE);
         page.painter.galley(corner + padding, text, PAPER);
@@ -77,7 +84,9 @@ fn line(page: &Page, at: Pos2, anchor: Align2, pieces: &[Piece], size: f32) {
     let set = |piece: &Piece| {
         let (Piece::Words(text) | Piece::Key(text)) = *piece;
         let is_key = matches!(piece, Piece::Key(_));
-        let text = page.paragraph(text, size, if is_key { INK } else { PAPER }, f32::INFINITY, 1);
+        // Spaces at its end set a piece off from the next.
+        let text = tr(text.trim_end()) + &text[text.trim_end().len()..];
+        let text = page.paragraph(&text, size, if is_key { INK } else { PAPER }, f32::INFINITY, 1);
         let width = if is_key { cap_height.max(text.size().x + 2.0 * space) } else { text.size().x };
         (text, width, is_key)
     };

@@ -5,7 +5,10 @@ mod light;
 mod materials;
 mod things;
 
-use super::page::{ACCENT, INK, PAPER, RULE};
+use super::{
+    page::{ACCENT, INK, PAPER, RULE},
+    words::tr,
+};
 use egui::{Align, Button, Frame, Label, Layout, RichText, Stroke, Ui, vec2};
 use moodroom_assets::MaterialId;
 use moodroom_renderer::PropertyInfo;
@@ -32,7 +35,7 @@ struct Bookmark {
 
 pub fn show(ui: &mut Ui, face: Option<&Inspector>, declared: &Declared, actions: &mut Vec<Action>) {
     let Some(face) = face else {
-        ui.weak("This scene was not read from a file.");
+        ui.weak(tr("This scene was not read from a file."));
         return;
     };
     let (id, mut orders) = (egui::Id::unique("inspector"), Vec::new());
@@ -57,20 +60,20 @@ fn head(ui: &mut Ui, face: &Inspector, orders: &mut Vec<Inspect>) {
             ui.spacing_mut().item_spacing.x = 4.0;
             let is_saved = face.is_saved && !face.is_busy;
             let save = match is_saved {
-                true => Button::new("Saved"),
-                false => Button::new(RichText::new("Save").color(PAPER)).fill(ACCENT),
+                true => Button::new(tr("Saved")),
+                false => Button::new(RichText::new(tr("Save")).color(PAPER)).fill(ACCENT),
             };
             for (button, can, key, order) in [
                 (save.min_size(vec2(54.0, 0.0)), !is_saved, "Ctrl+S", Inspect::Save),
-                (Button::new("Redo"), face.can_redo, "Ctrl+Shift+Z", Inspect::Redo),
-                (Button::new("Undo"), face.can_undo, "Ctrl+Z", Inspect::Undo),
+                (Button::new(tr("Redo")), face.can_redo, "Ctrl+Shift+Z", Inspect::Redo),
+                (Button::new(tr("Undo")), face.can_undo, "Ctrl+Z", Inspect::Undo),
             ] {
                 orders.extend(ui.add_enabled(can, button).on_hover_text(key).clicked().then_some(order));
             }
             let title = RichText::new(&face.title).small().weak();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if face.has_original {
-                    let back = form::link(ui, "Back to the original");
+                    let back = form::link(ui, &tr("Back to the original"));
                     orders.extend(back.then_some(Inspect::Original));
                 } else {
                     ui.add(Label::new(title).truncate());
@@ -85,17 +88,17 @@ fn banners(ui: &mut Ui, face: &Inspector, orders: &mut Vec<Inspect>) {
     if let Some(fault) = &face.fault {
         banner.show(ui, |ui| {
             ui.set_width(ui.available_width());
-            ui.label(RichText::new("The file is broken, so this is its last sound state.").small().color(ACCENT));
+            ui.label(RichText::new(tr("The file is broken, so this is its last sound state.")).small().color(ACCENT));
             ui.small(fault);
         });
     }
     if face.has_aside {
         banner.show(ui, |ui| {
             ui.set_width(ui.available_width());
-            ui.small("Unsaved edits were set aside. Restoring them replaces any later changes to the same files.");
+            ui.small(tr("Unsaved edits were set aside. Restoring them replaces any later changes to the same files."));
             ui.horizontal(|ui| {
-                orders.extend(ui.button("Restore").clicked().then_some(Inspect::Restore));
-                orders.extend(form::link(ui, "Discard").then_some(Inspect::Discard));
+                orders.extend(ui.button(tr("Restore")).clicked().then_some(Inspect::Restore));
+                orders.extend(form::link(ui, &tr("Discard")).then_some(Inspect::Discard));
             });
         });
     }
@@ -107,7 +110,7 @@ fn tabs(ui: &mut Ui, open: &mut Tab) {
         let size = vec2(ui.available_width() / 3.0, 26.0);
         let mut under = egui::Rect::NOTHING;
         for (tab, name) in [(Tab::Things, "Things"), (Tab::Light, "Light"), (Tab::Materials, "Materials")] {
-            let text = if tab == *open { RichText::new(name).color(INK) } else { RichText::new(name).weak() };
+            let text = if tab == *open { RichText::new(tr(name)).color(INK) } else { RichText::new(tr(name)).weak() };
             let response = ui.add_sized(size, Button::new(text).frame(false));
             *open = if response.clicked() { tab } else { *open };
             under = if tab == *open { response.rect } else { under };

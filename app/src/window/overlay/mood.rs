@@ -3,6 +3,7 @@
 use super::{
     layout::COLUMN,
     page::{ACCENT, CAPTION, FAINT_INK, INK, PADDING, Page, RULE, TITLE, capitalised},
+    words::tr,
 };
 use egui::{Align2, Button, Color32, Pos2, Rect, RichText, pos2, vec2};
 use moodroom_ml::Emotion;
@@ -38,15 +39,15 @@ pub fn card(page: &mut Page, corner: Pos2, mood: Option<&Mood>, critique: &Criti
     let inside = rect.shrink(PADDING);
     page.card(rect);
     let caption = if critique.overruled.is_some() { "You chose" } else { "The room feels" };
-    page.text(inside.min, Align2::LEFT_TOP, caption, CAPTION, FAINT_INK);
+    page.text(inside.min, Align2::LEFT_TOP, tr(caption), CAPTION, FAINT_INK);
     let title = if chief == Emotion::Other { "Undecided".into() } else { capitalised(chief.name()) };
-    page.text(inside.min + vec2(0.0, 16.0), Align2::LEFT_TOP, title, TITLE, color(chief).lerp_to_gamma(INK, 0.2));
+    page.text(inside.min + vec2(0.0, 16.0), Align2::LEFT_TOP, tr(title), TITLE, color(chief).lerp_to_gamma(INK, 0.2));
 
     for (row, emotion) in Emotion::ALL.into_iter().enumerate() {
         let Some(score) = scores.map(|reading| reading.score(emotion)) else { break };
         let (y, ink) =
             (inside.top() + HEADING + ROW * (row as f32 + 0.5), if emotion == chief { INK } else { FAINT_INK });
-        page.text(pos2(inside.left(), y), Align2::LEFT_CENTER, emotion, CAPTION, ink);
+        page.text(pos2(inside.left(), y), Align2::LEFT_CENTER, tr(emotion.name()), CAPTION, ink);
         page.text(pos2(inside.right(), y), Align2::RIGHT_CENTER, format!("{:.0}%", 100.0 * score), CAPTION, ink);
         let bar = Rect::from_x_y_ranges(inside.left() + LABELS[0]..=inside.right() - LABELS[1], y - 2.0..=y + 2.0);
         page.meter(bar, score, [RULE, color(emotion)]);
@@ -54,7 +55,8 @@ pub fn card(page: &mut Page, corner: Pos2, mood: Option<&Mood>, critique: &Criti
     for (row, (text, key, ink, action)) in links.into_iter().enumerate() {
         let top = inside.top() + HEADING + scores_height + LINK * row as f32;
         let place = Rect::from_x_y_ranges(inside.x_range(), top..=top + LINK).expand2(vec2(8.0, 0.0));
-        let button = Button::new(RichText::new(text).small().color(ink)).right_text(RichText::new(key).small().weak());
+        let button =
+            Button::new(RichText::new(tr(text)).small().color(ink)).right_text(RichText::new(tr(key)).small().weak());
         page.widgets(key, place, |ui, actions| {
             let button = button.truncate().frame_when_inactive(false).min_size(place.size());
             actions.extend(ui.add(button).clicked().then_some(action));

@@ -1,7 +1,10 @@
 //! The panel that explains the reading, lets the painter overrule it, and tells of the models.
 
-use super::mood::{color, model_title};
-use super::page::{INK, ROUNDING, capitalised};
+use super::{
+    mood::{color, model_title},
+    page::{INK, ROUNDING, capitalised},
+    words::tr,
+};
 use egui::{Button, ColorImage, Image, ProgressBar, RichText, TextureHandle, TextureOptions, Ui, vec2};
 use image::RgbImage;
 use moodroom_ml::Emotion;
@@ -21,7 +24,7 @@ pub fn show(ui: &mut Ui, mood: Option<&Mood>, critique: &Critique, actions: &mut
 }
 
 fn heat(ui: &mut Ui, mood: Option<&Mood>, heat: &Heat, asked: &mut Vec<MoodAction>) {
-    let toggle = ui.checkbox(&mut (*heat != Heat::Hidden), "Show what led to the reading  (H)");
+    let toggle = ui.checkbox(&mut (*heat != Heat::Hidden), tr("Show what led to the reading  (H)"));
     asked.extend(toggle.changed().then_some(MoodAction::Explain));
     match heat {
         Heat::Hidden => {}
@@ -50,7 +53,7 @@ fn texture(ui: &Ui, picture: &Arc<RgbImage>) -> TextureHandle {
 }
 
 fn choices(ui: &mut Ui, overruled: Option<Emotion>, asked: &mut Vec<MoodAction>) {
-    ui.label("The room's mood");
+    ui.label(tr("The room's mood"));
     let emotions = Emotion::ALL.into_iter().filter(|&emotion| emotion != Emotion::Other);
     let choices: Vec<_> = [None].into_iter().chain(emotions.map(Some)).collect();
     let (count, gap) = (CHOICES_IN_A_ROW as f32, ui.spacing().item_spacing.x);
@@ -61,7 +64,7 @@ fn choices(ui: &mut Ui, overruled: Option<Emotion>, asked: &mut Vec<MoodAction>)
             for &choice in row {
                 let name = choice.map_or("As read".into(), |emotion| capitalised(emotion.name()));
                 let ink = choice.map_or(INK, |emotion| color(emotion).lerp_to_gamma(INK, 0.55));
-                let button = Button::new(RichText::new(name).small().color(ink)).selected(choice == overruled);
+                let button = Button::new(RichText::new(tr(name)).small().color(ink)).selected(choice == overruled);
                 asked.extend(ui.add_sized(size, button).clicked().then_some(MoodAction::Overrule(choice)));
             }
         });
@@ -69,16 +72,16 @@ fn choices(ui: &mut Ui, overruled: Option<Emotion>, asked: &mut Vec<MoodAction>)
 }
 
 fn model(ui: &mut Ui, mood: Option<&Mood>, critique: &Critique, asked: &mut Vec<MoodAction>) {
-    ui.label(mood.map_or("The model".into(), |mood| format!("Read by {}", model_title(mood))));
+    ui.label(tr(mood.map_or("The model".into(), |mood| format!("Read by {}", model_title(mood)))));
     match critique.siglip {
         Siglip::Offered { megabytes } => {
             note(ui, "The built-in model goes by colour and line. SigLIP also knows faces and things.");
-            let yes = ui.button(format!("Download {megabytes} MB from {}  (Y)", critique.hub));
+            let yes = ui.button(tr(format!("Download {megabytes} MB from {}  (Y)", critique.hub)));
             asked.extend(yes.clicked().then_some(MoodAction::Download));
         }
         Siglip::Downloading { percent } => {
             ui.add(ProgressBar::new(f32::from(percent) / 100.0).text(format!("SigLIP, {percent}%")));
-            asked.extend(ui.button("Stop, and keep what has come").clicked().then_some(MoodAction::StopDownload));
+            asked.extend(ui.button(tr("Stop, and keep what has come")).clicked().then_some(MoodAction::StopDownload));
         }
         Siglip::NotOffered | Siglip::Here => {}
     }
@@ -86,5 +89,5 @@ fn model(ui: &mut Ui, mood: Option<&Mood>, critique: &Critique, asked: &mut Vec<
 }
 
 fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).small().weak());
+    ui.label(RichText::new(tr(text)).small().weak());
 }

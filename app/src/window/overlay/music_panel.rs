@@ -3,23 +3,22 @@
 use super::{
     page::{BODY, CAPTION, FAINT_INK, INK, ROUNDING, RULE},
     player::clock,
+    words::tr,
 };
 use egui::{Align2, Button, CursorIcon, FontId, Id, Key, RichText, Sense, TextEdit, Ui, text::LayoutJob, vec2};
 use moodroom_studio::{Action, Browse, Listing, NowPlaying, Shelf};
 
 const ROW_HEIGHT: f32 = 42.0;
-const SCROLL_BAR: f32 = 8.0;
 const ROW_PADDING: f32 = 6.0;
 
 pub fn show(ui: &mut Ui, music: &NowPlaying, actions: &mut Vec<Action>) {
     let Some(shelf) = &music.shelf else { return };
-    ui.set_max_width(ui.available_width() - SCROLL_BAR);
     let mut choose = |choice: Option<Browse>| actions.extend(choice.map(Action::Browse));
     choose(sources(ui, shelf));
     ui.separator();
     if !shelf.can_search {
-        ui.weak("The composer writes new music for whatever the painting feels.");
-        ui.weak("For your own music, type a folder or an address above, or drop a folder on the window.");
+        ui.weak(tr("The composer writes new music for whatever the painting feels."));
+        ui.weak(tr("For your own music, type a folder or an address above, or drop a folder on the window."));
         ui.weak("netease:127.0.0.1:3000\nsubsonic:https://user:password@host\nhttps://host/radio.mp3");
         return;
     }
@@ -30,9 +29,11 @@ pub fn show(ui: &mut Ui, music: &NowPlaying, actions: &mut Vec<Action>) {
     choose(hot_searches(ui, &shelf.listing));
     choose(if shows_tracks(ui, &shelf.listing) { tracks(ui, &shelf.listing, music) } else { playlists(ui, shelf) });
     match &shelf.listing.problem {
-        Some(problem) => _ = ui.colored_label(ui.visuals().error_fg_color, problem),
-        None if shelf.is_searching => _ = ui.weak("Looking…"),
-        None if shelf.listing.playlists.is_empty() && shelf.listing.tracks.is_empty() => _ = ui.weak("Nothing found"),
+        Some(problem) => _ = ui.colored_label(ui.visuals().error_fg_color, tr(problem)),
+        None if shelf.is_searching => _ = ui.weak(tr("Looking…")),
+        None if shelf.listing.playlists.is_empty() && shelf.listing.tracks.is_empty() => {
+            _ = ui.weak(tr("Nothing found"))
+        }
         None => {}
     }
 }
@@ -40,6 +41,7 @@ pub fn show(ui: &mut Ui, music: &NowPlaying, actions: &mut Vec<Action>) {
 fn sources(ui: &mut Ui, shelf: &Shelf) -> Option<Browse> {
     let mut choice = None;
     for (index, name) in shelf.sources.iter().enumerate() {
+        let name = if name == "The composer" { tr(name) } else { name.clone() };
         let button = Button::selectable(index == shelf.chosen, name).truncate();
         choice = choice.or(ui.add(button).clicked().then_some(Browse::Source(index)));
     }
@@ -59,8 +61,8 @@ fn field(ui: &mut Ui, hint: &str, button: &str) -> Option<String> {
     let row = ui.horizontal(|ui| {
         let size = vec2(62.0, 22.0);
         let width = ui.available_width() - size.x - ui.spacing().item_spacing.x;
-        let edit = ui.add_sized([width, size.y], TextEdit::singleline(&mut draft).hint_text(hint));
-        ui.add_sized(size, Button::new(button)).clicked()
+        let edit = ui.add_sized([width, size.y], TextEdit::singleline(&mut draft).hint_text(tr(hint)));
+        ui.add_sized(size, Button::new(tr(button))).clicked()
             || (edit.lost_focus() && ui.input(|keys| keys.key_pressed(Key::Enter)))
     });
     let typed = (row.inner && !draft.trim().is_empty()).then(|| std::mem::take(&mut draft).trim().to_owned());
@@ -72,7 +74,7 @@ fn hot_searches(ui: &mut Ui, listing: &Listing) -> Option<Browse> {
     if listing.hot_searches.is_empty() {
         return None;
     }
-    ui.label(RichText::new("Hot searches").small().weak());
+    ui.label(RichText::new(tr("Hot searches")).small().weak());
     let chips = ui.horizontal_wrapped(|ui| {
         let mut clicked = None;
         for words in &listing.hot_searches {
@@ -92,7 +94,7 @@ fn shows_tracks(ui: &mut Ui, listing: &Listing) -> bool {
     let tabs = [("Playlists", listing.playlists.len(), false), ("Tracks", listing.tracks.len(), true)];
     ui.horizontal(|ui| {
         for (name, count, is_tracks) in tabs.into_iter().filter(|&(_, count, _)| count > 0) {
-            if ui.selectable_label(is_tracks == shows_tracks, format!("{name}  {count}")).clicked() {
+            if ui.selectable_label(is_tracks == shows_tracks, format!("{}  {count}", tr(name))).clicked() {
                 ui.data_mut(|data| data.insert_temp(id, is_tracks));
                 ui.ctx().request_repaint();
             }
@@ -105,7 +107,7 @@ fn playlists(ui: &mut Ui, shelf: &Shelf) -> Option<Browse> {
     let rows = shelf.listing.playlists.iter().map(|playlist| Row {
         name: &playlist.name,
         detail: &playlist.id,
-        size: playlist.track_count.map(|count| format!("{count} track{}", if count == 1 { "" } else { "s" })),
+        size: playlist.track_count.map(|count| tr(format!("{count} track{}", if count == 1 { "" } else { "s" }))),
         is_playing: shelf.playlist.as_ref() == Some(&playlist.id),
     });
     list(ui, rows).map(|index| Browse::Playlist(shelf.listing.playlists[index].id.clone()))

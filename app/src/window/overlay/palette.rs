@@ -6,6 +6,7 @@ mod mixer;
 use super::{
     layout::{BAR, GAP, Layout, MARGIN},
     page::{ACCENT, CAPTION, FAINT_INK, INK, PAPER, Page, ROUNDING, RULE, SMOKE, capitalised},
+    words::tr,
 };
 use crate::window::controls::TOOLS;
 use egui::{
@@ -52,7 +53,7 @@ pub fn bar(page: &mut Page, layout: &Layout, palette: &Palette) {
     });
     let warning = || (rect, format!("Not saved yet: {} waiting for the disk", palette.unsaved));
     if let Some((over, words)) = hint.as_ref().cloned().or((palette.unsaved > 0).then(warning)) {
-        let text = page.paragraph(&words, CAPTION + 1.0, PAPER, WIDTH, 1);
+        let text = page.paragraph(&tr(words), CAPTION + 1.0, PAPER, WIDTH, 1);
         let size = text.size() + vec2(2.0 * GAP, GAP);
         let middle = over.center().x.clamp(rect.left() + size.x / 2.0, rect.right() - size.x / 2.0);
         let strip = Align2::CENTER_BOTTOM.anchor_size(Pos2::new(middle, rect.top() - GAP / 2.0), size);
@@ -86,7 +87,7 @@ impl Bar<'_> {
             marks::draw(painter, rect.center_top() + Vec2::DOWN * 16.5, tool, ink);
             let name = capitalised(tool.map_or("pick", |tool| tool.name()));
             let (font, color) = (FontId::proportional(CAPTION - 0.5), if is_chosen { INK } else { FAINT_INK });
-            painter.text(rect.center_bottom() + Vec2::UP * 2.0, Align2::CENTER_BOTTOM, &name, font, color);
+            painter.text(rect.center_bottom() + Vec2::UP * 2.0, Align2::CENTER_BOTTOM, tr(&name), font, color);
             let words = tool
                 .map_or("Pick a colour  ·  I, or the right button".into(), |_| format!("{name}  ·  F{}", index + 1));
             if self.explain(&response, words) {
@@ -144,7 +145,7 @@ impl Bar<'_> {
     /// From right to left.
     fn commands(&mut self, ui: &mut Ui) {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (1.0, vec2(7.0, 4.0));
-        let (palette, quiet) = (self.palette, |label: &str| Button::new(label.to_owned()).frame_when_inactive(false));
+        let (palette, quiet) = (self.palette, |label: &str| Button::new(tr(label)).frame_when_inactive(false));
         if self.explain(&ui.add(quiet("Done")), "Step back  ·  Esc") {
             self.actions.push(Action::Leave);
         }
@@ -153,7 +154,7 @@ impl Bar<'_> {
         Popup::menu(&response).align(RectAlign::TOP_END).gap(TOOL.y + 2.0 * GAP).show(|ui| self.canvases(ui));
         for (button, words, action) in [
             (
-                Button::selectable(palette.shows_true_colors, "True colours"),
+                Button::selectable(palette.shows_true_colors, tr("True colours")),
                 "Colours with no light on them  ·  L",
                 Action::Paint(Paint::TrueColors),
             ),
@@ -176,18 +177,18 @@ impl Bar<'_> {
             ("Export as PNG", "Ctrl E", self.palette.has_canvas, Action::Paint(Paint::ExportPicture)),
             ("Export the scene", "Ctrl Shift E", true, Action::Paint(Paint::ExportScene)),
         ] {
-            let is_clicked = ui.add_enabled(is_possible, Button::new(label).shortcut_text(keys)).clicked();
+            let is_clicked = ui.add_enabled(is_possible, Button::new(tr(label)).shortcut_text(keys)).clicked();
             self.actions.extend(is_clicked.then_some(action));
         }
         ui.separator();
-        ui.horizontal(|ui| (ui.add_space(8.0), ui.weak("Drop a picture in to paint over it")));
+        ui.horizontal(|ui| (ui.add_space(8.0), ui.weak(tr("Drop a picture in to paint over it"))));
     }
 }
 
 fn slider(ui: &mut Ui, row: Rect, slider: Slider, name: &str, value: String) -> Response {
     const LABEL: f32 = 52.0;
     let font = FontId::proportional(CAPTION);
-    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), FAINT_INK);
+    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, tr(name), font.clone(), FAINT_INK);
     ui.painter().text(row.right_center() + Vec2::LEFT * 2.0, Align2::RIGHT_CENTER, value, font, INK);
     let rail = row.shrink2(vec2(LABEL, 3.0));
     let mut ui = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rail));

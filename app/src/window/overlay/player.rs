@@ -3,6 +3,7 @@
 use super::{
     layout::COLUMN,
     page::{ACCENT, BODY, BUTTON_HEIGHT, CAPTION, FAINT_INK, INK, PADDING, Page, RULE},
+    words::tr,
 };
 use egui::{
     Align2, Color32, ColorImage, CursorIcon, Id, Pos2, Rect, Sense, Shape, Stroke, TextureHandle, Vec2, pos2, vec2,
@@ -35,18 +36,18 @@ pub fn card(page: &mut Page, corner: Pos2, music: &NowPlaying) -> Rect {
 fn heading(page: &mut Page, corner: Pos2, music: &NowPlaying) {
     let artist = music.track.as_ref().and_then(|track| track.artist.as_deref());
     let (status, status_color) = match music.state {
-        _ if music.lacks_device && artist.is_none() => ("No sound device", ACCENT),
-        State::Playing => (artist.unwrap_or("Now playing"), FAINT_INK),
-        State::Paused => ("Paused", FAINT_INK),
-        State::Stopped => ("Music", FAINT_INK),
+        _ if music.lacks_device && artist.is_none() => (tr("No sound device"), ACCENT),
+        State::Playing => (artist.map_or_else(|| tr("Now playing"), String::from), FAINT_INK),
+        State::Paused => (tr("Paused"), FAINT_INK),
+        State::Stopped => (tr("Music"), FAINT_INK),
     };
-    let untitled = if music.state == State::Stopped { "Nothing playing" } else { "…" };
-    let title = music.track.as_ref().map_or(untitled, |track| &track.title);
+    let untitled = tr(if music.state == State::Stopped { "Nothing playing" } else { "…" });
+    let title = music.track.as_ref().map_or(&untitled, |track| &track.title);
     let indent = music.cover.as_ref().map_or(0.0, |picture| {
         cover(page, Rect::from_min_size(corner, Vec2::splat(COVER)), picture);
         COVER + 8.0
     });
-    for (text, size, color, top) in [(status, CAPTION, status_color, 0.0), (title, BODY + 1.0, INK, 17.0)] {
+    for (text, size, color, top) in [(&status, CAPTION, status_color, 0.0), (title, BODY + 1.0, INK, 17.0)] {
         page.painter.galley(corner + vec2(indent, top), page.paragraph(text, size, color, WIDTH - indent, 1), color);
     }
 }
@@ -108,7 +109,7 @@ fn buttons(page: &mut Page, corner: Pos2, is_playing: bool) {
     let (each, mut left) = (WIDTH / buttons.len() as f32, corner);
     let [previous, play, stop, next, browse] = buttons.map(|(key, action)| {
         left.x += each;
-        page.button(left - vec2(each, 0.0), each, key, action)
+        page.button(left - vec2(each, 0.0), each, &tr(key), action)
     });
     for (middle, way) in [(previous, -1.0), (next, 1.0)] {
         arrow(page, middle, [-6.0 * way, 4.0 * way], 6.0, INK);

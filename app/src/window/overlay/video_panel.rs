@@ -1,6 +1,9 @@
 //! The video's panel: its picture, its transport, where it shows, and the keyer's controls.
 
-use super::video::{WHOLE, picture};
+use super::{
+    video::{WHOLE, picture},
+    words::tr,
+};
 use egui::{CollapsingHeader, Color32, CursorIcon, Label, Rect, RichText, Sense, Slider, Ui, Vec2, vec2};
 use moodroom_studio::{Action, Venue, VideoAction, VideoFace, VideoSettings, VideoTool};
 use moodroom_video::{Backdrop, Controls, Matte};
@@ -13,12 +16,12 @@ const SLIDER_WIDTH: f32 = 92.0;
 
 pub fn show(ui: &mut Ui, face: Option<&VideoFace>, actions: &mut Vec<Action>) {
     let Some(face) = face else {
-        ui.label("Drop a video, a GIF or a still on the window. Whoever was filmed before a green or blue screen will stand in the room.");
+        ui.label(tr("Drop a video, a GIF or a still on the window. Whoever was filmed before a green or blue screen will stand in the room."));
         return;
     };
     let (mut settings, mut asked) = (face.settings, Vec::new());
     ui.horizontal(|ui| {
-        asked.extend(ui.button("Remove").clicked().then_some(VideoAction::Close));
+        asked.extend(ui.button(tr("Remove")).clicked().then_some(VideoAction::Close));
         ui.add(Label::new(&face.name).truncate());
     });
     asked.extend(preview(ui, face));
@@ -26,7 +29,7 @@ pub fn show(ui: &mut Ui, face: Option<&VideoFace>, actions: &mut Vec<Action>) {
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
     ui.separator();
     key(ui, face.matte, &mut settings);
-    CollapsingHeader::new("Adjust the key").show_unindented(ui, |ui| adjustments(ui, &mut settings.controls));
+    CollapsingHeader::new(tr("Adjust the key")).show_unindented(ui, |ui| adjustments(ui, &mut settings.controls));
     ui.separator();
     staging(ui, &mut settings);
     actions.extend((settings != face.settings).then(|| Action::Video(VideoAction::Set(settings.into()))));
@@ -60,10 +63,10 @@ fn transport(ui: &mut Ui, face: &VideoFace, settings: &mut VideoSettings, asked:
         asked.extend(Duration::try_from_secs_f64(seconds).map(VideoAction::Seek));
     }
     ui.horizontal(|ui| {
-        let button = ui.button(if face.is_playing { "Pause  K" } else { "Play  K" });
+        let button = ui.button(tr(if face.is_playing { "Pause  K" } else { "Play  K" }));
         asked.extend(button.clicked().then_some(VideoAction::PlayOrPause));
-        ui.checkbox(&mut settings.loops, "Loop");
-        ui.weak(format!("{} of {}", clock(time), clock(length)));
+        ui.checkbox(&mut settings.loops, tr("Loop"));
+        ui.weak(format!("{} / {}", clock(time), clock(length)));
     });
 }
 
@@ -75,17 +78,17 @@ fn key(ui: &mut Ui, matte: Option<Matte>, settings: &mut VideoSettings) {
             settings.controls.key = Backdrop::of_color(color).or(settings.controls.key);
         }
         tool(ui, settings, VideoTool::Eyedropper, "Eyedropper");
-        ui.toggle_value(&mut settings.controls.show_matte, "Matte");
-        ui.toggle_value(&mut settings.controls.keep_backdrop, "Uncut");
+        ui.toggle_value(&mut settings.controls.show_matte, tr("Matte"));
+        ui.toggle_value(&mut settings.controls.keep_backdrop, tr("Uncut"));
     });
-    ui.label(RichText::small(RichText::from(match (settings.tool, matte) {
+    ui.label(RichText::small(RichText::from(tr(match (settings.tool, matte) {
         (Some(VideoTool::Eyedropper), _) => "Click the backdrop, above or on the figure.",
         (_, Some(Matte::Keyed(_))) if settings.controls.key.is_some() => "Keyed on your colour.",
         (_, Some(Matte::Keyed(_))) => "The backdrop was found.",
         (_, Some(Matte::Own)) => "It has its own alpha.",
         (_, Some(Matte::NoBackdrop)) => "No backdrop shows.",
         _ => "It shows whole.",
-    })));
+    }))));
 }
 
 fn adjustments(ui: &mut Ui, controls: &mut Controls) {
@@ -108,8 +111,8 @@ fn adjustments(ui: &mut Ui, controls: &mut Controls) {
     }
     ui.horizontal(|ui| {
         ui.color_edit_button_srgb(&mut controls.tint);
-        ui.label("Tint");
-        if ui.button("Back to automatic").clicked() {
+        ui.label(tr("Tint"));
+        if ui.button(tr("Back to automatic")).clicked() {
             *controls = Controls { show_matte: controls.show_matte, ..Controls::default() };
         }
     });
@@ -117,15 +120,15 @@ fn adjustments(ui: &mut Ui, controls: &mut Controls) {
 
 fn staging(ui: &mut Ui, settings: &mut VideoSettings) {
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut settings.venue, Venue::Figure, "Figure");
-        ui.selectable_value(&mut settings.venue, Venue::Overlay, "Overlay");
+        ui.selectable_value(&mut settings.venue, Venue::Figure, tr("Figure"));
+        ui.selectable_value(&mut settings.venue, Venue::Overlay, tr("Overlay"));
         tool(ui, settings, VideoTool::Surface, "On a surface…");
     });
     match settings.venue {
         Venue::Figure => {
             ui.horizontal(|ui| {
                 tool(ui, settings, VideoTool::Place, "Move…");
-                ui.checkbox(&mut settings.faces_visitor, "Turns to face you");
+                ui.checkbox(&mut settings.faces_visitor, tr("Turns to face you"));
             });
             slider(ui, &mut settings.height, 0.2..=4.0, "Height, m");
             slider(ui, &mut settings.lift, -1.0..=2.0, "Over the floor, m");
@@ -134,18 +137,18 @@ fn staging(ui: &mut Ui, settings: &mut VideoSettings) {
         Venue::Material(_) => {}
     }
     if matches!(settings.tool, Some(VideoTool::Place | VideoTool::Surface)) {
-        ui.small("Click in the room.");
+        ui.small(tr("Click in the room."));
     }
     slider(ui, &mut settings.volume, 0.0..=1.0, "Volume");
 }
 
 fn tool(ui: &mut Ui, settings: &mut VideoSettings, tool: VideoTool, name: &str) {
     let is_held = settings.tool == Some(tool);
-    if ui.add(egui::Button::new(name).selected(is_held)).clicked() {
+    if ui.add(egui::Button::new(tr(name)).selected(is_held)).clicked() {
         settings.tool = (!is_held).then_some(tool);
     }
 }
 
 fn slider(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, name: &str) {
-    ui.add(Slider::new(value, range).text(name).max_decimals(2));
+    ui.add(Slider::new(value, range).text(tr(name)).max_decimals(2));
 }

@@ -1,6 +1,9 @@
 //! The overlay's words in the visitor's language. Every text of the project's own goes through [`tr`], and none of
 //! the user's does.
 
+#[cfg(test)]
+mod tests;
+
 use moodroom_studio::Language;
 use std::cell::Cell;
 

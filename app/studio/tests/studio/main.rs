@@ -3,6 +3,7 @@
 mod arriving;
 mod editing;
 mod gallery;
+mod interface;
 mod light;
 mod mood;
 mod painting;

@@ -3,6 +3,7 @@
 use crate::window::overlay::{
     gizmo::AXIS_COLORS,
     page::{ACCENT, capitalised},
+    words::tr,
 };
 use egui::{Align, Button, DragValue, Label, Layout, RichText, Slider, SliderClamping, Stroke, Ui, vec2};
 use glam::Vec3;
@@ -30,7 +31,7 @@ impl Form<'_> {
             ui.spacing_mut().button_padding.x = 2.0;
             ui.allocate_ui_with_layout(vec2(LABEL, ROW), Layout::left_to_right(Align::Center), |ui| {
                 ui.set_min_width(LABEL);
-                ui.add(Label::new(RichText::new(capitalised(label)).weak()).truncate());
+                ui.add(Label::new(RichText::new(capitalised(&tr(label))).weak()).truncate());
             });
             widget(ui)
         });
@@ -100,7 +101,7 @@ pub fn swatch(ui: &mut Ui, color: Vec3) -> Option<Vec3> {
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(GAP);
-    ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).weak());
+    ui.label(RichText::new(tr(text).to_uppercase()).size(10.5).extra_letter_spacing(0.8).weak());
 }
 
 /// Whether it was clicked.

@@ -4,6 +4,7 @@ use super::{
     Declared,
     form::{Form, heading, swatch},
 };
+use crate::window::overlay::words::tr;
 use egui::{ComboBox, RichText, Ui};
 use glam::{Vec3, Vec4};
 use moodroom_assets::{
@@ -17,7 +18,7 @@ pub fn show(ui: &mut Ui, face: &Inspector, declared: &Declared, chosen: &mut Str
     let find = |is_it: &dyn Fn(&Material) -> bool| face.materials.iter().find(|(_, material)| is_it(material));
     let shown = find(&|it| it.name == *chosen).or_else(|| find(&|it| it.shader.is_some())).or(face.materials.first());
     let Some((id, material)) = shown else {
-        ui.label(RichText::new("This scene's file defines no materials.").small().weak());
+        ui.label(RichText::new(tr("This scene's file defines no materials.")).small().weak());
         return;
     };
     ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(&material.name).show_ui(ui, |ui| {
@@ -56,7 +57,7 @@ fn property(form: &mut Form, info: &PropertyInfo, set: Option<&Property>) {
             form.row(label, field, |ui| swatch(ui, value.truncate()).map(setting));
         }
         (PropertyKind::Texture | PropertyKind::ColorTexture, _) => form.row(label, field, |ui| {
-            ui.weak(if set.is_some() { "a texture" } else { "no texture" });
+            ui.weak(tr(if set.is_some() { "a texture" } else { "no texture" }));
             None
         }),
     }

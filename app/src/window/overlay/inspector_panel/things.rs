@@ -4,7 +4,10 @@ use super::{
     Bookmark, Tab,
     form::{Form, ROW, heading, link},
 };
-use crate::window::overlay::page::{ACCENT, LARGE, PAPER, RULE, capitalised};
+use crate::window::overlay::{
+    page::{ACCENT, LARGE, PAPER, RULE, capitalised},
+    words::tr,
+};
 use egui::{Align, Button, Frame, Label, Layout, RichText, TextEdit, Ui, vec2};
 use glam::Vec3;
 use moodroom_assets::{
@@ -20,10 +23,10 @@ const LONG: usize = 12;
 
 pub fn show(ui: &mut Ui, face: &Inspector, bookmark: &mut Bookmark, orders: &mut Vec<Inspect>) {
     let Some(selection @ Selection { entry, .. }) = &face.selection else {
-        ui.label(RichText::new("Click a thing to pick it, and drag it to move it.").small().weak());
+        ui.label(RichText::new(tr("Click a thing to pick it, and drag it to move it.")).small().weak());
         return list(ui, &face.entries, &mut bookmark.search, orders);
     };
-    let back = format!("‹ {}", capitalised(selection.holder.as_deref().unwrap_or("all things")));
+    let back = format!("‹ {}", capitalised(selection.holder.as_deref().unwrap_or(&tr("all things"))));
     orders.extend(link(ui, &back).then(|| Inspect::Select(entry.holder.clone())));
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -84,9 +87,9 @@ fn override_card(ui: &mut Ui, change: &Override, orders: &mut Vec<Inspect>) {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                orders.extend(link(ui, "Revert").then(|| Inspect::Edit(Edit::Revert(change.clone()))));
+                orders.extend(link(ui, &tr("Revert")).then(|| Inspect::Edit(Edit::Revert(change.clone()))));
                 orders.extend(
-                    (change.can_apply && link(ui, "Apply")).then(|| Inspect::Edit(Edit::Apply(change.clone()))),
+                    (change.can_apply && link(ui, &tr("Apply"))).then(|| Inspect::Edit(Edit::Apply(change.clone()))),
                 );
                 let path = Label::new(change.path.replace('/', " › ")).truncate();
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(path));
@@ -101,7 +104,7 @@ fn override_card(ui: &mut Ui, change: &Override, orders: &mut Vec<Inspect>) {
 fn list(ui: &mut Ui, entries: &[(String, Address)], search: &mut String, orders: &mut Vec<Inspect>) {
     let mut wanted = String::new();
     if entries.len() > LONG {
-        ui.add(TextEdit::singleline(search).hint_text("Find by name").desired_width(f32::INFINITY));
+        ui.add(TextEdit::singleline(search).hint_text(tr("Find by name")).desired_width(f32::INFINITY));
         wanted = search.to_lowercase();
     }
     let mut found = entries.iter().filter(|(name, _)| wanted.is_empty() || name.to_lowercase().contains(&wanted));
@@ -116,6 +119,6 @@ fn list(ui: &mut Ui, entries: &[(String, Address)], search: &mut String, orders:
         }
     });
     if let more @ 1.. = found.count() {
-        ui.label(RichText::new(format!("and {more} more")).small().weak());
+        ui.label(RichText::new(tr(format!("and {more} more"))).small().weak());
     }
 }
