@@ -12,7 +12,7 @@ use moodroom_assets::{
 use moodroom_scenery::Garden;
 use std::path::Path;
 
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 9] = [
     ("studio.toml", include_str!("../room/studio.toml")),
     ("materials.toml", include_str!("../room/materials.toml")),
     ("paintings.toml", include_str!("../room/paintings.toml")),
@@ -20,6 +20,8 @@ const FILES: [(&str, &str); 7] = [
     ("furniture.toml", include_str!("../room/furniture.toml")),
     ("props.toml", include_str!("../room/props.toml")),
     ("plants.toml", include_str!("../room/plants.toml")),
+    ("garden.toml", include_str!("../room/garden.toml")),
+    ("garden-things.toml", include_str!("../room/garden-things.toml")),
 ];
 /// In the data folder: the edited copy of the studio, and the edits of models that were opened by themselves.
 const ROOM_FOLDER: &str = "room";

@@ -6,6 +6,7 @@ mod desktop;
 mod mood;
 mod dropping;
 mod gallery;
+mod garden;
 mod inspector;
 mod interface;
 mod music;

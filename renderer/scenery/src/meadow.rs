@@ -17,16 +17,20 @@ use std::collections::{BTreeMap, BTreeSet};
 const FARTHEST: f32 = 50.0;
 /// The blades a square metre that are left at a distance d are this over d³. As blades also widen with d, and are seen
 /// more and more from the side, they go on hiding the same share of the ground.
-const THINNING: f32 = 30_000.0;
+const THINNING: f32 = 50_000.0;
 /// How many cells lie between the eye and the last blades of a tier.
 const CELLS_IN_REACH: f32 = 3.0;
 /// Cells lie at multiples of this many metres, so that the shader can round away the error in their places.
 const SNAP: f32 = 0.125;
-/// A blade's corners: across it from −1 to 1, and up it from 0 to 1.
-const OUTLINE: [Vec2; 4] = [Vec2::ZERO, Vec2::new(1.0, 0.45), Vec2::Y, Vec2::new(-1.0, 0.45)];
+/// A blade's corners, across it from −1 to 1 and up it from 0 to 1, and its triangles.
+type Outline = (&'static [Vec2], &'static [u32]);
+const BENT: Outline = (&[Vec2::ZERO, Vec2::new(1.0, 0.45), Vec2::Y, Vec2::new(-1.0, 0.45)], &[0, 1, 3, 3, 1, 2]);
+const STRAIGHT: Outline = (&[Vec2::NEG_X, Vec2::X, Vec2::Y], &[0, 1, 2]);
+/// Blades that are seen from further than this many metres are straight.
+const BENT_WITHIN: f32 = 6.5;
 /// How far a tip may be from above its root, in heights, and half the widest blade, in metres.
 const MOST_LEAN: f32 = 1.8;
-const MOST_WIDTH: f32 = 0.07;
+const MOST_WIDTH: f32 = 0.12;
 
 /// The metres within which a blade is seen. One of a given `rank` is among that many a square metre that last longest.
 fn reach(rank: f32) -> f32 {
@@ -78,11 +82,12 @@ fn blades(roots: impl Iterator<Item = (Vec3, f32)>) -> Mesh {
     let mut mesh = Mesh::default();
     for (root, rank) in roots {
         let first = mesh.positions.len() as u32;
-        mesh.indices.extend([0, 1, 3, 3, 1, 2].map(|corner| first + corner));
-        mesh.positions.extend([root; OUTLINE.len()]);
-        mesh.normals.extend([Vec3::Y; OUTLINE.len()]);
-        mesh.uvs[0].extend(OUTLINE);
-        mesh.colors.extend([Vec4::splat(reach(rank)); OUTLINE.len()]);
+        let (corners, triangles) = if reach(rank) < BENT_WITHIN { BENT } else { STRAIGHT };
+        mesh.indices.extend(triangles.iter().map(|corner| first + corner));
+        mesh.uvs[0].extend(corners);
+        mesh.positions.resize(mesh.uvs[0].len(), root);
+        mesh.normals.resize(mesh.uvs[0].len(), Vec3::Y);
+        mesh.colors.resize(mesh.uvs[0].len(), Vec4::splat(reach(rank)));
     }
     mesh
 }
@@ -128,7 +133,7 @@ pub fn sow(
     added: &mut Added,
 ) -> Result<Option<(MaterialId, u64)>, GardenError> {
     let shader = shader(include_str!("meadow/blade.wgsl"));
-    let blade = Material { roughness: 0.62, ior: 1.3, double_sided: true, keeps_shadow: true, ..Material::default() };
+    let blade = Material { roughness: 0.85, ior: 1.2, double_sided: true, keeps_shadow: true, ..Material::default() };
     let blade = Material { name: "blades of grass".into(), shader, ..blade }
         .with_property("height", grass.height)
         .with_property("green", grass.color)

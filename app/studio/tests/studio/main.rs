@@ -4,6 +4,7 @@ mod arriving;
 mod editing;
 mod gallery;
 mod interface;
+mod garden;
 mod light;
 mod mood;
 mod painting;

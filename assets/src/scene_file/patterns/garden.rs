@@ -70,16 +70,16 @@ pub(super) fn blossom(rng: &mut Rng, light: Vec3, dark: Vec3) -> impl Fn(Vec2) -
 
 /// A bough as it looks from afar: clumps of many small leaves, each lighter at its top.
 pub(super) fn foliage(rng: &mut Rng, light: Vec3, dark: Vec3) -> impl Fn(Vec2) -> Texel + use<> {
-    const CLUMP: f32 = 0.13;
+    const CLUMP: f32 = 0.062;
     let in_disc = |rng: &mut Rng| Vec2::from_angle(rng.f32() * TAU) * rng.f32().sqrt();
-    let clumps = [(); 26].map(|()| (0.5 + in_disc(rng) * (0.47 - CLUMP), rng.f32()));
+    let clumps = [(); 64].map(|()| (0.5 + in_disc(rng) * (0.47 - CLUMP), rng.f32()));
     let leaf = |index: usize| {
         let ((middle, shade), within) = (clumps[index % clumps.len()], in_disc(rng) * rng.f32().powf(0.25));
-        let color = light.lerp(dark, 0.35 * shade + 0.175 * (1.0 + within.y) + 0.3 * rng.f32());
+        let color = light.lerp(dark, ramp(0.1, 0.9, 0.5 * shade + 0.15 * (1.0 + within.y) + 0.2 * rng.f32()));
         let turn = Vec2::from_angle(rng.f32() * TAU);
-        Fleck { middle: middle + within * CLUMP, turn, radii: Vec2::new(0.02, 0.01), color }
+        Fleck { middle: middle + within * CLUMP, turn, radii: Vec2::new(0.018, 0.009), color }
     };
-    let leaves = Flecks::new((0..1500).map(leaf));
+    let leaves = Flecks::new((0..1200).map(leaf));
     move |uv| leaves.at(uv).map_or(Texel { is_solid: false, ..light.midpoint(dark).into() }, |leaf| leaf.0.into())
 }
 

@@ -78,7 +78,7 @@ impl Solid for Boulder {
     }
 
     fn mesh(&self, rng: &mut Rng) -> Mesh {
-        let cleave = |rng: &mut Rng| (in_cube(rng).normalize_or(Vec3::X), 0.68 + 0.27 * rng.f32());
+        let cleave = |rng: &mut Rng| (in_cube(rng).normalize_or(Vec3::X), 0.58 + 0.3 * rng.f32());
         let faces = [(); Self::FACES].map(|()| cleave(rng));
         let (shift, shade, mut mesh) = (in_cube(rng).xy() * 9.0, 1.0 - 0.3 * rng.f32(), Mesh::default());
         add_patch(&mut mesh, Self::CELLS, |column, row| {

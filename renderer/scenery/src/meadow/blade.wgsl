@@ -17,7 +17,7 @@ struct Meadow {
     wind: vec2f,
     /// The lowest and the highest ground.
     levels: vec2f,
-    /// How much light passes through a blade, so that it is lit as if it faced the sky. @default(0.62) @range(0, 1)
+    /// How much light passes through a blade, so that it is lit as if it faced the sky. @default(0.68) @range(0, 1)
     translucency: f32,
 }
 @group(2) @binding(0) var<uniform> meadow: Meadow;
@@ -25,11 +25,11 @@ struct Meadow {
 @group(2) @binding(1) var ground: texture_2d<f32>;
 
 const SNAP: f32 = 0.125;
-// Half a blade's width in metres, and the angle below which it is not let shrink: about a pixel.
-const HALF_WIDTH: f32 = 0.0045;
-const HALF_ANGLE: f32 = 0.0014;
+// Half a blade's width in metres, and the angle below which it is not let shrink: a pixel or two.
+const HALF_WIDTH: f32 = 0.0065;
+const HALF_ANGLE: f32 = 0.0023;
 // The share of its reach at which a blade starts to sink away.
-const FULL_GROWN: f32 = 0.7;
+const FULL_GROWN: f32 = 0.75;
 
 fn vertex(given: Vertex) -> Vertex {
     var v = given;
@@ -47,8 +47,8 @@ fn vertex(given: Vertex) -> Vertex {
     let grown = (1.0 - smoothstep(FULL_GROWN * v.color.x, v.color.x, away)) * lushness;
     let swells = wave(vec4(0.071, -0.113, 0.37, 0.83) * at.x + vec4(0.093, 0.059, -0.53, 0.61) * at.y);
     let patches = wave(0.22 * swells + vec4(0.05, 0.13, 0.29, 0.41) * at.yxyx);
-    let height = meadow.height * grown * mix(0.4, 1.0, luck.x) * (0.74 + dot(patches, vec4(0.08, 0.04, 0.07, 0.07)));
-    let half_width = max(HALF_WIDTH, HALF_ANGLE * away) * grown;
+    let height = meadow.height * grown * mix(0.5, 1.0, luck.x) * (0.78 + dot(patches, vec4(0.07, 0.03, 0.06, 0.06)));
+    let half_width = max(HALF_WIDTH, HALF_ANGLE * away) * sqrt(grown);
 
     let facing = normalize(wave(luck.y + vec4(0.0, 0.25, 0.0, 0.0)).xy);
     let up = v.uv.y;
@@ -61,15 +61,19 @@ fn vertex(given: Vertex) -> Vertex {
     // The inverse transpose of that shear.
     v.normal = vec3(facing.x, -dot(facing, slope), facing.y);
 
-    let dryness = saturate(0.12 + dot(patches, vec4(0.13, 0.12, 0.08, 0.04)) + 0.3 * up * up + 0.6 * pow(fract(luck.y * 61.0), 6.0));
+    let nearness = 1.0 - smoothstep(2.0, 20.0, away);
+    let dryness = saturate(0.12 + dot(patches, vec4(0.13, 0.12, 0.08, 0.04)) + nearness * (0.3 * up * up + 0.6 * pow(fract(luck.y * 61.0), 6.0)));
     // Blades shade each other's feet. From afar only their tops are seen.
-    let openness = mix(mix(0.4, 1.15, up), 0.95, saturate(away / 24.0));
-    v.color = vec4(mix(meadow.green, meadow.dry, dryness) * (openness * mix(0.85, 1.15, fract(luck.x * 47.0))), 1.0);
+    let shade = mix(1.0, mix(0.35, 1.3, up), nearness) * (1.0 + (0.12 + 0.3 * nearness) * (fract(luck.x * 47.0) - 0.5));
+    v.color = vec4(mix(meadow.green, meadow.dry, dryness) * shade, nearness);
     return v;
 }
 
 fn surface(point: Point, standard: Surface) -> Surface {
     var s = standard;
-    s.normal = mix(s.normal, vec3(0.0, 1.0, 0.0), meadow.translucency);
+    // A far blade stands for many that face every way. The vertex's alpha is its nearness.
+    let upward = meadow.translucency * (1.0 + (1.0 - meadow.translucency) * (1.0 - point.color.a));
+    s.normal = mix(s.normal, vec3(0.0, 1.0, 0.0), upward);
+    s.alpha = 1.0;
     return s;
 }

@@ -12,7 +12,7 @@ struct Pond {
     rain: f32,
     /// Metres a second along x and z. @default(2.0, 0.8)
     wind: vec2f,
-    /// The depth in metres that foam reaches out to. @default(0.035) @range(0, 0.5)
+    /// The depth in metres that foam reaches out to. @default(0.03) @range(0, 0.5)
     foam: f32,
 }
 @group(2) @binding(0) var<uniform> pond: Pond;
@@ -25,8 +25,10 @@ const DEEPEST: f32 = 8.0;
 const FARTHEST: f32 = 100.0;
 const IOR: f32 = 1.333;
 const HEAD_ON: f32 = 0.0204;
-const FOAM: vec3f = vec3(0.62, 0.64, 0.6);
-const STEPS: u32 = 9u;
+const FOAM: vec3f = vec3(0.45, 0.47, 0.42);
+const SPHERES: u32 = 14u;
+const SMALLEST_SPHERE: f32 = 1.5;
+const GROWTH: f32 = 1.33;
 
 fn chance_at(cell: vec2f, salt: f32) -> vec3f {
     return chance(vec3u(vec3i(vec3(cell, salt))));
@@ -61,20 +63,22 @@ fn rings(at: vec2f, time: f32) -> vec2f {
     return offset / (length(offset) + 1e-3) * select(0.0, 0.45 * crest, luck.z < pond.rain);
 }
 
-// Follows a ray until it passes behind something in the panorama. Alpha is 1 if it does.
+// Finds where a ray crosses each of a nest of spheres around the lookout, until the panorama has something about that
+// far away there. Alpha is 1 if it does.
 fn bank_along(start: vec3f, direction: vec3f) -> vec4f {
     let side = vec2f(textureDimensions(banks));
+    let along = dot(pond.lookout - start, direction);
+    let nearest = start + direction * along - pond.lookout;
     var found = vec4(0.0);
-    var along = 0.7;
-    for (var step = 0u; step < STEPS; step++) {
-        let at = start + direction * along - pond.lookout;
-        let away = length(at);
-        let uv = 0.5 + 0.499 * at.xz / (away + abs(at.y));
-        let bank = textureLoad(banks, vec2u(uv * side), 0);
-        let metres = bank.a * bank.a * FARTHEST;
-        let is_behind = found.a == 0.0 && bank.a < 1.0 && away > 0.85 * metres && away < 1.8 * metres;
-        found = select(found, vec4(bank.rgb, 1.0), is_behind);
-        along *= 1.7;
+    var radius = SMALLEST_SPHERE;
+    for (var sphere = 0u; sphere < SPHERES && found.a == 0.0; sphere++) {
+        let beyond = sqrt(max(radius * radius - dot(nearest, nearest), 0.0));
+        let at = nearest + direction * beyond;
+        let bank = textureLoad(banks, vec2u((0.5 + 0.499 * at.xz / (length(at) + abs(at.y))) * side), 0);
+        let share = bank.a * bank.a * FARTHEST / radius;
+        let is_crossed = beyond > max(-along, 0.0);
+        found = select(found, vec4(bank.rgb, 1.0), is_crossed && bank.a < 1.0 && share > 0.84 && share < 1.2);
+        radius *= GROWTH;
     }
     return found;
 }

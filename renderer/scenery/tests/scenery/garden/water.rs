@@ -1,0 +1,70 @@
+use super::*;
+
+const DEEP: Vec3 = Vec3::new(0.0, 0.0, 1.0);
+const SLOPE: f32 = 0.25;
+
+/// Blue water over a red bed, which comes up to the shore at x = 0.
+fn pond(wind: Vec2, rain: f32, others: &str) -> Renderer {
+    let bed = format!("{{ plane = [20, 20], turn = [0, 0, {}] }}", -SLOPE.atan().to_degrees());
+    let water = "color = '#ff0000', roughness = 0.05, water = { deep = '#0000ff', clarity = 0.8 }";
+    let objects = format!("objects = [{{ plane = [8, 8], material = 'pool' }}, {bed}, {others}]");
+    let (mut scene, garden) = grow(&format!("{objects}\nmaterials.pool = {{ {water} }}"), "");
+    garden.blow(&mut scene, wind, rain);
+    renderer(&scene)
+}
+
+/// Shows x from 0 to `metres`.
+fn from_above(metres: f32) -> Camera {
+    parallel(Vec3::new(metres / 2.0, 5.0, 0.0), Vec3::X * metres / 2.0, metres)
+}
+
+#[test]
+fn its_colour_deepens_by_beers_law() {
+    let picture = still(&mut pond(Vec2::ZERO, 0.0, ""), &from_above(4.0), Channel::Albedo);
+    for x in (12..SIDE - 2).step_by(8) {
+        let depth = SLOPE * 4.0 * (x as f32 + 0.5) / SIDE as f32;
+        let (seen, right) = (picture.pixel(x, 64).unwrap().truncate(), DEEP.lerp(Vec3::X, (-2.0 * depth / 0.8).exp()));
+        assert!(seen.abs_diff_eq(right, 0.02), "{seen} at a depth of {depth}, not {right}");
+    }
+}
+
+#[test]
+fn a_ragged_line_of_foam_follows_the_shore() {
+    let picture = still(&mut pond(Vec2::ZERO, 0.0, ""), &from_above(1.0), Channel::Albedo);
+    let width = |y| (0..SIDE).rposition(|x| picture.pixel(x, y).unwrap().y > 0.1).unwrap_or(0);
+    let mut widths = Vec::from_iter((0..SIDE).map(width));
+    widths.sort_unstable();
+    let [least, most] = [widths[widths.len() / 4], widths[widths.len() - 1]].map(|it| it as f32 / SIDE as f32);
+    assert!(least > 0.0 && most > 2.0 * least && most < 0.25, "from {least} to {most} m");
+}
+
+#[test]
+fn it_is_level_in_a_calm_and_wind_or_rain_stirs_it() {
+    let normals = |wind, rain, time| {
+        let mut renderer = pond(wind, rain, "");
+        renderer.set_time(time);
+        still(&mut renderer, &from_above(2.0), Channel::Normal)
+    };
+    let steepest = |picture: &Picture| picture.pixels().iter().map(|it| it.x.hypot(it.z)).fold(0.0, f32::max);
+    assert!(steepest(&normals(Vec2::ZERO, 0.0, 0.0)) < 1e-3 && steepest(&normals(Vec2::ZERO, 1.0, 0.0)) > 0.1);
+    let [windy, later] = [0.0, 0.5].map(|time| normals(Vec2::X * 8.0, 0.0, time));
+    assert!((0.03..0.3).contains(&steepest(&windy)) && windy.pixels() != later.pixels());
+}
+
+#[test]
+fn it_mirrors_a_wall_where_a_mirror_would_and_the_sky_by_fresnels_law() {
+    let wall = "{ box = [2, 1, 0.1], at = [2, 0, -4], color = '#00ff00' }";
+    let (mut renderer, eye) = (pond(Vec2::ZERO, 0.0, wall), Vec3::new(2.0, 1.0, 4.0));
+    let mut look = |target, channel| {
+        let picture = still(&mut renderer, &Camera::looking_at(eye, target).with_fov(2.0), channel);
+        picture.pixel(SIDE / 2, SIDE / 2).unwrap().y
+    };
+    let (in_its_image, above_it) = (Vec3::new(2.0, -0.5, -4.0), Vec3::new(2.0, -1.6, -4.0));
+    assert!(look(in_its_image, Channel::Albedo) > 0.2 && look(above_it, Channel::Albedo) == 0.0);
+    assert_eq!(look(Vec3::new(4.0, -0.5, -4.0), Channel::Albedo), 0.0);
+
+    // Nothing is green but the sky, whose radiance is 1.
+    let cosine = (eye - above_it).normalize().y;
+    let (seen, schlick) = (look(above_it, Channel::Radiance), 0.02 + 0.98 * (1.0 - cosine).powi(5));
+    assert!((seen - schlick).abs() < 0.02, "{seen}, not {schlick}");
+}
