@@ -1,73 +1,95 @@
 //! A picture's ground, and whether it is still a blank canvas. Models read one as calm, so this is decided beside them.
 
 use image::{Rgb, RgbImage};
+use std::ops::Range;
 
-/// A picture is judged on a grid of this many cells a side, each sampled this many times a side. A cell is painted if
-/// `TOUCHES` of its samples are, so that a pencil line counts and a speck of dust does not.
+/// A picture is judged on a grid of this many cells a side.
 const CELLS: u32 = 128;
-const SAMPLES: u32 = 4;
-const TOUCHES: usize = 2;
-/// In 8-bit sRGB: the darkest that a bare ground's channels can be, the most that they can differ, and how far from
-/// it a pixel must be to count as paint. A canvas covered in one colour is a painting.
+/// In 8-bit sRGB: the darkest that a bare ground's channels can be, and the most that they can differ. A canvas covered
+/// in one colour is a painting.
 const DARKEST_GROUND: u8 = 170;
 const GROUND_TINT: u8 = 40;
-const PAINT_CONTRAST: u8 = 20;
-/// Shares of the cells: with fewer painted than the first a canvas is blank, and with more than the second a painting.
-const BARELY_TOUCHED: [f32; 2] = [0.005, 0.015];
+/// Paint differs from the ground by this many times the ground's own grain, held between these two 8-bit levels.
+const CONTRAST_TO_GRAIN: u8 = 6;
+const PAINT_CONTRAST: [u8; 2] = [15, 32];
+/// In cells. A canvas is blank up to the first of both, and a painting from the second of either: a line drawing has
+/// little area, and a blot little outline.
+const BARELY_TOUCHED_AREA: [f32; 2] = [80.0, 240.0];
+const BARELY_TOUCHED_OUTLINE: [f32; 2] = [70.0, 120.0];
 
 pub(crate) struct Canvas {
     /// The median colour.
     pub ground: Rgb<u8>,
+    /// How far from the ground a pixel must be to count as paint.
+    contrast: u8,
     /// From 0 for a painting to 1 for a blank canvas.
     pub blankness: f32,
 }
 
 impl Canvas {
     pub fn survey(picture: &RgbImage) -> Self {
+        let [least, most] = PAINT_CONTRAST;
         if picture.is_empty() {
-            return Self { ground: Rgb([u8::MAX; 3]), blankness: 1.0 };
+            return Self { ground: Rgb([u8::MAX; 3]), contrast: least, blankness: 1.0 };
         }
-        let samples = sample(picture);
+        let middle = |span: Range<u32>| span.start.midpoint(span.end);
+        let samples: Vec<_> = cells(picture).map(|[columns, rows]| picture[(middle(columns), middle(rows))]).collect();
         let ground = [0, 1, 2].map(|channel| median(samples.iter().map(|pixel| pixel[channel])));
+        let grain = median(samples.windows(2).map(|pair| difference(pair[0], pair[1])));
+        let contrast = grain.saturating_mul(CONTRAST_TO_GRAIN).clamp(least, most);
         let [darkest, _, lightest] = {
             let mut levels = ground;
             levels.sort_unstable();
             levels
         };
-        let mut canvas = Self { ground: Rgb(ground), blankness: 0.0 };
+        let mut canvas = Self { ground: Rgb(ground), contrast, blankness: 0.0 };
         if darkest >= DARKEST_GROUND && lightest - darkest <= GROUND_TINT {
-            let is_painted = |cell: &&[Rgb<u8>]| cell.iter().filter(|pixel| canvas.is_paint(pixel)).count() >= TOUCHES;
-            let painted = samples.chunks((SAMPLES * SAMPLES) as usize).filter(is_painted).count();
-            let ([blank, painting], coverage) = (BARELY_TOUCHED, painted as f32 / (CELLS * CELLS) as f32);
-            canvas.blankness = ((painting - coverage) / (painting - blank)).clamp(0.0, 1.0);
+            canvas.blankness = blankness(&Vec::from_iter(cells(picture).map(|cell| canvas.is_painted(picture, cell))));
         }
         canvas
     }
 
-    pub fn is_paint(&self, pixel: &Rgb<u8>) -> bool {
-        (0..3).any(|channel| pixel[channel].abs_diff(self.ground[channel]) > PAINT_CONTRAST)
+    pub fn is_paint(&self, pixel: Rgb<u8>) -> bool {
+        difference(pixel, self.ground) > self.contrast
+    }
+
+    /// A line one pixel wide that goes half way through a cell paints it, and a speck of dust does not.
+    fn is_painted(&self, picture: &RgbImage, [columns, rows]: [Range<u32>; 2]) -> bool {
+        let side = columns.len().min(rows.len());
+        let enough = (side / 2).max(2).min(side);
+        let pixels = rows.flat_map(|y| columns.clone().map(move |x| picture[(x, y)]));
+        pixels.filter(|&pixel| self.is_paint(pixel)).nth(enough - 1).is_some()
     }
 }
 
-/// Pixels evenly spread over the picture, cell after cell.
-fn sample(picture: &RgbImage) -> Vec<Rgb<u8>> {
-    let places = |length: u32| -> Vec<u32> {
-        let count = u64::from(CELLS * SAMPLES);
-        (0..count).map(|index| ((2 * index + 1) * u64::from(length) / (2 * count)) as u32).collect()
+/// Each cell's columns and rows of pixels, in reading order. In a small picture, cells share pixels.
+fn cells(picture: &RgbImage) -> impl Iterator<Item = [Range<u32>; 2]> {
+    let span = |cell: u32, length: u32| {
+        let [start, end] = [cell, cell + 1].map(|edge| (u64::from(edge) * u64::from(length) / u64::from(CELLS)) as u32);
+        start..end.max(start + 1)
     };
-    let (columns, rows) = (places(picture.width()), places(picture.height()));
-    let mut samples = Vec::with_capacity(columns.len() * rows.len());
-    for rows in rows.chunks(SAMPLES as usize) {
-        for columns in columns.chunks(SAMPLES as usize) {
-            rows.iter().for_each(|&y| samples.extend(columns.iter().map(|&x| picture[(x, y)])));
-        }
-    }
-    samples
+    (0..CELLS * CELLS).map(move |cell| [span(cell % CELLS, picture.width()), span(cell / CELLS, picture.height())])
 }
 
-fn median(levels: impl ExactSizeIterator<Item = u8>) -> u8 {
-    let (mut counts, mut below) = ([0; 256], levels.len() / 2);
-    levels.for_each(|level| counts[usize::from(level)] += 1);
-    let holds_middle = |&level: &u8| below.checked_sub(counts[usize::from(level)]).map(|left| below = left).is_none();
-    (0..=u8::MAX).find(holds_middle).unwrap_or(u8::MAX)
+/// From which of the [`cells`] are painted.
+fn blankness(painted: &[bool]) -> f32 {
+    let area = || (0..painted.len()).filter(|&cell| painted[cell]);
+    let is_on_outline = |&cell: &usize| {
+        let row = CELLS as isize;
+        [-row, -1, 1, row].iter().any(|&step| painted.get(cell.wrapping_add_signed(step)) == Some(&false))
+    };
+    let by = |count: usize, [blank, painting]: [f32; 2]| (painting - count as f32) / (painting - blank);
+    let (area, outline) = (area().count(), area().filter(is_on_outline).count());
+    by(area, BARELY_TOUCHED_AREA).min(by(outline, BARELY_TOUCHED_OUTLINE)).clamp(0.0, 1.0)
+}
+
+/// In the channel where it is largest.
+fn difference(Rgb(one): Rgb<u8>, Rgb(other): Rgb<u8>) -> u8 {
+    (0..3).map(|channel| one[channel].abs_diff(other[channel])).fold(0, u8::max)
+}
+
+fn median(levels: impl Iterator<Item = u8>) -> u8 {
+    let mut levels: Vec<u8> = levels.collect();
+    let middle = levels.len() / 2;
+    *levels.select_nth_unstable(middle).1
 }

@@ -62,7 +62,7 @@ impl HeatMap {
         emotion: Emotion,
         classify: impl Fn(&RgbImage) -> Result<Option<Scores>, Error> + Sync,
     ) -> Result<Option<Self>, Error> {
-        let has_paint = |cell: [usize; 2]| pixels(input, cell, 1).any(|pixel| canvas.is_paint(&input[pixel]));
+        let has_paint = |cell: [usize; 2]| pixels(input, cell, 1).any(|pixel| canvas.is_paint(input[pixel]));
         let painted: Vec<_> = grid(0..CELLS, 0..CELLS).filter(|&cell| has_paint(cell)).collect();
         let covers = |corner: [usize; 2], cell: [usize; 2]| (0..2).all(|at| cell[at].wrapping_sub(corner[at]) < WIPED);
         let corners = grid(0..CELLS + 1 - WIPED, 0..CELLS + 1 - WIPED);

@@ -52,6 +52,19 @@ fn exif_turns_a_picture_upright() {
 }
 
 #[test]
+fn a_jpeg_may_have_a_thumbnail_and_bytes_after_its_end_but_not_be_cut_short() {
+    let mut whole = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut whole, 100);
+    encoder.set_exif_metadata(b"MM\0*\0\0\0\x08\0\0\0\0\0\0\xff\xd8\xff\xda\xff\xd9".into()).unwrap();
+    DynamicImage::from(drips()).write_with_encoder(encoder).unwrap();
+    assert!(difference(&[&whole[..], b"a phone's film \xff\xda"].concat()) < 0.02);
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &whole[..whole.len() / 2]).unwrap();
+    assert!(open_picture(&file).unwrap_err().to_string().contains("cut short"));
+}
+
+#[test]
 fn bad_files_are_named() {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in [("empty.png", &[][..]), ("words.txt", b"a poem"), ("cut.png", &png(drips())[..200])] {

@@ -3,6 +3,8 @@
 use crate::{GROUND, canvas, read, stroke};
 use image::RgbImage;
 use moodroom_ml::Emotion::{self, *};
+use moodroom_ml::{Model, Models};
+use std::ops::ControlFlow;
 
 const RED: u32 = 0xc8281e;
 const ORANGE: u32 = 0xee7f22;
@@ -131,16 +133,36 @@ fn names_read_back() {
 }
 
 #[test]
-fn a_fine_pencil_drawing_on_a_large_page_is_not_blank_and_dust_is() {
-    let page = |is_dark: &dyn Fn(u32, u32) -> bool| {
-        RgbImage::from_fn(2000, 1500, |x, y| crate::rgb(if is_dark(x, y) { 0xa0a0a0 } else { 0xffffff }))
+fn a_fine_pencil_drawing_on_a_page_of_any_size_is_not_blank_and_dust_is() {
+    let page = |width: u32, is_dark: &dyn Fn(u32, u32) -> bool| {
+        RgbImage::from_fn(width, width * 3 / 4, |x, y| crate::rgb(if is_dark(x, y) { 0xa0a0a0 } else { 0xffffff }))
     };
-    let on_a_ring = |x: u32, y: u32| ((x as f32 - 1000.0).hypot(y as f32 - 750.0) - 600.0).abs() < 1.5;
-    assert_eq!(read(&page(&on_a_ring)).score(Other), 0.0);
-    assert_eq!(read(&page(&|x, y| x % 23 == 0 && y % 19 == 0)).score(Other), 1.0);
+    for width in [200, 800, 3200] {
+        let (middle, radius) = (width as f32 * 0.4, width as f32 * 0.2);
+        let on_a_ring = |x: u32, y: u32| ((x as f32 - middle).hypot(y as f32 - middle) - radius).abs() < 0.6;
+        assert_eq!(read(&page(width, &on_a_ring)).score(Other), 0.0, "{width}");
+    }
+    assert_eq!(read(&page(2000, &|x, y| x % 23 == 0 && y % 19 == 0)).score(Other), 1.0);
+}
+
+#[test]
+fn a_hill_in_fog_is_not_blank_and_grainy_paper_is() {
+    let fog = RgbImage::from_fn(400, 300, |x, y| image::Rgb([if x / 2 + y > 360 { 207 } else { 225 }; 3]));
+    assert_eq!(read(&fog).score(Other), 0.0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let paper = RgbImage::from_fn(400, 300, |_, _| image::Rgb([rng.u8(200..=250); 3]));
+    assert_eq!(read(&paper).score(Other), 1.0);
 }
 
 #[test]
 fn most_simple_paintings_are_read_as_they_were_meant() {
     assert!(crate::easel::misread_by(&crate::READER).len() <= 6);
+}
+
+#[test]
+#[ignore = "downloads SigLIP, 372 MB, into the target folder"]
+fn siglip_reads_most_simple_paintings_as_they_were_meant() {
+    let models = Models::at(env!("CARGO_TARGET_TMPDIR"));
+    models.download_siglip(|_| ControlFlow::Continue(())).unwrap();
+    assert!(crate::easel::misread_by(&models.load(&Model::Siglip).unwrap()).len() <= 6);
 }
