@@ -6,8 +6,9 @@
 #import moodroom::scene::{paint_pages, paint_tiles}
 
 const TILE: f32 = 64.0;
-const SLOT: f32 = 65.0;
-const SLOTS_ACROSS: u32 = 16u;
+const PAGE: f32 = 32.0;
+const SLOT: f32 = 33.0;
+const SLOTS_ACROSS: u32 = 32u;
 const COARSEST: u32 = 6u;
 // The words of a table's header.
 const RELIEF_TABLE: u32 = 1u;
@@ -21,12 +22,14 @@ const GLOSSY_ROUGHNESS: f32 = 0.3;
 fn read_level(table: u32, tiles: vec2u, level: u32, uv: vec2f) -> vec4f {
     let extent = vec2f(tiles) * TILE / f32(1u << level);
     let texel = clamp(uv * extent - 0.5, vec2(0.0), extent - 1.0);
-    let tile = vec2u(texel / TILE);
-    let columns = ((tiles.x - 1u) >> level) + 1u;
-    let page = paint_pages[paint_pages[table + LEVELS + level] + tile.y * columns + tile.x];
+    let place = vec2u(texel / PAGE);
+    // A block is 4 pages wide, which is 2 tiles at the finest level.
+    let columns = ((tiles.x - 1u) >> (level + 1u)) + 1u;
+    let block = paint_pages[paint_pages[table + LEVELS + level] + place.y / 4u * columns + place.x / 4u];
+    let page = paint_pages[block + place.y % 4u * 4u + place.x % 4u];
     let slot = max(page, 1u) - 1u;
     let corner = vec2f(vec2(slot, slot / SLOTS_ACROSS) % SLOTS_ACROSS) * SLOT;
-    let at = (corner + texel - vec2f(tile) * TILE + 0.5) / (SLOT * f32(SLOTS_ACROSS));
+    let at = (corner + texel - vec2f(place) * PAGE + 0.5) / (SLOT * f32(SLOTS_ACROSS));
     return textureSampleLevel(paint_tiles, bilinear, at, slot / (SLOTS_ACROSS * SLOTS_ACROSS), 0.0) * f32(page != 0u);
 }
 

@@ -1,28 +1,41 @@
 //! Paint on the GPU, as a sparse, mipped virtual texture.
 //!
-//! Tiles live in the slots of one array texture. A slot has one more column and row than a tile, copied from its
-//! neighbours, so that one bilinear fetch is right everywhere. A layer's colour has a table in one buffer of words, and
-//! its relief, if it has any, has another. A table holds its size in tiles, where the relief's table is, where the
-//! limits of `shores` start, where each level's pages start, then the pages. A page is a slot plus 1, or 0 for clear.
+//! Each level of a layer is cut into pages, and those that hold paint live in the slots of one array texture. A slot
+//! has one more column and row than a page, from its neighbours, so that one bilinear fetch is right everywhere.
+//!
+//! A layer's colour has a table in one buffer of words, and its relief, if it has any, has another. A table holds its
+//! size in tiles, where the relief's table is, where the limits of `shores` start, where each level's list of blocks
+//! starts, then those lists. A block has a word for each of 4 × 4 pages: its slot plus 1, or 0 for clear.
 
-mod pyramid;
+mod mips;
 mod shores;
+mod words;
 
 use crate::{
     Gpu,
     gpu::{LIGHT, half_floats},
 };
-use glam::{UVec2, Vec2, Vec4};
-use moodroom_assets::{
-    Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, ReliefTile, Scene, Slope, TILE_SIDE, TileAt,
+use glam::{U16Vec2, UVec2, Vec2, Vec4};
+use mips::{Area, COARSEST, Mips, coarsened, within};
+use moodroom_assets::{Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt};
+use rustc_hash::FxHashMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    sync::Arc,
 };
-use pyramid::{Areas, COARSEST, Pyramid, include};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::{ops::Range, sync::Arc};
+use words::{BLOCK, BLOCK_SIDE, Words};
 
-const SLOT_SIDE: u32 = TILE_SIDE as u32 + 1;
-const SLOTS_ACROSS: u32 = 16;
+const TILE: u32 = TILE_SIDE as u32;
+/// Smaller than a tile, since a thin line or a scrap of a mesh takes whole pages at every level.
+const PAGE: u32 = 32;
+const SLOT_SIDE: u32 = PAGE + 1;
+const SLOTS_ACROSS: u32 = 32;
 const SLOTS_PER_SHEET: u32 = SLOTS_ACROSS * SLOTS_ACROSS;
+/// They hold all the thick paint that a painter allows, in a texture of under 2 GiB.
+const MOST_SHEETS: u32 = 224;
+/// Tiles that are uploaded at once. They bound the memory that a whole layer needs on its way.
+const TILES_AT_ONCE: usize = 256;
 /// The words of a table's header.
 const RELIEF_TABLE: usize = 1;
 const LIMITS: usize = 2;
@@ -30,33 +43,38 @@ const LEVELS: usize = 3;
 /// The most that relief rises from one texel to the next, in metres.
 const STEEPEST: f32 = MAX_RELIEF / 4.0;
 
+type Tiles<T> = FxHashMap<TileAt, Arc<[T; TILE_SIDE * TILE_SIDE]>>;
+
 pub struct Paint {
     pub tiles: wgpu::TextureView,
     pub pages: wgpu::Buffer,
     /// Some paint found no room on the device.
     pub is_full: bool,
-    words: Vec<u32>,
+    words: Words,
     layers: FxHashMap<ObjectId, Layer>,
-    free_tables: Vec<Range<usize>>,
     free_slots: Vec<u32>,
     slot_count: u32,
 }
 
 struct Layer {
-    color: Plane,
-    relief: Option<Plane>,
-    /// What that was made from.
-    heights: FxHashMap<TileAt, Arc<ReliefTile>>,
+    color: Plane<[u16; 4]>,
+    relief: Option<Plane<u16>>,
 }
 
-struct Plane {
+struct Plane<T> {
     table: Range<usize>,
-    size: [u16; 2],
-    pyramid: Pyramid,
+    /// In texels.
+    size: UVec2,
+    /// What the GPU's copy was made from. The scene shares them.
+    shown: Tiles<T>,
 }
 
-fn size_at(size: [u16; 2], level: usize) -> [usize; 2] {
-    size.map(|side| usize::from(side).div_ceil(1 << level))
+fn blocks_at(size: UVec2, level: usize) -> UVec2 {
+    coarsened([UVec2::ZERO, size], (BLOCK_SIDE * PAGE) << level)[1]
+}
+
+fn hull(a: Area, b: Area) -> Area {
+    [a[0].min(b[0]), a[1].max(b[1])]
 }
 
 /// Slopes as unsigned texels that can be averaged, and are 0 where paint is flat: the two rises, each plus a lift,
@@ -73,33 +91,55 @@ fn relief_tile(slopes: &[Slope]) -> Arc<PaintTile> {
     Arc::new(tile)
 }
 
-/// Brings a tile of `heights` up to date, and lists the tiles whose slopes that changes.
-fn resloped(heights: &mut FxHashMap<TileAt, Arc<ReliefTile>>, source: &PaintLayer, at @ [x, y]: TileAt) -> Vec<TileAt> {
-    let old = match source.relief.get(&at) {
-        Some(new) => heights.insert(at, new.clone()),
-        None => heights.remove(&at),
-    };
-    let [old, new] = [old.as_ref(), heights.get(&at)].map(|tile| tile.map_or(&[0; _], |tile| &**tile));
-    let differs = |first: usize, step: usize| (0..TILE_SIDE).any(|i| old[first + i * step] != new[first + i * step]);
-    let tiles = [
-        (at, old != new),
-        ([x.saturating_sub(1), y], differs(0, TILE_SIDE)),
-        ([x + 1, y], differs(TILE_SIDE - 1, TILE_SIDE)),
-        ([x, y.saturating_sub(1)], differs(0, 1)),
-        ([x, y + 1], differs((TILE_SIDE - 1) * TILE_SIDE, 1)),
-    ];
-    tiles.into_iter().filter_map(|(at, differs)| differs.then_some(at)).collect()
+impl<T: PartialEq> Plane<T> {
+    /// Takes in a tile as it is now, and says where that differs, and `margin` texels around.
+    fn catch_up(&mut self, now: &Tiles<T>, at: TileAt, margin: u32) -> Option<Area> {
+        let corner = Some(U16Vec2::from(at).as_uvec2() * TILE).filter(|corner| corner.cmplt(self.size).all())?;
+        let new = now.get(&at);
+        let old = if let Some(new) = new { self.shown.insert(at, new.clone()) } else { self.shown.remove(&at) };
+        let [from, to] = match (old, new) {
+            (None, None) => None,
+            (Some(old), Some(new)) => differing(&*old, &**new),
+            _ => Some([UVec2::ZERO, UVec2::splat(TILE)]),
+        }?;
+        Some([(corner + from).saturating_sub(UVec2::splat(margin)), (corner + to + margin).min(self.size)])
+    }
+
+    fn has_tiles_under(&self, level: usize, area: Area) -> bool {
+        within(coarsened(area, TILE >> level)).any(|tile| self.shown.contains_key(&tile.as_u16vec2().to_array()))
+    }
+}
+
+fn differing<T: PartialEq>(old: &[T], new: &[T]) -> Option<Area> {
+    let rows = (0..).zip(old.chunks(TILE_SIDE).zip(new.chunks(TILE_SIDE))).filter(|(_, (old, new))| old != new);
+    let spans = rows.filter_map(|(y, (old, new))| {
+        let differs = |&x: &u32| old[x as usize] != new[x as usize];
+        Some([UVec2::new((0..TILE).find(differs)?, y), UVec2::new((0..TILE).rfind(differs)?, y) + 1])
+    });
+    spans.reduce(hull)
+}
+
+/// The slots of a level that hold some of the finest level's areas, each with the part of it that does.
+fn pages_under(areas: &[Area], level: usize) -> impl Iterator<Item = (UVec2, Area)> {
+    let mut pages = BTreeMap::<[u32; 2], Area>::new();
+    for [from, to] in areas.iter().map(|&area| coarsened(area, 1 << level)) {
+        // A page's first column and row are also in the slots to its left and above.
+        for page in within(coarsened([from.saturating_sub(UVec2::ONE), to], PAGE)) {
+            let part = [from.max(page * PAGE), to.min(page * PAGE + SLOT_SIDE)];
+            pages.entry(page.into()).and_modify(|area| *area = hull(*area, part)).or_insert(part);
+        }
+    }
+    pages.into_iter().map(|(page, area)| (page.into(), area))
 }
 
 impl Paint {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             tiles: gpu.table("no paint", [1; 3], LIGHT, wgpu::TextureViewDimension::D2Array),
-            pages: gpu.buffer("paint pages", 16, wgpu::BufferUsages::STORAGE),
+            pages: gpu.buffer("paint pages", 4 * BLOCK, wgpu::BufferUsages::STORAGE),
             is_full: false,
-            words: Vec::new(),
+            words: Words::new(),
             layers: FxHashMap::default(),
-            free_tables: Vec::new(),
             free_slots: Vec::new(),
             slot_count: 0,
         }
@@ -119,16 +159,15 @@ impl Paint {
 
     /// A layer's first relief is added to `changes`, which stay sorted, as its object needs another shader.
     pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, changes: &mut Vec<Change>) {
-        let mut dirty = FxHashMap::<ObjectId, FxHashSet<TileAt>>::default();
+        let mut dirty = BTreeMap::<ObjectId, BTreeSet<TileAt>>::new();
         for change in &*changes {
             match *change {
                 Change::Paint(id) => {
                     self.remove(id);
                     let Some(source) = scene.paint(id) else { continue };
                     let color = self.add(gpu, source, None);
-                    self.layers
-                        .extend(color.map(|color| (id, Layer { color, relief: None, heights: FxHashMap::default() })));
-                    dirty.entry(id).or_default().extend(source.tiles.keys());
+                    self.layers.extend(color.map(|color| (id, Layer { color, relief: None })));
+                    dirty.entry(id).or_default().extend(source.tiles.keys().chain(source.relief.keys()));
                 }
                 Change::PaintTile(id, at) => _ = dirty.entry(id).or_default().insert(at),
                 _ => {}
@@ -138,117 +177,121 @@ impl Paint {
             let Some((source, mut layer)) = scene.paint(id).and_then(|it| Some((it, self.layers.remove(&id)?))) else {
                 continue;
             };
-            self.refresh(gpu, &mut layer.color, &tiles, |at| source.tiles.get(&at).cloned());
+            let areas = Vec::from_iter(tiles.iter().filter_map(|&at| layer.color.catch_up(&source.tiles, at, 0)));
+            self.refresh(gpu, &layer.color, &areas, |at| source.tiles.get(&at).cloned());
             if layer.relief.is_none() && !source.relief.is_empty() {
-                layer.relief = self.add(gpu, source, Some(&layer.color));
+                layer.relief = self.add(gpu, source, Some(layer.color.table.start));
                 if let Err(index) = changes.binary_search(&Change::Paint(id)) {
                     changes.insert(index, Change::Paint(id));
                 }
             }
             if let Some(relief) = &mut layer.relief {
-                let tiles = tiles.iter().flat_map(|&at| resloped(&mut layer.heights, source, at)).collect();
-                self.refresh(gpu, relief, &tiles, |at| source.slopes(at).map(|slopes| relief_tile(&slopes)));
+                // A slope depends on the heights beside it.
+                let areas = Vec::from_iter(tiles.iter().filter_map(|&at| relief.catch_up(&source.relief, at, 1)));
+                self.refresh(gpu, relief, &areas, |at| source.slopes(at).map(|slopes| relief_tile(&slopes)));
             }
             self.layers.insert(id, layer);
         }
+        self.words.upload(gpu, &mut self.pages);
     }
 
-    /// A table for a layer's colour, or for the relief that goes with that.
-    fn add(&mut self, gpu: &Gpu, source: &PaintLayer, color: Option<&Plane>) -> Option<Plane> {
-        let size = source.size.map(|side| side.max(1));
-        let page_counts: [usize; COARSEST + 1] = std::array::from_fn(|level| size_at(size, level).iter().product());
-        let limit_count = if color.is_none() { page_counts[0] } else { 0 };
-        let length = LEVELS + page_counts.len() + page_counts.iter().sum::<usize>() + limit_count;
-        // The buffer grows by half again when it is replaced.
-        if (self.words.len() + length) as u64 * 6 > gpu.device.limits().max_storage_buffer_binding_size {
-            self.is_full = true;
-            return None;
+    /// A table for a layer's colour, or for the relief that goes with the table of that.
+    fn add<T>(&mut self, gpu: &Gpu, source: &PaintLayer, color: Option<usize>) -> Option<Plane<T>> {
+        let tiles = U16Vec2::from(source.size).max(U16Vec2::ONE).as_uvec2();
+        let counts: [_; COARSEST + 1] = std::array::from_fn(|at| blocks_at(tiles * TILE, at).element_product());
+        let limit_count = if color.is_none() { tiles.element_product() as usize } else { 0 };
+        let length = LEVELS + counts.len() + counts.iter().sum::<u32>() as usize + limit_count;
+        let start = self.claim(gpu, length)?;
+        let words = self.words.edit(start..start + length);
+        words[0] = tiles.x | tiles.y << 16;
+        let mut next = (start + LEVELS + counts.len()) as u32;
+        for (word, count) in words[LEVELS..].iter_mut().zip(counts) {
+            (*word, next) = (next, next + count);
         }
-        let table = match self.free_tables.iter().position(|table| table.len() == length) {
-            Some(index) => self.free_tables.swap_remove(index),
-            None => self.words.len()..self.words.len() + length,
-        };
-        self.words.resize(self.words.len().max(table.end), 0);
-        let words = &mut self.words[table.clone()];
-        words.fill(0);
-        words[0] = u32::from(size[0]) | u32::from(size[1]) << 16;
-        let mut next = table.start + LEVELS + page_counts.len();
-        for (word, count) in words[LEVELS..].iter_mut().zip(page_counts) {
-            (*word, next) = (next as u32, next + count);
-        }
-        words[LIMITS] = next as u32;
+        words[LIMITS] = next;
         match color {
-            Some(color) => self.words[color.table.start + RELIEF_TABLE] = table.start as u32,
-            None => words[length - limit_count..].copy_from_slice(&shores::limits(source, size)),
+            Some(color) => self.words.set(color + RELIEF_TABLE, start as u32),
+            None => words[length - limit_count..].copy_from_slice(&shores::limits(source, tiles.as_u16vec2().into())),
         }
-        gpu.refill(&mut self.pages, &self.words);
-        Some(Plane { table, size, pyramid: Pyramid::default() })
+        Some(Plane { table: start..start + length, size: tiles * TILE, shown: Tiles::default() })
+    }
+
+    fn claim(&mut self, gpu: &Gpu, length: usize) -> Option<usize> {
+        let start = self.words.claim(gpu, length);
+        self.is_full |= start.is_none();
+        start
     }
 
     fn remove(&mut self, id: ObjectId) {
-        let Some(Layer { color, relief, .. }) = self.layers.remove(&id) else { return };
-        for Plane { table, .. } in relief.into_iter().chain([color]) {
-            let [first, end] = [LEVELS, LIMITS].map(|word| self.words[table.start + word] as usize);
-            self.free_slots.extend(self.words[first..end].iter().filter_map(|page| page.checked_sub(1)));
-            self.free_tables.push(table);
-        }
-    }
-
-    /// Uploads the texels that differ in some tiles, and their mips.
-    fn refresh(
-        &mut self,
-        gpu: &Gpu,
-        plane: &mut Plane,
-        tiles: &FxHashSet<TileAt>,
-        tile_at: impl Fn(TileAt) -> Option<Arc<PaintTile>>,
-    ) {
-        const LAST: u32 = SLOT_SIDE - 1;
-        let in_plane = tiles.iter().filter(|at| at[0] < plane.size[0] && at[1] < plane.size[1]);
-        let mut changed: Areas = in_plane.filter_map(|&at| Some((at, plane.pyramid.set(at, tile_at(at))?))).collect();
-        for level in 0..=COARSEST {
-            // A tile's first column and row are also in the slots to its left and above.
-            let mut slots = Areas::default();
-            for (at, [from, to]) in &changed {
-                let [columns, rows] = [0, 1].map(|axis| {
-                    let before = at[axis].checked_sub(1).filter(|_| from[axis] == 0);
-                    before.map(|before| (before, LAST, SLOT_SIDE)).into_iter().chain([(at[axis], from[axis], to[axis])])
-                });
-                for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
-                    include(&mut slots, [x.0, y.0], [UVec2::new(x.1, y.1), UVec2::new(x.2, y.2)]);
+        let Some(Layer { color, relief }) = self.layers.remove(&id) else { return };
+        for table in relief.map(|relief| relief.table).into_iter().chain([color.table]) {
+            let [first, end] = [LEVELS, LIMITS].map(|word| self.words.all[table.start + word] as usize);
+            for word in first..end {
+                let block = self.words.all[word] as usize;
+                if block != 0 {
+                    let pages = &self.words.all[block..block + BLOCK];
+                    self.free_slots.extend(pages.iter().filter_map(|page| page.checked_sub(1)));
+                    self.words.release(block..block + BLOCK);
                 }
             }
-            let first_page = self.words[plane.table.start + LEVELS + level] as usize;
-            for (at, area) in slots {
-                let page = first_page + usize::from(at[1]) * size_at(plane.size, level)[0] + usize::from(at[0]);
-                let area @ [from, to] =
-                    if self.words[page] == 0 { [UVec2::ZERO, UVec2::splat(SLOT_SIDE)] } else { area };
-                let Some(slot) = self.slot_for(gpu, page) else { continue };
-                let corner = UVec2::new(slot, slot / SLOTS_ACROSS) % SLOTS_ACROSS * SLOT_SIDE + from;
-                let (corner, size) = (corner.extend(slot / SLOTS_PER_SHEET), (to - from).extend(1));
-                let texels = half_floats(plane.pyramid.texels(level, at, area));
-                gpu.write_texels(&self.tiles, 0, corner.into(), size.into(), &texels);
+            self.words.release(table);
+        }
+    }
+
+    /// Uploads some areas of the finest level, and their mips.
+    fn refresh<T: PartialEq>(
+        &mut self,
+        gpu: &Gpu,
+        plane: &Plane<T>,
+        areas: &[Area],
+        tile_at: impl Fn(TileAt) -> Option<Arc<PaintTile>>,
+    ) {
+        for areas in areas.chunks(TILES_AT_ONCE) {
+            let mut mips = Mips::new(&tile_at);
+            for (level, (page, area)) in (0..=COARSEST).flat_map(|at| std::iter::repeat(at).zip(pages_under(areas, at)))
+            {
+                let (block, whole) = (page / BLOCK_SIDE, [page * PAGE, page * PAGE + SLOT_SIDE]);
+                let list = self.words.all[plane.table.start + LEVELS + level];
+                let block_word = (list + block.y * blocks_at(plane.size, level).x + block.x) as usize;
+                let in_block = (page.y % BLOCK_SIDE * BLOCK_SIDE + page.x % BLOCK_SIDE) as usize;
+                let word = self.words.all[block_word] as usize + in_block;
+                // A page with no slot was all clear.
+                let slot = self.words.all[word].checked_sub(1);
+                let frame = if slot.is_some() { area } else { whole };
+                let texels = mips.texels(level, area, frame);
+                let is_clear = texels.iter().all(|&texel| texel == Vec4::ZERO);
+                if is_clear && (slot.is_none() || !plane.has_tiles_under(level, whole)) {
+                    slot.into_iter().for_each(|_| self.words.set(word, 0));
+                    self.free_slots.extend(slot);
+                } else if let Some(slot) = slot.or_else(|| self.new_slot(gpu, block_word, in_block)) {
+                    let corner = UVec2::new(slot, slot / SLOTS_ACROSS) % SLOTS_ACROSS * SLOT_SIDE + frame[0] - whole[0];
+                    let (corner, size) = (corner.extend(slot / SLOTS_PER_SHEET), (frame[1] - frame[0]).extend(1));
+                    gpu.write_texels(&self.tiles, 0, corner.into(), size.into(), &half_floats(texels));
+                }
             }
-            if level < COARSEST {
-                changed = plane.pyramid.shrink(level, &changed);
+            if areas.len() == TILES_AT_ONCE {
+                gpu.flush_uploads();
             }
         }
     }
 
-    /// The slot of the page at a word, which gets one if it has none.
-    fn slot_for(&mut self, gpu: &Gpu, word: usize) -> Option<u32> {
-        if self.words[word] == 0 {
-            if self.free_slots.is_empty() {
-                self.grow(gpu);
-            }
-            self.words[word] = self.free_slots.pop()? + 1;
-            gpu.queue.write_buffer(&self.pages, 4 * word as u64, bytemuck::bytes_of(&self.words[word]));
+    /// Gives a slot to one page of the block that a word stands for.
+    fn new_slot(&mut self, gpu: &Gpu, block_word: usize, in_block: usize) -> Option<u32> {
+        if self.words.all[block_word] == 0 {
+            let block = self.claim(gpu, BLOCK)?;
+            self.words.set(block_word, block as u32);
         }
-        Some(self.words[word] - 1)
+        if self.free_slots.is_empty() {
+            self.grow(gpu);
+        }
+        let slot = self.free_slots.pop()?;
+        self.words.set(self.words.all[block_word] as usize + in_block, slot + 1);
+        Some(slot)
     }
 
     fn grow(&mut self, gpu: &Gpu) {
         let old_sheets = self.slot_count / SLOTS_PER_SHEET;
-        let sheets = (old_sheets * 3 / 2 + 1).min(gpu.device.limits().max_texture_array_layers.min(128));
+        let sheets = (old_sheets * 5 / 4 + 1).min(gpu.device.limits().max_texture_array_layers.min(MOST_SHEETS));
         self.is_full |= sheets == old_sheets;
         if sheets == old_sheets {
             return;

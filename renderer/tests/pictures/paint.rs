@@ -66,3 +66,32 @@ fn thick_paint_is_lit_by_its_slope() {
     assert_near(thick, flat * normal.dot(toward_sun) / toward_sun.y, 0.01);
     assert!(thick.x < 0.93 * flat.x);
 }
+
+#[test]
+fn paint_that_was_laid_and_taken_off_bit_by_bit_looks_as_if_loaded_whole() {
+    let (mut scene, floor) = painted_floor(0..TEXELS, |_, _| [0; 4]);
+    scene.set_paint(floor, scene.paint(floor).map(|layer| PaintLayer::blank(layer.uvs.clone(), layer.size)));
+    scene.set_sun(Sun::new(Vec3::new(0.8, 0.5, -0.33).normalize(), PI));
+    let (mut follower, mut rng) = (renderer(&scene), fastrand::Rng::with_seed(5));
+    for _ in 0..150 {
+        let (at, level) = ([(); 2].map(|()| rng.u16(10..14)), rng.u16(..));
+        let [columns, rows] = [(); 2].map(|()| rng.usize(..3) * 31..64 - rng.usize(..2) * 31);
+        let texels = rows.flat_map(|row| columns.clone().map(move |column| row * TILE_SIDE + column));
+        match rng.u8(..5) {
+            0 => scene.remove_paint_tile(floor, at),
+            1 => scene.remove_relief_tile(floor, at),
+            2 => texels.for_each(|texel| scene.relief_tile_mut(floor, at).unwrap()[texel] = level / 8),
+            _ => texels.for_each(|texel| scene.paint_tile_mut(floor, at).unwrap()[texel] = [level, 0, 0, 65535]),
+        }
+        follower.update(&scene);
+    }
+    let mut fresh = renderer(&scene);
+    for height in [0.3, 0.8, 2.0, 6.0] {
+        let projection = Projection::Orthographic { height, near: 0.0, far: 20.0 };
+        let camera = Camera { projection, ..Camera::looking_at(Vec3::Y * 10.0, Vec3::ZERO) };
+        let [followed, whole] =
+            [&mut follower, &mut fresh].map(|it| it.still(&camera, [SIDE; 2], Channel::Radiance, plain()).unwrap());
+        assert!(followed.pixels() == whole.pixels(), "{height} m high");
+        assert!(whole.pixels().iter().any(|pixel| pixel.y < 0.5));
+    }
+}
