@@ -39,8 +39,7 @@ impl Default for History {
 impl History {
     pub fn push(&mut self, stroke: u64, changes: Vec<LayerChange>) {
         self.forget(self.done..self.steps.len());
-        let bytes = changes.iter().map(|change| change.bytes() as u64).sum();
-        self.steps.push_back(Step { stroke, changes, bytes, shelved: Vec::new() });
+        self.steps.push_back(Step { stroke, bytes: bytes_of(&changes), changes, shelved: Vec::new() });
         self.done += 1;
         let mut total = 0;
         let fits = |(count, step): &(usize, &Step)| {
@@ -72,6 +71,7 @@ impl History {
         let step = self.steps.get_mut(step)?;
         step.fetch(&mut self.shelf).ok()?;
         step.changes.iter_mut().for_each(|change| change.swap(scene));
+        step.bytes = bytes_of(&step.changes);
         Some(step.stroke)
     }
 
@@ -93,6 +93,10 @@ impl History {
         }
         self.make_room();
     }
+}
+
+fn bytes_of(changes: &[LayerChange]) -> u64 {
+    changes.iter().map(|change| change.bytes() as u64).sum()
 }
 
 impl Step {
@@ -144,5 +148,13 @@ mod tests {
         for state in &states[30..] {
             assert!(history.redo(&mut scene).is_some() && scene.paint(id) == Some(state));
         }
+    }
+
+    #[test]
+    fn paint_on_a_bare_surface_holds_no_texels_to_undo() {
+        let mut layer = PaintLayer::blank([].into(), [1, 1]);
+        let bare = layer.clone();
+        layer.tiles.insert([0, 0], [[9; 4]; _].into());
+        assert!(LayerChange::between(Default::default(), &bare, &layer).unwrap().bytes() < 100);
     }
 }

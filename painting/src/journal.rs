@@ -124,12 +124,6 @@ impl Journal {
         self.send(Job::Show(canvas));
     }
 
-    pub fn picture(&self, hash: u64) -> Result<RgbaImage, Notice> {
-        let path = picture_path(&self.folder, hash);
-        let unreadable = |cause| Notice::Unreadable { path: path.clone(), cause: io::Error::other(cause) };
-        Ok(image::open(&path).map_err(unreadable)?.into_rgba8())
-    }
-
     pub fn events(&self) -> impl Iterator<Item = SaveEvent> {
         let events = std::iter::from_fn(|| self.events.lock().ok()?.try_recv().ok());
         events.inspect(|event| _ = self.unsaved.fetch_sub(usize::from(matches!(event, SaveEvent::Saved)), Relaxed))
@@ -159,6 +153,12 @@ impl Drop for Journal {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+pub(crate) fn read_picture(folder: &Path, hash: u64) -> Result<RgbaImage, Notice> {
+    let path = picture_path(folder, hash);
+    let unreadable = |cause| Notice::Unreadable { path: path.clone(), cause: io::Error::other(cause) };
+    Ok(image::open(&path).map_err(unreadable)?.into_rgba8())
 }
 
 fn picture_path(folder: &Path, hash: u64) -> PathBuf {

@@ -8,12 +8,7 @@ mod saving;
 mod sheets;
 mod unwrapping;
 
-use crate::{
-    Density, Point, Stroke, StrokeError,
-    history::History,
-    identity::Identities,
-    journal::Record,
-};
+use crate::{Density, Point, Stroke, StrokeError, history::History, identity::Identities, journal::Record};
 pub use batch::{BatchError, paint_all};
 use live::LiveStroke;
 use moodroom_assets::{ObjectId, Picker, Scene, atlas::TooManyCharts};
@@ -43,7 +38,7 @@ pub enum PaintError {
         cause: TooManyCharts,
     },
     /// The scene would have more than [`MAX_TILES`].
-    #[error("the scene would hold more than {MAX_TILES} tiles of paint (512 MiB); paint a smaller area")]
+    #[error("no room for that stroke: a scene holds {MAX_TILES} tiles of paint (512 MiB); paint less, or erase some")]
     TooMuchPaint,
 }
 
@@ -52,6 +47,9 @@ pub enum PaintError {
 /// A stroke sees the scene as it stood when the stroke began. Beginning another, undoing and redoing all finish it.
 pub struct Painter {
     picker: Picker,
+    /// What strokes pass through, and the scene without that as the stroke in hand sees it.
+    intangibles: Vec<ObjectId>,
+    tangible: Option<Picker>,
     sheets: Sheets,
     live: Option<LiveStroke>,
     history: History,
@@ -67,14 +65,20 @@ impl Painter {
 
     /// The same, given a clone of a picker that the scene already has, so that no mesh's tree is built twice.
     pub fn with_picker(picker: Picker) -> Self {
-        let (sheets, history, identities) = Default::default();
-        Self { picker, sheets, live: None, history, identities, saving: None }
+        let (intangibles, sheets, history, identities) = Default::default();
+        Self { picker, intangibles, tangible: None, sheets, live: None, history, identities, saving: None }
+    }
+
+    /// From the next stroke on, these objects and no others neither take paint nor keep it off what is behind them.
+    pub fn pass_through(&mut self, objects: &[ObjectId]) {
+        self.intangibles = objects.into();
     }
 
     /// Gives an object its layer now, so that the first stroke on it does not wait for one. Any other object gets the
     /// default density when a stroke first reaches it. An object that already has a layer keeps it.
     pub fn prepare(&mut self, scene: &mut Scene, object: ObjectId, density: Density) -> Result<(), PaintError> {
         self.catch_up(scene);
+        self.sheets.planned.insert(object, density);
         if scene.paint(object).is_none() || !self.sheets.is_ready(scene, &self.picker, object) {
             self.sheets.lay_out(scene, &self.picker, object, None, density)?;
         }
@@ -91,9 +95,14 @@ impl Painter {
     /// Touches the brush down, and paints the points that the stroke has so far.
     pub fn begin(&mut self, scene: &mut Scene, mut stroke: Stroke) -> Result<(), PaintError> {
         self.catch_up(scene);
+        self.await_repainting(scene);
         stroke.check()?;
+        self.tangible = (!self.intangibles.is_empty()).then(|| {
+            let tangible = scene.shapes().map(|placed| placed.id).filter(|id| !self.intangibles.contains(id));
+            self.picker.rearranged(tangible.filter_map(|id| Some((id, self.picker.shape(id)?.1))))
+        });
         let points = std::mem::take(&mut stroke.points);
-        self.live = Some(LiveStroke::new(stroke));
+        self.live = Some(LiveStroke::new(stroke, scene));
         self.extend(scene, points)
     }
 
@@ -105,7 +114,8 @@ impl Painter {
         points: impl IntoIterator<Item = P>,
     ) -> Result<(), PaintError> {
         let Some(live) = &mut self.live else { return Ok(()) };
-        let outcome = live.extend(scene, &self.picker, &mut self.sheets, points.into_iter().map(Into::into));
+        let picker = self.tangible.as_ref().unwrap_or(&self.picker);
+        let outcome = live.extend(scene, picker, &mut self.sheets, points.into_iter().map(Into::into));
         outcome.inspect_err(|_| self.cancel(scene))
     }
 
@@ -136,12 +146,14 @@ impl Painter {
     /// Takes back the last stroke, if there is one.
     pub fn undo(&mut self, scene: &mut Scene) -> bool {
         self.finish(scene);
-        self.history.undo(scene).or_else(|| self.undo_saved(scene)).inspect(|&id| self.save(Record::Undo(id))).is_some()
+        self.await_repainting(scene);
+        self.history.undo(scene).inspect(|&id| self.save(Record::Undo(id))).is_some() || self.undo_saved(scene)
     }
 
     /// Paints the last undone stroke again, if there is one.
     pub fn redo(&mut self, scene: &mut Scene) -> bool {
         self.finish(scene);
+        self.await_repainting(scene);
         self.history.redo(scene).or_else(|| self.redo_saved(scene)).inspect(|&id| self.save(Record::Redo(id))).is_some()
     }
 

@@ -1,11 +1,12 @@
 //! Which texels the painter's eye can see.
 //!
 //! Each triangle between the eye and a tile casts a shadow with four flat sides, which are quicker to test than a ray.
-//! A ray settles only what lies on a shadow's very edge, or behind a great many.
+//! A ray settles only what lies on a shadow's very edge, or behind a great many. There, as in foliage, what hides the
+//! middle of a small patch of texels is tried first.
 
 use crate::surface::{Facet, RUN, Target, TileSurface};
 use glam::{DVec3, Mat4, Vec3, Vec4};
-use moodroom_assets::{Capsule, ObjectId, Picker, PlacedTriangle};
+use moodroom_assets::{Capsule, ObjectId, Picker, PlacedTriangle, Ray, TILE_SIDE};
 use rustc_hash::FxHashMap;
 
 /// Rays end this far above their surface, as a share of the coordinates involved, to stay clear of rounding.
@@ -16,6 +17,11 @@ const LEVEL: f32 = 0.25;
 const INSET: f32 = 0.25;
 /// Past this many triangles before a tile, rays are quicker than shadows.
 const FEW: usize = 1024;
+/// A tile whose texels lie over this many of its widths apart holds scraps, which few shadows would each fall on.
+const SCATTERED: f32 = 3.0;
+const FEW_IF_SCATTERED: usize = 192;
+/// Texels along the side of a patch.
+const PATCH: usize = 4;
 
 /// What keeps a texel from being seen.
 #[derive(Clone, Copy)]
@@ -39,6 +45,8 @@ pub(crate) struct Sight {
     on_run: Vec<Shadow>,
     /// What is known of the texels on which gutters depend.
     shores: FxHashMap<usize, Option<Hidden>>,
+    /// What hides the middle texel of a patch on a facet.
+    suspects: FxHashMap<(usize, usize), Option<Shadow>>,
 }
 
 /// What a triangle hides from the eye.
@@ -63,6 +71,14 @@ impl Shadow {
         let depths = Mat4::from_cols(side(b, c)?, side(c, a)?, side(a, b)?, face).transpose();
         let weights = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length()).normalize().as_vec3();
         Some(Self { depths, weights, object: triangle.object, triangle: triangle.triangle })
+    }
+
+    fn first_between(eye: Vec3, end: Vec3, picker: &Picker) -> Option<Self> {
+        let (direction, distance) = (end - eye).normalize_and_length();
+        let hit = picker.cast(Ray { origin: eye, direction }, distance)?;
+        let (mesh, place) = picker.shape(hit.object)?;
+        let corners = mesh.triangle_positions(hit.triangle as usize).map(|corner| place.transform_point3(corner));
+        Self::of(&PlacedTriangle { object: hit.object, triangle: hit.triangle, corners }, eye)
     }
 
     fn has_hole_at(&self, relative: Vec3, picker: &Picker) -> bool {
@@ -91,8 +107,8 @@ impl Sight {
             Some(normal * largest.fold(0.0, f32::max) * LIFT)
         };
         let lifts = surface.facets.iter().map(lift).collect();
-        let (slack, margin, shadows, run, on_run, shores) = Default::default();
-        let mut sight = Self { eye, lifts, slack, margin, shadows, run, on_run, shores };
+        let (slack, margin, shadows, run, on_run, shores, suspects) = Default::default();
+        let mut sight = Self { eye, lifts, slack, margin, shadows, run, on_run, shores, suspects };
         sight.shadows = sight.find_shadows(picker, surface);
         sight
     }
@@ -109,7 +125,8 @@ impl Sight {
         self.slack = seen().map(|(facet, lift)| 2.0 * (facet.texel_size + lift.length())).fold(0.0, f32::max);
         self.margin = LEVEL * lift.length();
         let (centre, radius) = (surface.bounds.centre(), surface.bounds.size().length() / 2.0 + self.slack);
-        let near = picker.few_triangles_in(Capsule { start: self.eye, end: centre, radius }, FEW)?;
+        let few = if 2.0 * radius > SCATTERED * first.texel_size * TILE_SIDE as f32 { FEW_IF_SCATTERED } else { FEW };
+        let near = picker.few_triangles_in(Capsule { start: self.eye, end: centre, radius }, few)?;
         let shadows = near.iter().filter(|near| !is_under(near)).filter_map(|near| Shadow::of(near, self.eye));
         Some(shadows.filter(|shadow| shadow.reaches(centre - self.eye, radius)).collect())
     }
@@ -134,9 +151,19 @@ impl Sight {
         if !is_doubtful && self.on_run.is_empty() {
             return None;
         }
-        let (facet, point) = (&surface.facets[owner], surface.nearest_point(texel));
-        let end = point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size) + lift;
-        for shadow in self.on_run.iter().filter(|shadow| shadow.reaches(end - self.eye, self.margin)) {
+        let facet = &surface.facets[owner];
+        let above =
+            |point: Vec3| point.move_towards(facet.point(Vec3::splat(1.0 / 3.0)), INSET * facet.texel_size) + lift;
+        let (eye, end) = (self.eye, above(surface.nearest_point(texel)));
+        let suspects = if is_doubtful {
+            let [column, row] = [texel % TILE_SIDE, texel / TILE_SIDE].map(|at| at / PATCH * PATCH + PATCH / 2);
+            let middle = row * TILE_SIDE + column;
+            let find = || Shadow::first_between(eye, above(surface.nearest_on(facet, middle)), picker);
+            self.suspects.entry((middle, owner)).or_insert_with(find).as_slice()
+        } else {
+            &self.on_run
+        };
+        for shadow in suspects.iter().filter(|shadow| shadow.reaches(end - self.eye, self.margin)) {
             if !shadow.reaches(end - self.eye, -self.margin) {
                 is_doubtful = true;
             } else if !shadow.has_hole_at(end - self.eye, picker) {

@@ -212,7 +212,11 @@ impl TileSurface {
         if run.off_island & 1 << (texel % RUN) == 0 {
             return run.position(texel % RUN);
         }
-        let facet = &self.facets[self.owners[texel] as usize];
+        self.nearest_on(&self.facets[self.owners[texel] as usize], texel)
+    }
+
+    /// The same for any of the tile's triangles.
+    pub fn nearest_on(&self, facet: &Facet, texel: usize) -> Vec3 {
         facet.point(facet.flat.texel(self.place_of(texel)).weights)
     }
 }

@@ -10,8 +10,30 @@ pub(crate) type Planes<'a> = (Option<&'a PaintTile>, Option<&'a ReliefTile>);
 struct Patch {
     at: TileAt,
     is_relief: bool,
-    /// A bit for each run that differs.
-    runs: [u64; RUNS / 64],
+    /// The runs that differ, and those of them that are not clear on the other side. Only these are held.
+    runs: Runs,
+    filled: Runs,
+}
+
+/// A bit for each run of a tile.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Runs([u64; RUNS / 64]);
+
+impl Runs {
+    fn has(&self, index: usize) -> bool {
+        self.0[index / 64] & 1 << (index % 64) != 0
+    }
+
+    fn add(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    fn hold(&mut self, index: usize, run: &[u16], held: &mut Vec<u16>) {
+        if run.iter().fold(0, |bits, value| bits | value) != 0 {
+            self.add(index);
+            held.extend_from_slice(run);
+        }
+    }
 }
 
 /// What a stroke did to one object.
@@ -52,12 +74,12 @@ impl LayerChange {
     }
 
     fn add(&mut self, at: TileAt, is_relief: bool, [old, new]: [&[u16]; 2]) {
-        let (mut runs, length) = ([0; _], old.len() / TEXELS * RUN);
+        let (mut runs, mut filled, length) = (Runs::default(), Runs::default(), old.len() / TEXELS * RUN);
         for (index, (old, _)) in old.chunks(length).zip(new.chunks(length)).enumerate().filter(|(_, it)| it.0 != it.1) {
-            runs[index / 64] |= 1 << (index % 64);
-            self.held.extend_from_slice(old);
+            runs.add(index);
+            filled.hold(index, old, &mut self.held);
         }
-        self.patches.extend(runs.iter().any(|&bits| bits != 0).then_some(Patch { at, is_relief, runs }));
+        self.patches.extend((runs != Runs::default()).then_some(Patch { at, is_relief, runs, filled }));
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -68,21 +90,26 @@ impl LayerChange {
         if !scene.paint(self.object).is_some_and(|layer| Arc::ptr_eq(&layer.uvs, &self.uvs)) {
             return;
         }
-        let mut held = self.held.as_mut_slice();
-        for &Patch { at, is_relief, runs } in &self.patches {
+        let other_side = std::mem::take(&mut self.held);
+        let mut incoming = other_side.as_slice();
+        for &mut Patch { at, is_relief, runs, ref mut filled } in &mut self.patches {
             let plane = if is_relief {
                 scene.relief_tile_mut(self.object, at).map(|tile| tile.as_mut_slice())
             } else {
                 scene.paint_tile_mut(self.object, at).map(|tile| tile.as_flattened_mut())
             };
             let Some(plane) = plane else { return };
-            let length = plane.len() / TEXELS * RUN;
-            let differs = |index: usize| runs[index / 64] & 1 << (index % 64) != 0;
-            for (_, run) in plane.chunks_mut(length).enumerate().filter(|&(index, _)| differs(index)) {
-                held.split_off_mut(..length).into_iter().for_each(|other| run.swap_with_slice(other));
+            let (length, was_filled) = (plane.len() / TEXELS * RUN, std::mem::take(filled));
+            for (index, run) in plane.chunks_mut(length).enumerate().filter(|&(index, _)| runs.has(index)) {
+                filled.hold(index, run, &mut self.held);
+                match was_filled.has(index).then(|| incoming.split_off(..length)).flatten() {
+                    Some(other) => run.copy_from_slice(other),
+                    None => run.fill(0),
+                }
             }
             free_if_clear(scene, self.object, at);
         }
+        self.held.shrink_to_fit();
     }
 }
 

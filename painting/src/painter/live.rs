@@ -36,12 +36,27 @@ pub(super) struct LiveStroke {
     under_tail: BTreeSet<Place>,
     /// The objects that the brush's hairs have touched.
     felt: BTreeSet<ObjectId>,
+    /// The most tiles that the scene may have. One that came with more than the limit can still be erased.
+    most_tiles: usize,
+}
+
+pub(super) fn tiles_in(scene: &Scene) -> usize {
+    scene.paint_layers().map(|(_, layer)| layer.tiles.len()).sum()
 }
 
 impl LiveStroke {
-    pub fn new(stroke: Stroke) -> Self {
+    pub fn new(stroke: Stroke, scene: &Scene) -> Self {
         let (curve, tiles, under_brush, under_tail, felt) = Default::default();
-        Self { stroke, behind: false, curve, tiles, under_brush, under_tail, felt }
+        Self {
+            stroke,
+            behind: false,
+            curve,
+            tiles,
+            under_brush,
+            under_tail,
+            felt,
+            most_tiles: tiles_in(scene).max(MAX_TILES),
+        }
     }
 
     pub fn extend(
@@ -120,8 +135,8 @@ impl LiveStroke {
     }
 
     pub fn check_size(&self, scene: &Scene) -> Result<(), PaintError> {
-        let tiles: usize = scene.paint_layers().map(|(_, layer)| layer.tiles.len()).sum();
-        if tiles > MAX_TILES || self.tiles.len() > MAX_WET_TILES { Err(PaintError::TooMuchPaint) } else { Ok(()) }
+        let is_over = tiles_in(scene) > self.most_tiles || self.tiles.len() > MAX_WET_TILES;
+        if is_over { Err(PaintError::TooMuchPaint) } else { Ok(()) }
     }
 
     fn tiles_near(

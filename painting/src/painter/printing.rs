@@ -25,6 +25,7 @@ impl Painter {
     /// The picture is sampled bilinearly, so shrink one that is far finer than the object's paint.
     pub fn lay_picture(&mut self, scene: &mut Scene, object: ObjectId, picture: RgbaImage) -> Result<bool, PaintError> {
         self.catch_up(scene);
+        self.await_repainting(scene);
         let changes = self.print(scene, &self.picker.clone(), object, &picture)?;
         if changes.is_empty() {
             return Ok(false);

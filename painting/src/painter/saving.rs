@@ -1,8 +1,9 @@
 //! Keeping the painter's work, on one canvas after another.
 
+mod apprentice;
 mod repainting;
 
-use super::{LiveStroke, Painter};
+use super::{LiveStroke, Painter, live::tiles_in};
 use crate::{
     Density, Notice, SaveEvent, Unsaved,
     history::LayerChange,
@@ -14,6 +15,7 @@ use crate::{
     },
     sheet::Grain,
 };
+use apprentice::Apprentice;
 use moodroom_assets::{Change, ObjectId, Revision, Scene};
 use rustc_hash::FxHashSet;
 use std::{path::Path, sync::Arc};
@@ -33,6 +35,13 @@ pub struct Restored {
     pub notices: Vec<Notice>,
 }
 
+impl Restored {
+    fn add(&mut self, later: Self) {
+        (self.strokes, self.replayed) = (self.strokes + later.strokes, self.replayed + later.replayed);
+        self.notices.extend(later.notices);
+    }
+}
+
 /// The journal comes first, so that it is closed before a snapshot is waited for.
 pub(super) struct Saving {
     journal: Journal,
@@ -46,6 +55,10 @@ pub(super) struct Saving {
     /// The scene when it was last followed, and the shapes that saved paint has been looked for on.
     revision: Revision,
     searched: FxHashSet<ObjectId>,
+    /// Whether long repaintings go to another thread, the one that is there, and what `follow` has yet to tell.
+    may_delegate: bool,
+    apprentice: Option<Apprentice>,
+    untold: Restored,
 }
 
 impl Saving {
@@ -91,13 +104,26 @@ impl Painter {
             lacks_marks: false,
             revision: scene.revision(),
             searched: FxHashSet::default(),
+            may_delegate: false,
+            apprentice: None,
+            untold: Restored::default(),
         });
         self.restore(scene, notices)
     }
 
     /// Puts saved paint back on objects that have been replaced, reshaped or added since the last call, and reports
-    /// paint whose object has gone. It costs next to nothing while objects only move.
+    /// paint whose object has gone. It costs next to nothing while objects only move. It also shows and reports what
+    /// has been [repainted in the background](Self::repaint_in_background).
     pub fn follow(&mut self, scene: &mut Scene) -> Restored {
+        let mut restored = self.follow_edits(scene);
+        if self.saving.as_ref().is_some_and(|it| it.apprentice.as_ref().is_some_and(Apprentice::is_done)) {
+            self.await_repainting(scene);
+        }
+        self.saving.iter_mut().for_each(|saving| restored.add(std::mem::take(&mut saving.untold)));
+        restored
+    }
+
+    fn follow_edits(&mut self, scene: &mut Scene) -> Restored {
         let Some(saving) = &mut self.saving else { return Restored::default() };
         let matters = |change: &Change| match *change {
             Change::Object(id) if saving.searched.contains(&id) => {
@@ -135,8 +161,9 @@ impl Painter {
                 self.sheets.get(old.object).filter(|_| is_reshaped).map(|it| it.grain)
             {
                 scene.set_paint(old.object, None);
+                let density = self.sheets.planned.get(&old.object).copied().unwrap_or(Density::PerMetre(density));
                 // Painting its marks again reports a failure.
-                _ = self.sheets.lay_out(scene, &self.picker, old.object, Some(stretch), Density::PerMetre(density));
+                _ = self.sheets.lay_out(scene, &self.picker, old.object, Some(stretch), density);
             }
         }
         self.restore(scene, Vec::new())
@@ -229,10 +256,11 @@ impl Painter {
     }
 
     fn snapshot_if_due(&mut self, scene: &Scene) {
-        let tiles: usize = scene.paint_layers().map(|(_, layer)| layer.tiles.len()).sum();
+        let tiles = tiles_in(scene);
         let is_due = |it: &&mut Saving| {
             it.since_snapshot >= MARKS_PER_SNAPSHOT + tiles / TILES_PER_MARK
                 && !it.lacks_marks
+                && it.apprentice.is_none()
                 && !it.photographer.is_busy()
         };
         let Some(saving) = self.saving.as_mut().filter(is_due) else { return };

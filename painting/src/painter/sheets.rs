@@ -7,14 +7,14 @@ use crate::{
 };
 use glam::Vec3;
 use moodroom_assets::{ObjectId, PaintLayer, Picker, Scene};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sheets {
-    /// Densities for objects that have no sheet yet.
+    /// The densities that objects get when they are laid out.
     pub planned: BTreeMap<ObjectId, Density>,
     /// Each with the layer that its object had before this painter touched it.
-    sheets: BTreeMap<ObjectId, (Sheet, PaintLayer)>,
+    sheets: BTreeMap<ObjectId, (Arc<Sheet>, PaintLayer)>,
 }
 
 impl Sheets {
@@ -31,7 +31,7 @@ impl Sheets {
         let stretch = stretch.unwrap_or(stretch_of(&world_from_object));
         match scene.paint(id).filter(|layer| layer.uvs.len() == mesh.indices.len() && !layer.tiles.is_empty()) {
             Some(layer) if self.get(id).is_some_and(|sheet| sheet.describes(layer)) => {}
-            Some(layer) => drop(self.sheets.insert(id, (Sheet::of(layer, stretch), layer.clone()))),
+            Some(layer) => drop(self.sheets.insert(id, (Sheet::of(layer, stretch).into(), layer.clone()))),
             None => {
                 let object = scene.object(id).map_or_else(String::new, |object| object.name.clone());
                 let sheet =
@@ -44,7 +44,12 @@ impl Sheets {
 
     pub fn start_blank(&mut self, id: ObjectId, sheet: Sheet) {
         let blank = sheet.blank_layer();
-        self.sheets.insert(id, (sheet, blank));
+        self.sheets.insert(id, (sheet.into(), blank));
+    }
+
+    /// Takes over an object's sheet from a copy of these.
+    pub fn adopt(&mut self, id: ObjectId, copy: &mut Self) {
+        self.sheets.extend(copy.sheets.remove_entry(&id));
     }
 
     /// Whether the object's sheet fits its mesh, and any paint that it has.
@@ -71,7 +76,7 @@ impl Sheets {
     }
 
     pub fn get(&self, id: ObjectId) -> Option<&Sheet> {
-        self.sheets.get(&id).map(|(sheet, _)| sheet)
+        self.sheets.get(&id).map(|(sheet, _)| &**sheet)
     }
 
     pub fn target<'a>(&'a self, scene: &Scene, picker: &'a Picker, id: ObjectId) -> Option<Target<'a>> {

@@ -221,3 +221,32 @@ fn a_bad_point_ends_the_stroke_and_takes_it_back() {
     assert!(error.to_string().starts_with("a coordinate of point 2 is NaN"));
     assert!(texels(&scene).is_empty() && !painter.is_painting() && !painter.undo(&mut scene));
 }
+
+#[test]
+fn a_full_scene_refuses_more_paint_loses_none_and_can_still_be_erased() {
+    let (mut scene, id) = scene_of(wall(9.0, 9.0));
+    let mut painter = Painter::new(&scene);
+    painter.paint(&mut scene, stroke(Vec3::X, 0.05, [Vec3::ZERO])).unwrap();
+    let mut layer = scene.paint(id).unwrap().clone();
+    let (tile, [columns, rows]) = (Arc::new([[9; 4]; _]), layer.size);
+    let far_from_middle = |&[x, y]: &TileAt| x.abs_diff(columns / 2).max(y.abs_diff(rows / 2)) > 10;
+    let places = (0..columns).flat_map(|x| (0..rows).map(move |y| [x, y])).filter(far_from_middle);
+    layer.tiles.extend(places.take(MAX_TILES + 100).map(|at| (at, Arc::clone(&tile))));
+    scene.set_paint(id, Some(layer.clone()));
+
+    let line = stroke(Vec3::Z, 0.02, [Vec3::ZERO, Vec3::X * 0.4]);
+    assert_eq!(painter.paint(&mut scene, line.clone()), Err(PaintError::TooMuchPaint));
+    assert!(scene.paint(id) == Some(&layer));
+    let eraser = Stroke { brush: moodroom_painting::Tool::Eraser.brush(Vec3::ZERO, 0.1), ..line };
+    assert!(painter.paint(&mut scene, eraser).unwrap() && scene.paint(id).unwrap().tiles.len() < layer.tiles.len());
+}
+
+#[test]
+fn what_strokes_pass_through_takes_no_paint_and_keeps_none_off() {
+    let (mut scene, id) = scene_of(wall(0.3, 0.3));
+    let card = add(&mut scene, "card", wall(0.3, 0.3), Vec3::Z * 0.01);
+    let mut painter = Painter::new(&scene);
+    painter.pass_through(&[card]);
+    painter.paint(&mut scene, Stroke { from: Some(Vec3::Z), ..stroke(Vec3::X, 0.05, [Vec3::ZERO]) }).unwrap();
+    assert_eq!(Vec::from_iter(scene.paint_layers().map(|(painted, _)| painted)), [id]);
+}

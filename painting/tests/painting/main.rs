@@ -40,7 +40,13 @@ fn still_life() -> Scene {
 fn scribble(rng: &mut Rng) -> Stroke {
     let mut between = |low: f32, high: f32| low + rng.f32() * (high - low);
     let color = Vec3::from_array([(); 3].map(|()| between(0.0, 1.0)));
-    let brush = Brush { color, radius: between(0.01, 0.04), hardness: between(0.0, 1.0), strength: between(0.3, 1.0), ..Brush::default() };
+    let brush = Brush {
+        color,
+        radius: between(0.01, 0.04),
+        hardness: between(0.0, 1.0),
+        strength: between(0.3, 1.0),
+        ..Brush::default()
+    };
     let from = Some(Vec3::new(between(-0.5, 0.5), between(-0.5, 0.5), 1.0)).filter(|_| between(0.0, 1.0) < 0.7);
     let mut point =
         || Point { position: Vec3::new(between(-0.12, 0.12), between(-0.12, 0.12), 0.0), pressure: between(0.3, 1.0) };

@@ -72,3 +72,38 @@ fn a_damaged_snapshot_or_one_of_another_shape_costs_only_time() {
     add(&mut wider, "wall", wall(0.4, 0.3), Vec3::ZERO);
     assert_eq!(start(wider, folder.path()).2.replayed, 45);
 }
+
+#[test]
+fn a_long_repainting_is_left_to_another_thread_and_ends_as_one_done_at_once() {
+    let (folder, mut rng) = (tempdir().unwrap(), Rng::with_seed(8));
+    let mut spot = || Vec3::new(rng.f32() * 0.2 - 0.1, 0.1, 0.0);
+    let strokes = Vec::from_iter((0..130).map(|_| stroke(spot().abs(), 0.004, [spot()])));
+    let whole = session(folder.path(), strokes.clone());
+    let without_last = session(tempdir().unwrap().path(), strokes[..129].iter().cloned());
+    // This leaves one snapshot, of all the strokes.
+    snapshots(folder.path()).iter().for_each(|file| fs::remove_file(file).unwrap());
+    drop(start(still_life(), folder.path()));
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    painter.repaint_in_background();
+
+    assert!(painter.undo(&mut scene) && painter.is_repainting() && texels(&scene) == texels(&whole));
+    while painter.follow(&mut scene).replayed == 0 {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    assert!(!painter.is_repainting() && texels(&scene) == texels(&without_last));
+    assert!(painter.redo(&mut scene) && texels(&scene) == texels(&whole));
+
+    // A second edit overtakes the first, and a stroke waits for what is under it.
+    let object = scene.find("wall").unwrap();
+    for width in [0.35, 0.4] {
+        let mesh = scene.placed(object).unwrap().shape.mesh;
+        scene.set_mesh(mesh, wall(width, 0.3)).unwrap();
+        assert!(painter.follow(&mut scene).replayed == 0 && painter.is_repainting());
+    }
+    assert!(painter.paint(&mut scene, dab(1)).unwrap() && painter.follow(&mut scene).replayed == 130);
+    drop(painter);
+    snapshots(folder.path()).iter().for_each(|file| fs::remove_file(file).unwrap());
+    let mut wider = Scene::new();
+    add(&mut wider, "wall", wall(0.4, 0.3), Vec3::ZERO);
+    assert!(texels(&start(wider, folder.path()).0) == texels(&scene));
+}
