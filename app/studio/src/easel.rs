@@ -53,6 +53,8 @@ pub(crate) struct Easel {
     /// What was last painted, and whether it has changed since the critic last asked.
     subject: Option<ObjectId>,
     has_changed: bool,
+    /// Whether the visitor knows that the painting is being painted again.
+    has_told_of_repainting: bool,
     /// Whether the last try at saving failed.
     is_failing: bool,
     /// Whether nothing more would be saved.
@@ -83,6 +85,7 @@ impl Easel {
             looked_over: HashSet::new(),
             subject: None,
             has_changed: false,
+            has_told_of_repainting: false,
             is_failing: false,
             is_closed: false,
         };
@@ -157,6 +160,7 @@ impl Easel {
                 self.palette.is_picking = false;
                 self.sample(scene, outlook.reach, ray, events);
             }
+            Action::Press(_) | Action::Undo | Action::Redo if self.is_busy(events) => {}
             Action::Press(ray) => self.press(scene, ray, outlook, events),
             Action::Drag(ray) => self.drag(scene, ray, outlook.reach, events),
             Action::Widen(steps) => self.palette.widen(steps),
@@ -208,6 +212,7 @@ impl Easel {
         let (eye, canvas) = (outlook.camera.eye(), self.stance.face.map(|face| face.object));
         let (from, only) = (canvas.is_none().then_some(eye), canvas.map(|canvas| vec![canvas]));
         let stroke = Stroke { from, only, ..Stroke::new(self.palette.brush()) };
+        self.painter.pass_through(outlook.reach.intangibles);
         events.extend(self.painter.begin(scene, stroke).err().map(Event::notice));
         self.touch = Some(Touch::new(eye, self.palette.radius));
         // The room answers its canvas. Where there is none, it answers what is being painted.
@@ -241,6 +246,11 @@ impl Easel {
     pub fn subject(&mut self) -> Option<Subject> {
         let (object, has_changed) = (self.subject?, std::mem::take(&mut self.has_changed));
         let is_canvas = self.canvas == Some(object);
-        Some(Subject { object, is_canvas, has_changed, is_being_painted: self.painter.is_painting() })
+        Some(Subject {
+            object,
+            is_canvas,
+            has_changed,
+            is_being_painted: self.painter.is_painting() || self.painter.is_repainting(),
+        })
     }
 }

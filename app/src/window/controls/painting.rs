@@ -180,3 +180,18 @@ fn a_pens_pressure_reaches_the_brush_and_a_palm_does_not() {
     assert!(matches!(actions[..], [_, Press(_), _, Drag(_), Lift]));
     assert_eq!(Vec::from_iter(actions.iter().filter_map(pressure)), [0.25, 0.5]);
 }
+
+#[test]
+fn a_trackpad_presses_harder_past_its_click_and_has_no_pressure_once_let_go() {
+    let ray = |pixel: Vec2| Ray { origin: pixel.extend(0.0), direction: glam::Vec3::NEG_Z };
+    let surface =
+        Surface { pointer: None, height: 100.0, modifiers: ModifiersState::empty(), ray: &ray, covers: &|_| false };
+    let mut pointing = Pointing::default();
+    let pressures = [(1, 0.0), (1, 0.5), (2, 0.1), (0, 0.0)].map(|(stage, pressure)| {
+        let event = WindowEvent::TouchpadPressure { device_id: winit::event::DeviceId::dummy(), pressure, stage };
+        pointing.notice(&event, &surface, &mut Vec::new());
+        let Action::Paint(Paint::Pen { pressure, .. }) = pointing.pen() else { panic!("no pen") };
+        pressure.map(|pressure| (100.0 * pressure).round())
+    });
+    assert_eq!(pressures, [Some(40.0), Some(70.0), Some(100.0), None]);
+}

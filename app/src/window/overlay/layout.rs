@@ -14,7 +14,7 @@ pub const SHEET: f32 = 300.0;
 const CANVAS_MARGIN: f32 = 26.0;
 /// The window that a point is a logical pixel in, and the least that everything fits in.
 const USUAL: Vec2 = vec2(1280.0, 720.0);
-const LEAST: Vec2 = vec2(730.0, 540.0);
+const LEAST: Vec2 = vec2(730.0, 554.0);
 
 pub struct Layout {
     pub screen: Rect,

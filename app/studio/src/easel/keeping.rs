@@ -10,6 +10,7 @@ use std::path::Path;
 const CANVAS: &str = "canvas";
 /// What a scene that has no file is filed under.
 const NAMELESS: &str = "scene";
+const REPAINTING: &str = "the painting is being redrawn from its strokes; the brush waits until that is done";
 
 impl Easel {
     pub(super) fn restore(&mut self, scene: &mut Scene, home: &Home, events: &mut Vec<Event>) {
@@ -21,6 +22,7 @@ impl Easel {
                 self.painter.keep_on_shelf(scene, file, home.painted_scenes())
             }
         };
+        self.painter.repaint_in_background();
         self.take_in(restored, events);
         self.count_canvases();
         let most_painted = scene.paint_layers().max_by_key(|(_, layer)| layer.tiles.len()).map(|(object, _)| object);
@@ -40,6 +42,12 @@ impl Easel {
     fn take_in(&mut self, restored: Restored, events: &mut Vec<Event>) {
         events.extend(restored.notices.iter().map(Event::notice));
         self.has_changed |= restored.strokes > 0;
+    }
+
+    /// Whether saved strokes are being painted again on another thread. If so, it says that.
+    pub fn is_busy(&self, events: &mut Vec<Event>) -> bool {
+        events.extend(self.painter.is_repainting().then(|| Event::notice(REPAINTING)));
+        self.painter.is_repainting()
     }
 
     fn count_canvases(&mut self) {
@@ -104,12 +112,15 @@ impl Easel {
         }
         let restored = self.painter.follow(scene);
         self.take_in(restored, events);
+        self.has_told_of_repainting =
+            if self.has_told_of_repainting { self.painter.is_repainting() } else { self.is_busy(events) };
         if let Some(face) = &mut self.stance.face {
             *face = self.canvas.and_then(|canvas| Face::of(scene, canvas)).unwrap_or(*face);
         }
-        // A picture would end the stroke in hand.
+        // A picture would end the stroke in hand, or wait for the strokes under it.
+        let is_occupied = self.touch.is_some() || self.painter.is_repainting();
         let (now, later) = (self.errands.done().into_iter().chain(self.put_off.drain(..)))
-            .partition(|done| !(matches!(done, Done::Read { .. }) && self.touch.is_some()));
+            .partition(|done| !(matches!(done, Done::Read { .. }) && is_occupied));
         self.put_off = later;
         Vec::into_iter(now).for_each(|done| self.receive(scene, done, events));
         self.listen_to_disk(events);

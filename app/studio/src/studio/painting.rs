@@ -49,6 +49,7 @@ impl Studio {
                 site.start_painting(site.in_view().is_some_and(is_canvas));
             }
             Action::Paint(Paint::TrueColors) => site.easel.palette.shows_true_colors ^= true,
+            Action::Paint(Paint::ExportPicture | Paint::ExportScene) if site.easel.is_busy(&mut self.events) => {}
             Action::Paint(export @ (Paint::ExportPicture | Paint::ExportScene)) => {
                 let mut scene = site.scene.clone();
                 site.hand.put_back(&mut scene);

@@ -196,3 +196,13 @@ fn a_clip_with_sound_seeks_loops_and_ends_and_a_bad_file_leaves_it_playing() {
     act(&mut studio, [Action::Video(VideoAction::Set(once.into())), near_the_end]);
     wait_for(&mut studio, |event| matches!(event, Event::Video { playing: false, seconds: 29.99.., .. }));
 }
+
+#[test]
+fn paint_passes_through_the_figures_card() {
+    let mut set = Set::new(false);
+    let origin = set.studio.camera().eye();
+    let ray = moodroom_assets::Ray { origin, direction: (vec3(0.2, 0.0, -2.0) - origin).normalize() };
+    let stroke = [Action::Paint(moodroom_studio::Paint::InView), Action::Press(ray), Action::Lift];
+    act(&mut set.studio, [Action::Toggle(Panel::Video)]);
+    assert!(act(&mut set.studio, stroke).contains(&Event::Stroke));
+}

@@ -138,3 +138,44 @@ fn the_first_releases_painting_is_on_the_built_in_canvas_and_in_the_rooms_export
     check(studio.scene());
     check(&Scene::load(exported(&mut studio, Paint::ExportScene)).unwrap());
 }
+
+#[test]
+fn the_built_in_canvas_has_2048_texels_up_its_front_and_more_across() {
+    let home = tempfile::tempdir().unwrap();
+    let room = Room::studio();
+    let canvas = room.canvas;
+    let studio = Studio::open(room, options(home.path()));
+    let (mesh, layer) = (studio.scene().placed(canvas).unwrap().mesh, studio.scene().paint(canvas).unwrap());
+    let (size, mut low, mut high) = (Vec2::from(layer.size.map(f32::from)) * 64.0, Vec2::MAX, Vec2::MIN);
+    for (triangle, uvs) in layer.uvs.chunks(3).enumerate() {
+        let [a, b, c] = mesh.triangle_positions(triangle);
+        if (b - a).cross(c - a).normalize().z > 0.999 {
+            uvs.iter().for_each(|uv| (low, high) = (low.min(uv * size), high.max(uv * size)));
+        }
+    }
+    let texels = (high - low).round();
+    assert!(texels.min_element() >= 2048.0 && texels.max_element() >= 2730.0, "{texels}");
+}
+
+#[test]
+fn an_undo_far_into_the_past_holds_up_no_frame_and_says_why_the_brush_waits() {
+    let home = tempfile::tempdir().unwrap();
+    let mut studio = at_the_easel(home.path());
+    paint(&mut studio, Paint::Radius(0.005));
+    let dabs = (0..120).flat_map(|step| stroke(&[[(step % 12) as f32 * 0.03, (step / 12) as f32 * 0.03]]));
+    act(&mut studio, dabs);
+    let whole = picture(&studio).covered;
+    drop(studio);
+    // The next start leaves one snapshot, of all the strokes.
+    let files = std::fs::read_dir(home.path().join("paintings")).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|it| it.extension().is_some_and(|it| it == "snapshot"))
+        .for_each(|it| std::fs::remove_file(it).unwrap());
+    drop(at_the_easel(home.path()));
+
+    let mut studio = at_the_easel(home.path());
+    let events = act(&mut studio, [vec![Action::Undo], stroke(&[[-0.2, 0.0]])].concat());
+    assert!(events.contains(&Event::Undo) && !events.contains(&Event::Stroke) && has_notice(&events, "redrawn"));
+    wait_for(&mut studio, is_mood);
+    assert!((0.9 * whole..whole).contains(&picture(&studio).covered));
+}
