@@ -13,6 +13,8 @@ mod prefabs;
 mod saving;
 mod scenes;
 mod servers;
+mod signs;
+mod start;
 mod stopwatch;
 mod video;
 
@@ -25,7 +27,19 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(&word.to_lowercase()));
-    let features = || features::ALL.iter().chain(brushes::ALL).chain(saving::ALL).chain(mood::ALL).chain(music::ALL).chain(navigation::ALL).chain(meadow::ALL).chain(video::ALL);
+    let features = || {
+        features::ALL
+            .iter()
+            .chain(brushes::ALL)
+            .chain(saving::ALL)
+            .chain(mood::ALL)
+            .chain(music::ALL)
+            .chain(navigation::ALL)
+            .chain(meadow::ALL)
+            .chain(start::ALL)
+            .chain(signs::ALL)
+            .chain(video::ALL)
+    };
     let names: Vec<_> = frames::ALL.iter().map(|case| case.0).chain(features().map(|feature| feature.name)).collect();
     ensure!(names.iter().any(|name| is_wanted(name)), "no timing has such a name; there are: {}", names.join(", "));
 

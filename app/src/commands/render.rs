@@ -26,6 +26,9 @@ pub struct Render {
     /// Use one of the scene's material variants.
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+    /// Lay a PNG, JPEG or WebP picture on the scene's canvas.
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
     /// Leave the sky out, as transparent pixels.
     #[arg(long)]
     transparent: bool,
@@ -53,12 +56,17 @@ enum Shown {
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        check_output(&self.output, self.scene.files())?;
+        check_output(&self.output, self.scene.files().iter().chain(&self.picture))?;
+        let painting = self.picture.as_ref().map(moodroom_ml::open_picture).transpose()?;
         let (gpu, mut place) = self.scene.open()?;
         check_output(&self.output, place.source.iter().flat_map(|file| file.stamps().paths()))?;
         self.pose(&mut place.scene)?;
         let camera = self.view.camera(&place.scene)?;
         let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;
+        if let Some(painting) = painting {
+            ensure!(place.canvas.is_some(), "{} has no canvas for --picture", self.scene.name());
+            place.lay_picture(painting)?;
+        }
         let scene = place.scene;
         let channel = match self.shown {
             Shown::Final if self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exr")) => {

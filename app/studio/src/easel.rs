@@ -4,6 +4,7 @@ mod errands;
 mod keeping;
 mod palette;
 mod stance;
+mod still;
 mod touch;
 
 use crate::{Action, Event, Home, critic::Subject};

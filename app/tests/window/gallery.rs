@@ -1,6 +1,9 @@
 //! Hanging a painting, finding it after a restart, and taking it down.
 
-use crate::{desktop::Desktop, visit::Visit};
+use crate::{
+    desktop::Desktop,
+    visit::{Visit, moodroom},
+};
 use serde_json::json;
 use std::{fs, path::Path};
 
@@ -59,4 +62,18 @@ fn a_painting_hangs_with_its_mood_through_a_restart_and_comes_back_to_the_easel(
     visit.wait_for(json!({ "event": "taken_down", "canvas": 1 }));
     assert_eq!(seen(&mut visit, &desktop), [false, true]);
     visit.quit(&desktop);
+}
+
+#[test]
+fn render_lays_a_picture_on_the_canvas() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("corner.toml"), CORNER).unwrap();
+    image::RgbImage::from_pixel(4, 3, BLUE.into()).save(folder.path().join("blue.png")).unwrap();
+    let render = |output| {
+        let arguments = "render corner.toml --picture blue.png --view albedo --size 640x480 -o".split(' ');
+        moodroom(folder.path()).current_dir(&folder).args(arguments).arg(output).output().unwrap().status.success()
+    };
+    assert!(render("out.png") && !render("blue.png"));
+    let picture = image::open(folder.path().join("out.png")).unwrap().into_rgb8();
+    assert_eq!(picture[ON_THE_CANVAS.into()].0, BLUE);
 }

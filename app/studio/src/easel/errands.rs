@@ -128,7 +128,7 @@ fn are_alike(source: &Scene, scene: &Scene) -> bool {
     then.keys().eq(now.keys()) && moves.iter().all(|it| it.abs_diff_eq(moves[0], TOLERANCE))
 }
 
-fn shrunk(picture: DynamicImage) -> RgbaImage {
+pub(super) fn shrunk(picture: DynamicImage) -> RgbaImage {
     let is_large = picture.width().max(picture.height()) > LARGEST_PICTURE;
     if is_large { picture.thumbnail(LARGEST_PICTURE, LARGEST_PICTURE) } else { picture }.into_rgba8()
 }
