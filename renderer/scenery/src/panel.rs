@@ -1,8 +1,8 @@
 //! Rows of text and buttons in a scene, worked by a ray.
 
 use crate::{Label, Lettering, TextStyle, lettering::plate};
-use glam::{Vec2, Vec3};
-use moodroom_assets::{ObjectId, Ray, Scene};
+use glam::{Vec2, Vec3, Vec4};
+use moodroom_assets::{ObjectId, Ray, Scene, linear_from_srgb, srgb_from_linear};
 
 /// In heights of the type: between cells and around them, and from the panel's face to theirs.
 const GAP: f32 = 0.5;
@@ -10,8 +10,8 @@ const RELIEF: f32 = 0.1;
 /// A button under the ray grows by this share, in this many seconds.
 const GROWTH: f32 = 0.12;
 const GROWING: f32 = 0.1;
-/// How much of its light the plate of a button has, beside that of the panel.
-const BUTTON_SHADE: f32 = 0.62;
+/// How far a button's plate is from the panel's colour toward the ink's, to the eye.
+const BUTTON_SHADE: f32 = 0.16;
 
 /// One place in a row of a [`Panel`]. `Key` is whatever you know your cells by.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,7 @@ impl<Key: Copy + PartialEq> Panel<Key> {
             for (column, cell) in row.iter().enumerate() {
                 let (Cell::Text(key, text) | Cell::Button(key, text), is_button) =
                     (*cell, matches!(cell, Cell::Button(..)));
-                let plate = (style.plate * if is_button { BUTTON_SHADE } else { 1.0 }).with_w(1.0);
+                let plate = if is_button { shaded(&style) } else { style.plate };
                 let label = Label::new(scene, lettering, text, TextStyle { plate, width: Some(stride - gap), ..style });
                 let middle =
                     Vec2::new((gap - width) / 2.0 + stride * (column as f32 + 0.5), -top - label.size().y / 2.0);
@@ -145,6 +145,11 @@ impl<Key: Copy + PartialEq> Panel<Key> {
         self.tiles.into_iter().for_each(|tile| tile.label.remove(scene));
         self.back.remove(scene);
     }
+}
+
+fn shaded(style: &TextStyle) -> Vec4 {
+    let [plate, ink] = [style.plate.truncate(), style.ink].map(|color| color.map(srgb_from_linear));
+    plate.lerp(ink, BUTTON_SHADE).map(linear_from_srgb).extend(1.0)
 }
 
 impl<Key> Tile<Key> {

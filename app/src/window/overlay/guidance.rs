@@ -47,7 +47,7 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     let pieces = [
         walking,
         &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")],
-        &[Key("F10"), Words("settings  ")],
+        &[Key("T"), Words("weather  "), Key("F10"), Words("settings  ")],
         &mouse,
     ]
     .concat();

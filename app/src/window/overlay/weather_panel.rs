@@ -1,5 +1,6 @@
 //! The panel that sets the hour and the weather by hand.
 
+use super::words::tr;
 use egui::{Slider, Ui};
 use moodroom_scenery::Weather;
 use moodroom_studio::{Action, Forecast, WeatherFace};
@@ -8,10 +9,10 @@ const SLIDER_WIDTH: f32 = 130.0;
 
 pub fn show(ui: &mut Ui, face: &WeatherFace, actions: &mut Vec<Action>) {
     let mut forecast = face.forecast;
-    ui.radio_value(&mut forecast, Forecast::Mood, "Follow the mood");
-    ui.radio_value(&mut forecast, Forecast::ByHand(face.weather), "Set by hand");
+    ui.radio_value(&mut forecast, Forecast::Mood, tr("Follow the mood"));
+    ui.radio_value(&mut forecast, Forecast::ByHand(face.weather), tr("Set by hand"));
     if face.has_own_light {
-        ui.radio_value(&mut forecast, Forecast::Own, "The scene's own light");
+        ui.radio_value(&mut forecast, Forecast::Own, tr("The scene's own light"));
     }
     ui.separator();
     let weather = sliders(ui, face.weather);
@@ -26,11 +27,11 @@ fn sliders(ui: &mut Ui, mut weather: Weather) -> Weather {
     let Weather { hour, cloud, wind, fog, rain, snow, lamps } = &mut weather;
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
     let clock = Slider::new(hour, 0.0..=LAST_MINUTE).custom_formatter(|hour, _| time_of(hour)).custom_parser(hour_of);
-    ui.add(clock.smart_aim(false).text("Hour"));
+    ui.add(clock.smart_aim(false).text(tr("Hour")));
     for (value, name) in
         [(cloud, "Cloud"), (wind, "Wind"), (fog, "Fog"), (rain, "Rain"), (snow, "Snow"), (lamps, "Lamps")]
     {
-        ui.add(Slider::new(value, 0.0..=1.0).custom_formatter(|value, _| format!("{value:.2}")).text(name));
+        ui.add(Slider::new(value, 0.0..=1.0).custom_formatter(|value, _| format!("{value:.2}")).text(tr(name)));
     }
     weather
 }

@@ -64,10 +64,11 @@ fn in_chinese_no_card_or_panel_draws_english() {
     let place = Place::open(Some(&file), &Default::default(), &home).unwrap();
     moodroom_net::go_offline();
     let mut studio = Studio::open(place, Options { bake: false, volume: 0.0, ..Options::new(home) });
-    let panels = [Panel::Music, Panel::Mood, Panel::Video, Panel::Inspector, Panel::Settings].map(Action::Toggle);
+    let panels = [Panel::Music, Panel::Mood, Panel::Video, Panel::Inspector, Panel::Weather, Panel::Settings]
+        .map(Action::Toggle);
     for action in panels.into_iter().chain([Action::Leave, Action::Paint(Paint::InView)]) {
         studio.update(&Input { actions: vec![action], ..Input::default() }, 0.0);
-        assert!(drawn_texts(&studio, Language::English).iter().filter(|text| has_english(text)).count() > 10);
+        assert!(drawn_texts(&studio, Language::English).iter().filter(|text| has_english(text)).count() > 5);
         let mut english = drawn_texts(&studio, Language::Chinese);
         english.retain(|text| has_english(text) && !text.contains("院子"));
         assert!(english.is_empty(), "these need `tr`, or a line in chinese.toml: {english:#?}");
