@@ -232,7 +232,9 @@ impl Editor {
         while let Some(report) = self.queue.is_empty().then(|| self.clerk.report()).flatten() {
             self.hear(report, events);
         }
-        self.work(MOMENT, events);
+        if !self.holds_back(scene) {
+            self.work(MOMENT, events);
+        }
         if !self.is_ahead {
             self.show_preview(scene);
         }

@@ -13,9 +13,9 @@ use std::{
 };
 
 const SIZE: [u32; 2] = [640, 480];
-/// On the crate, and on the floor to its right, both clear of the inspector's sheet.
-const CRATE: [u32; 2] = [335, 245];
-const BESIDE: [u32; 2] = [500, 245];
+/// On the crate, and on the floor to its right, both clear of the inspector's sheet and of the cards.
+const CRATE: [u32; 2] = [335, 280];
+const BESIDE: [u32; 2] = [500, 280];
 const YARD: &str = "# A yard.
 version = 1
 start = { eye = [0, 1.6, 2], target = [0, 0.3, 0] }
@@ -46,7 +46,7 @@ fn move_the_crate_and_find_it_after_a_restart(folder: &Path, scene: &str) {
     assert!(is_red(&desktop.screenshot(), CRATE) && !is_red(&desktop.screenshot(), BESIDE));
     desktop.xdotool("key Tab");
     visit.wait_for(json!({ "event": "panel", "panel": "inspector" }));
-    desktop.drag(&[CRATE, [400, 245], BESIDE]);
+    desktop.drag(&[CRATE, [400, 280], BESIDE]);
     visit.wait_for(json!({ "event": "picked", "name": "crate" }));
     visit.wait_for(json!({ "event": "edited" }));
     desktop.xdotool("key ctrl+s");

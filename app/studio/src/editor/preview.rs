@@ -4,6 +4,9 @@ use super::Editor;
 use glam::Vec3;
 use moodroom_assets::{ObjectId, Scene, scene_file::Address};
 
+/// With more objects than this, taking in a new reading would make a drag stutter.
+const MANY: usize = 2000;
+
 /// An object of the running scene that stands ahead of its file.
 pub struct Preview {
     address: Address,
@@ -14,6 +17,16 @@ pub struct Preview {
 }
 
 impl Editor {
+    /// Whether a drag is only shown for now, and goes into the file when it ends.
+    pub(super) fn holds_back(&mut self, scene: &mut Scene) -> bool {
+        let is_large = || self.file.scene().objects().nth(MANY).is_some();
+        if self.drag.is_none() || self.is_ahead || !self.queue.has_only_one() || !is_large() {
+            return false;
+        }
+        self.show_preview(scene);
+        self.preview.is_some()
+    }
+
     /// A part that is joined into a larger mesh cannot move alone, and waits for the file.
     pub(super) fn show_preview(&mut self, scene: &mut Scene) {
         if self.queue.destination() == self.preview.as_ref().map(|it| (&it.address, it.at)) {

@@ -32,6 +32,11 @@ impl Queue {
         self.waiting.is_empty() && self.running.is_none()
     }
 
+    /// Whether one order waits, and no other.
+    pub fn has_only_one(&self) -> bool {
+        self.waiting.len() == 1 && self.running.is_none()
+    }
+
     /// The next order, once the last is done.
     pub fn pop(&mut self) -> Option<Inspect> {
         self.waiting.pop_front_if(|_| self.running.is_none())

@@ -12,9 +12,9 @@ impl Studio {
             Action::Inspect(order) if is_open || *order == Inspect::Save => editor.act(order, &mut self.events),
             Action::Undo if is_open => editor.act(&Inspect::Undo, &mut self.events),
             Action::Redo if is_open => editor.act(&Inspect::Redo, &mut self.events),
-            Action::Press(..) | Action::Drag(..) | Action::Lift if is_open => {
+            Action::Press(..) | Action::Drag(..) | Action::Lift if is_open || *action == Action::Lift => {
                 editor.point(action, &site.scene, &site.picker, site.hand.carried(), &mut self.events);
-                // A stroke that was begun before the inspector opened must end too.
+                // A lift ends a drag or a stroke, whether the inspector has since opened or closed.
                 return *action != Action::Lift;
             }
             _ => return false,

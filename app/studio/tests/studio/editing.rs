@@ -135,7 +135,11 @@ fn in_a_large_scene_a_thing_keeps_up_with_the_pointer_and_orders_keep_their_turn
         assert!(place_of(&studio, "crate").abs_diff_eq(Vec3::new(x, 0.0, -1.0), 1e-5));
         assert!(face(&studio).selection.as_ref().unwrap().pivot.abs_diff_eq(pivot + Vec3::X * x, 1e-5));
     }
-    act(&mut studio, [Action::Lift, Action::Undo]);
+    assert!(!face(&studio).can_undo, "the file waits for the drag's end");
+    let toggle = Action::Toggle(Panel::Inspector);
+    act(&mut studio, [toggle.clone(), Action::Lift, toggle]);
+    assert_eq!(place_of(&studio, "crate").x, 2.0);
+    act(&mut studio, [Action::Undo]);
     assert!(place_of(&studio, "crate").x == 0.0 && !face(&studio).can_undo);
 
     let refused = Edit::Set(Subject::Entry(Address::object(1)), "at".into(), Setting::Numbers(vec![1e12; 3]));
