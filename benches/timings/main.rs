@@ -17,6 +17,7 @@ mod signs;
 mod start;
 mod stopwatch;
 mod video;
+mod weather;
 
 use anyhow::{Result, ensure};
 
@@ -39,6 +40,7 @@ fn main() -> Result<()> {
             .chain(start::ALL)
             .chain(signs::ALL)
             .chain(video::ALL)
+            .chain(weather::ALL)
     };
     let names: Vec<_> = frames::ALL.iter().map(|case| case.0).chain(features().map(|feature| feature.name)).collect();
     ensure!(names.iter().any(|name| is_wanted(name)), "no timing has such a name; there are: {}", names.join(", "));

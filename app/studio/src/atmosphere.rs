@@ -15,9 +15,8 @@ use std::{collections::HashMap, sync::LazyLock};
 /// Seconds from one mood's look to the next, and to a weather that is set by hand.
 const DRIFT: f32 = 6.0;
 const DRIFT_BY_HAND: f32 = 1.0;
-/// The colour of the light on the canvas by day and under lamps, as a [`Grade`] has it. Much of that light comes off
-/// the timber floor.
-const EASEL_TEMPERATURES: [f32; 2] = [5500.0, 4600.0];
+/// The colour of the light on the canvas, as a [`Grade`] has it: off the timber floor by day, and from its lamp by night.
+const EASEL_TEMPERATURE: f32 = 5500.0;
 const EASEL_TINT: f32 = -1.5;
 /// How far a mood's look gives way at the easel, where paint must keep its colour.
 const EASEL_SHARE: f32 = 0.85;
@@ -88,7 +87,7 @@ impl Atmosphere {
 
     pub fn drift_to(&mut self, emotion: Emotion) {
         if self.goal() != emotion_grade(emotion) {
-            (self.from, self.share) = (self.grade(0.0, 0.0), 0.0);
+            (self.from, self.share) = (self.grade(0.0), 0.0);
         }
         self.emotion = Some(emotion);
     }
@@ -102,11 +101,9 @@ impl Atmosphere {
         self.emotion
     }
 
-    /// `at_easel` goes from 0 where the visitor stands to 1 before the canvas, and `lamplight` is the lamps' share of
-    /// the light there.
-    pub fn grade(&self, at_easel: f32, lamplight: f32) -> Grade {
-        let temperature = EASEL_TEMPERATURES[0].lerp(EASEL_TEMPERATURES[1], lamplight);
-        let true_colors = Grade { temperature, tint: EASEL_TINT, ..Grade::default() };
+    /// `at_easel` goes from 0 where the visitor stands to 1 before the canvas.
+    pub fn grade(&self, at_easel: f32) -> Grade {
+        let true_colors = Grade { temperature: EASEL_TEMPERATURE, tint: EASEL_TINT, ..Grade::default() };
         blend(blend(self.from, self.goal(), self.share), true_colors, EASEL_SHARE * at_easel)
     }
 

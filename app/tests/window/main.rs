@@ -17,6 +17,7 @@ mod painting;
 mod server;
 mod video;
 mod visit;
+mod weather;
 
 use desktop::{Desktop, Screenshot};
 use moodroom_studio::Room;

@@ -111,8 +111,17 @@ impl Relighting {
     fn light(&self) -> BakedLight {
         let floor = self.coarse.as_ref().map_or(0.0, |(own, _)| floor_of(own));
         let typical = median(&self.ratios);
+        // By the light that they had: the ratio of a dark texel behind a picture says little of the wall beside it.
+        let had = self.coarse.iter().flat_map(|(own, _)| texels(own));
+        let weighted: Vec<_> =
+            had.zip(&self.ratios).map(|(had, ratio)| ratio.extend(1.0) * (luminance(*had) + floor)).collect();
         let relit = |(page, map): (usize, &Lightmap)| {
-            let ratio = |texel| self.coarse.as_ref().and_then(|(_, spots)| spots.read(page, texel, &self.ratios));
+            let ratio = |texel| {
+                self.coarse
+                    .as_ref()
+                    .and_then(|(_, spots)| spots.read(page, texel, &weighted))
+                    .map(|sum| sum.truncate() / sum.w)
+            };
             let light = map.light.par_iter().enumerate().with_min_len(1 << 12);
             let light = light.map(|(texel, light)| (light + floor) * ratio(texel).unwrap_or(typical)).collect();
             Lightmap { size: map.size, light, slope: map.slope.clone() }

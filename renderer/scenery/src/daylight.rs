@@ -14,11 +14,13 @@ const PANORAMA: [u32; 2] = [256, 128];
 const AFTERNOON_SUN: Vec3 = Vec3::new(32_450.0, 29_630.0, 26_180.0);
 /// Lux above the air. It is a hundred times the real moon, so that lamps and the night can share a picture, and blue
 /// as moonlight looks to the eye.
-const MOONLIGHT: Vec3 = Vec3::new(15.0, 24.0, 48.0);
+const MOONLIGHT: Vec3 = Vec3::new(17.0, 24.0, 40.0);
 /// Nits at the zenith of a moonless night.
-const AIRGLOW: Vec3 = Vec3::new(0.3, 0.5, 1.1);
+const AIRGLOW: Vec3 = Vec3::new(0.4, 0.55, 1.0);
 /// Twilight is raised by this power of how much dimmer it is than the afternoon, and by at most this factor.
-const TWILIGHT_LIFT: (f32, f32) = (0.4, 30.0);
+const TWILIGHT_LIFT: (f32, f32) = (0.25, 10.0);
+/// The clear sky is raised by this against the sun, as a photographer lifts the shadows.
+const FILL: f32 = 1.8;
 /// The share of a clear day's light that an overcast sky lets through, and its colour.
 const OVERCAST: Vec3 = Vec3::new(0.42, 0.46, 0.53);
 /// Kilometres.
@@ -58,11 +60,11 @@ impl Daylight {
         let on_ground = clear.from_sky + clear.sun * clear.toward.y.max(0.0);
         let grey = on_ground.lerp(Vec3::splat(luminance(on_ground)), 0.6) * OVERCAST * (1.0 - 0.55 * rain) / PI;
         let ambient = clear.from_sky / PI;
-        let cloud_light = (ambient + 0.17 * clear.on_clouds).lerp(1.15 * grey, overcast);
-        let cloud_shade = (0.9 * ambient + 0.05 * clear.on_clouds).lerp(0.7 * grey, overcast);
+        let cloud_light = (ambient + 0.2 * clear.on_clouds).lerp(1.15 * grey, overcast);
+        let cloud_shade = (0.8 * ambient + 0.04 * clear.on_clouds).lerp(0.7 * grey, overcast);
         // The CIE's overcast sky is three times as bright overhead as at the horizon; haze evens that out.
         let cloudy = |toward: Vec3| {
-            let veiled = clear.radiance(toward).lerp(cloud_light, 0.6 * cloud * cloud);
+            let veiled = clear.radiance(toward).lerp(cloud_light, 0.5 * cloud.powi(3));
             veiled.lerp(grey * (0.7 + 0.45 * toward.y.max(0.0)), overcast)
         };
 
@@ -83,7 +85,7 @@ impl Daylight {
         let open_air = OpenAir {
             toward_sun: weather.toward_sun(),
             toward_moon: weather.toward_moon(),
-            sun: clear.sun_disc * (1.0 - overcast),
+            sun: clear.sun_disc * (1.0 - overcast).powi(2),
             moon: (luminance(MOONLIGHT) * 2.0 + 0.25 * luminance(ambient)) * (1.0 - overcast),
             stars: luminance(MOONLIGHT) * (1.0 - overcast),
             cloud_cover: cloud,
@@ -185,11 +187,15 @@ impl ClearLight {
             false => (toward_moon, moon * ramp(0.01, 0.1, -toward_sun.y)),
         };
         let mut light = Self {
-            skies: [(of_sun, in_space), (ClearSky::new(toward_moon), MOONLIGHT * 0.6)],
+            skies: [(of_sun, in_space * FILL), (ClearSky::new(toward_moon), MOONLIGHT * 0.6)],
             toward,
             sun,
             sun_disc: in_space * transmittance(0.0, toward_sun.y.max(0.0)) * 20.0,
-            on_clouds: in_space * transmittance(CLOUD_HEIGHT, toward_sun.y) + 0.6 * moon,
+            // A low sun only grazes them.
+            on_clouds: in_space
+                * transmittance(CLOUD_HEIGHT, toward_sun.y)
+                * 0.35f32.lerp(1.0, ramp(0.0, 0.4, toward_sun.y))
+                + 0.6 * moon,
             from_sky: Vec3::ZERO,
         };
         light.from_sky = irradiance(|toward| light.radiance(toward));

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use moodroom_assets::{
     Aabb, Alpha, CustomShader, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Ornament, Picker, Ray, Scene,
 };
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, iter::repeat_n};
 
 /// Metres between lines, and how far from the eye each such grid reaches.
 const GRIDS: [(f32, f32); 3] = [(0.2, 5.0), (0.45, 11.0), (1.0, 24.0)];
@@ -13,6 +13,9 @@ const GRIDS: [(f32, f32); 3] = [(0.2, 5.0), (0.45, 11.0), (1.0, 24.0)];
 const STRAY: f32 = 2.5;
 /// Metres above the eye from which roofs are looked for.
 const CEILING: f32 = 300.0;
+/// On each line.
+const DROPS: usize = 2;
+const FLAKES: usize = 4;
 /// Metres a second, of rain and of snow.
 const SPEEDS: Vec2 = Vec2::new(7.0, 1.0);
 /// The metres after which a line's drops repeat, as in the shader.
@@ -28,6 +31,8 @@ const MOST_BLOCKED: usize = 4;
 struct Stand {
     eye: Vec3,
     slant: Vec2,
+    /// On each line: of rain, and of snow.
+    drops: [usize; 2],
 }
 
 /// The rain and the snow around the eye, as one ornament in a scene. It is there only while something falls.
@@ -59,7 +64,7 @@ impl Precipitation {
             self.show(scene, stand, lines);
         }
         let stand = Stand::of(eye, weather);
-        let serves = self.stand.is_some_and(|old| old.slant == stand.slant && old.eye.distance(eye) < STRAY);
+        let serves = self.stand.is_some_and(|old| Stand { eye, ..old } == stand && old.eye.distance(eye) < STRAY);
         if !serves && !self.lines.is_out() {
             let picker = picker.clone();
             (self.stand, self.lines) = (Some(stand), Errand::start(move || (stand, stand.lines(&picker))));
@@ -119,10 +124,11 @@ impl Precipitation {
 impl Stand {
     fn of(eye: Vec3, weather: &Weather) -> Self {
         let steepness = (weather.wind * SLANT_STEPS).round() / SLANT_STEPS * MOST_SLANT;
-        Self { eye, slant: Weather { wind: 1.0, ..*weather }.wind_velocity().normalize() * steepness }
+        let drops = [DROPS * usize::from(weather.rain > 0.0), FLAKES * usize::from(weather.snow > 0.0)];
+        Self { eye, drops, slant: Weather { wind: 1.0, ..*weather }.wind_velocity().normalize() * steepness }
     }
 
-    /// A drop of rain and a flake of snow on each line, with the eye as the origin. The shader says what each vertex
+    /// The drops on each line, with the eye as the origin. The shader says what each vertex
     /// holds.
     fn lines(&self, picker: &Picker) -> Mesh {
         let (mut mesh, down) = (Mesh::default(), Vec3::new(self.slant.x, -1.0, self.slant.y));
@@ -138,7 +144,7 @@ impl Stand {
                 let across = (cell.as_vec2() + Vec2::new(random.f32(), random.f32())) * spacing - centre;
                 let at = Vec3::new(across.x, 0.0, across.y);
                 let Some(floor) = floor_of(picker, self.eye + at, down) else { continue };
-                for is_snow in [0.0, 1.0] {
+                for is_snow in repeat_n(0.0, self.drops[0]).chain(repeat_n(1.0, self.drops[1])) {
                     let (first, phase) = (mesh.positions.len() as u32, random.f32() - self.eye.y / PERIOD);
                     mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
                     mesh.positions.extend([at.with_y(floor - self.eye.y); 4]);

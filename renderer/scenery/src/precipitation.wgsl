@@ -40,7 +40,7 @@ fn vertex(given: Vertex) -> Vertex {
     let side = normalize(cross(down, centre - eye));
     let along = normalize(select(down, cross(side, centre - eye), is_snow));
     let falls = given.color.y < select(fall.amounts.x, fall.amounts.y, is_snow) && height - size.y > given.position.y;
-    let opacity = select(0.5, 1.0, is_snow) * sqrt(size.x / drawn.x) * smoothstep(0.4, 1.2, away);
+    let opacity = select(0.4, 1.0, is_snow) * sqrt(size.x / drawn.x) * smoothstep(0.4, 1.2, away);
 
     var v = given;
     v.position = centre + (side * given.uv.x * drawn.x + along * given.uv.y * drawn.y) * f32(falls);

@@ -1,5 +1,6 @@
-//! Light in a clear atmosphere: Rayleigh and Mie scattering, and ozone, with the coefficients of Hillaire, *A Scalable
-//! and Production Ready Sky and Atmosphere Rendering Technique* (2020). Lengths are in kilometres.
+//! Light in a clear atmosphere: Rayleigh and Mie scattering, and ozone, after Hillaire, *A Scalable and Production Ready
+//! Sky and Atmosphere Rendering Technique* (2020). Lengths are in kilometres. Coefficients are means over the bands of
+//! red, green and blue: those of three single wavelengths turn twilight purple.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::{f32::consts::PI, sync::LazyLock};
@@ -7,12 +8,12 @@ use std::{f32::consts::PI, sync::LazyLock};
 const EARTH: f32 = 6360.0;
 const TOP: f32 = 80.0;
 /// Per kilometre at the ground, and the height over which each thins by e.
-const RAYLEIGH: (Vec3, f32) = (Vec3::new(5.802e-3, 13.558e-3, 33.1e-3), 8.0);
+const RAYLEIGH: (Vec3, f32) = (Vec3::new(6.6e-3, 12.3e-3, 29.4e-3), 8.0);
 /// Ten times the paper's, which is cleaner air than any lowland has.
 const HAZE: (f32, f32) = (0.04, 1.2);
 const HAZE_ANISOTROPY: f32 = 0.76;
 /// At the layer's middle, the height of that, and half its thickness.
-const OZONE: (Vec3, f32, f32) = (Vec3::new(0.65e-3, 1.881e-3, 0.085e-3), 25.0, 15.0);
+const OZONE: (Vec3, f32, f32) = (Vec3::new(2.3e-3, 1.55e-3, 0.05e-3), 25.0, 15.0);
 pub const GROUND_ALBEDO: Vec3 = Vec3::new(0.15, 0.16, 0.12);
 /// All later orders of scattering, over the second.
 const LATER_ORDERS: f32 = 1.5;

@@ -46,11 +46,11 @@ fn clouds(toward: vec3f) -> vec4f {
     let small = finer(finer(at));
     let shape = billows(at);
     let fray = 0.27 * billows(small) + 0.03 * value_noise(finer(finer(small)));
-    let depth = shape + fray - mix(0.78, 0.08, air.cloud_cover * (1.25 - 0.25 * air.cloud_cover));
+    let depth = shape + fray - mix(0.7, 0.33, air.cloud_cover) + 0.2 * pow(air.cloud_cover, 8.0);
     // A cloud is bright where it is thin, and on the side that faces the light.
     let light = select(air.toward_moon, air.toward_sun, air.toward_sun.y > -0.15);
     let facing = shape - billows(at + light.xz * 0.22);
-    let lit = saturate(0.95 + 3.2 * facing - 1.9 * depth);
+    let lit = saturate(1.0 + 3.2 * facing - mix(3.2, 1.7, air.cloud_cover * air.cloud_cover) * depth);
     let lining = 1.0 + 1.2 * pow(saturate(dot(toward, light)), 12.0) * lit;
     let cover = smoothstep(0.0, 0.17, depth) * smoothstep(0.0, 0.14, toward.y) * air.cloud_opacity;
     return vec4(mix(air.cloud_shade, air.cloud_light * lining, lit), 1.0) * cover;
@@ -63,7 +63,7 @@ fn starlight(toward: vec3f, pixel: f32) -> vec3f {
     let chance = unpack4x8unorm(bits);
     let place = normalize(cell + 0.3 + 0.4 * chance.xyz);
     let away = distance(place, toward) / clamp(0.7 * pixel, 4e-4, 2e-3);
-    let magnitude = 0.03 + pow(chance.w, 14.0);
+    let magnitude = 0.012 + 0.06 * pow(chance.w, 10.0) + pow(chance.w, 90.0);
     let is_there = all(floor(place * STAR_CELLS) == cell) && chance.w > 0.72;
     return mix(vec3(1.0, 0.85, 0.7), vec3(0.7, 0.85, 1.0), chance.x) * magnitude * exp(-away * away) * f32(is_there);
 }

@@ -8,7 +8,7 @@ use super::{
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
 const NOTICE_WIDTH: f32 = 340.0;
-const ROOM_FOR_ALL_HINTS: f32 = 900.0;
+const ROOM_FOR_ALL_HINTS: f32 = 980.0;
 const NOTICE_ROWS: usize = 6;
 
 /// A piece of a line of guidance.
@@ -47,7 +47,8 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     let pieces = [
         walking,
         &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")],
-        &[Key("T"), Words("weather  "), Key("F10"), Words("settings  ")],
+        if layout.screen.width() < ROOM_FOR_ALL_HINTS { &[] } else { &[Key("T"), Words("weather  ")] },
+        &[Key("F10"), Words("settings  ")],
         &mouse,
     ]
     .concat();

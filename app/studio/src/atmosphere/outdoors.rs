@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{Event, Home, Place};
 use glam::{Vec2, Vec3};
-use moodroom_assets::{Camera, Lighting, Picker, Scene, Sky, Sun, luminance};
+use moodroom_assets::{Camera, Lighting, Picker, Scene, Sky, Sun};
 use moodroom_baker::Mix;
 use moodroom_ml::Emotion;
 use moodroom_renderer::Settings;
@@ -19,8 +19,6 @@ use moodroom_scenery::{Climate, Daylight, Lamps, Precipitation, Weather};
 /// The columns and rows of the rays that look for weather, and how many must see sky for clouds to be worth a frame.
 const GLANCES: [u32; 2] = [6, 4];
 const ENOUGH_SKY: usize = 5;
-/// Lux out of doors at which a room has as much daylight as lamplight.
-const RIVALS_LAMPS: f32 = 1500.0;
 
 type SunAndSky = (Option<Sun>, Option<Sky>);
 
@@ -280,12 +278,6 @@ impl Outdoors {
         let mut settings = climate.seen_with(shown, settings);
         settings.open_air.iter_mut().for_each(|air| air.dusk *= (1.0 - at_easel).powi(3));
         settings
-    }
-
-    /// The lamps' share of the light indoors.
-    pub(crate) fn lamplight(&self) -> f32 {
-        let share = |it: &Daylight| it.weather.lamps / (it.weather.lamps + luminance(it.level) / RIVALS_LAMPS);
-        self.shown.as_ref().filter(|_| self.own_lighting.is_none()).map_or(0.0, share)
     }
 
     /// Goes up whenever the weather changes the light.

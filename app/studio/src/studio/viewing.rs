@@ -34,7 +34,7 @@ impl Studio {
         let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
         let settings = Settings {
             exposure,
-            grade: self.atmosphere.grade(glide, self.site.outdoors.lamplight()),
+            grade: self.atmosphere.grade(glide),
             wait_for_shaders: false,
             time_passes: self.times_passes,
             ..Settings::default()

@@ -11,6 +11,7 @@ mod painting;
 mod things;
 mod video;
 mod walking;
+mod weather;
 
 use glam::{Vec2, Vec3};
 use moodroom_assets::{Camera, Material, Mesh, Object, ObjectId, Scene};

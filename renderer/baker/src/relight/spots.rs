@@ -1,6 +1,6 @@
 //! Where the texels of one bake lie in another of the same shapes.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec4};
 use moodroom_assets::{BakedLight, LightmapPlace, atlas::TexelTriangle};
 
 /// The upper left of four texels, counted through all pages, and how far right and down from it, in 256ths.
@@ -48,7 +48,7 @@ impl Spots {
 
     /// A fine texel's value among those that are laid out as the coarse bake, filtered bilinearly.
     #[inline]
-    pub fn read(&self, page: usize, texel: usize, values: &[Vec3]) -> Option<Vec3> {
+    pub fn read(&self, page: usize, texel: usize, values: &[Vec4]) -> Option<Vec4> {
         let Spot { first, share, .. } = self.pages[page][texel];
         let [right, down] = share.map(|share| f32::from(share) / 256.0);
         let row = |first: usize| Some(values.get(first)?.lerp(*values.get(first + 1)?, right));

@@ -3,6 +3,7 @@
 mod faults;
 mod files;
 mod progressive;
+mod relighting;
 mod truth;
 
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};

@@ -2,3 +2,4 @@
 
 mod garden;
 mod text;
+mod weather;

@@ -1,0 +1,92 @@
+//! The weather: how a painting changes it, its panel, and its options.
+
+use crate::{
+    desktop::{Desktop, Screenshot},
+    visit::{Visit, moodroom},
+};
+use moodroom_studio::emotion_weather;
+use serde_json::json;
+use std::fs;
+
+const SIZE: [u32; 2] = [640, 480];
+/// It has no light of its own, so it follows the mood. The canvas is in the shade of a roof.
+const PORCH: &str = "version = 1
+start = { eye = [0, 1.5, 1.4], target = [0, 1.5, 0] }
+objects = [
+  { name = 'floor', plane = [8, 8] },
+  { name = 'roof', box = [4, 0.1, 4], at = [0, 2.2, 0] },
+  { name = 'canvas', sheet = [0.8, 0.6], at = [0, 1.5, 0], use = 'canvas' },
+]
+";
+/// The roof's underside, which only bounced light reaches, and the sky beside the canvas.
+const UNDER_THE_ROOF: [u32; 2] = [200, 40];
+const SKY: [u32; 2] = [60, 200];
+
+fn porch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("porch.toml"), PORCH).unwrap();
+    folder
+}
+
+/// Red over blue.
+fn warmth(screenshot: &Screenshot, pixel: [u32; 2]) -> f32 {
+    (f32::from(screenshot.pixel(pixel)[2]) + 1.0) / (f32::from(screenshot.pixel(pixel)[0]) + 1.0)
+}
+
+#[test]
+fn an_angry_painting_brings_the_sunset_and_reddens_the_bounced_light() {
+    let (desktop, folder) = (Desktop::start(SIZE), porch());
+    let (scene, picture) = (folder.path().join("porch.toml"), folder.path().join("red.png"));
+    image::RgbImage::from_fn(90, 60, |x, y| image::Rgb(if (x + y) % 9 < 5 { [200, 20, 20] } else { [20; 3] }))
+        .save(&picture)
+        .unwrap();
+    let mut visit =
+        Visit::start(&desktop, &folder.path().join("home"), &[scene.to_str().unwrap(), "--quality", "draft"]);
+    visit.wait_until(|event| event["event"] == "baked");
+    let before = desktop.screenshot();
+
+    desktop.xdotool("key e");
+    visit.wait_for(json!({ "event": "mode", "mode": "painting" }));
+    desktop.drop_files(&[&picture]);
+    visit.wait_for(json!({ "event": "mood", "emotion": "anger" }));
+    desktop.xdotool("key Escape");
+    visit.wait_for(json!({ "event": "weather", "hour": emotion_weather(moodroom_ml::Emotion::Anger).hour }));
+    visit.wait_for(json!({ "event": "relit" }));
+    let after = desktop.screenshot();
+    for pixel in [UNDER_THE_ROOF, SKY] {
+        assert!(
+            warmth(&after, pixel) > 1.15 * warmth(&before, pixel),
+            "{:?}",
+            [&before, &after].map(|it| it.pixel(pixel))
+        );
+    }
+
+    desktop.xdotool("key t");
+    visit.wait_for(json!({ "event": "panel", "panel": "weather" }));
+    desktop.xdotool("mousemove 150 160 click 1");
+    assert_ne!(visit.wait_for(json!({ "event": "weather" }))["hour"], json!(null));
+}
+
+#[test]
+fn render_takes_a_weather_and_refuses_what_is_none() {
+    let folder = porch();
+    let render = |options: &str| {
+        let arguments = format!("render porch.toml -o a.png --size 64x48 --aa none {options}");
+        let output = moodroom(folder.path()).current_dir(&folder).args(arguments.split_whitespace()).output().unwrap();
+        let brightness =
+            || image::open(folder.path().join("a.png")).unwrap().to_luma8().iter().map(|&it| u32::from(it)).sum();
+        output.status.success().then(brightness).ok_or(String::from_utf8(output.stderr).unwrap())
+    };
+    let [day, night]: [u32; 2] =
+        ["--weather Clear", "--mood Awe --hour 22:30 --bake draft"].map(|it| render(it).unwrap());
+    assert!(4 * night < 3 * day, "{night} by night and {day} by day");
+    for (options, words) in [
+        ("--hour 25", "from 0 to 24"),
+        ("--hour 7:60", "from 0 to 24"),
+        ("--rain 2", "from 0 to 1"),
+        ("--mood glee", "sadness"),
+        ("--weather rain --sun 0,1,0,5", "cannot be used with"),
+    ] {
+        assert!(render(options).unwrap_err().contains(words), "{options}");
+    }
+}
