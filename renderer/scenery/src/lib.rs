@@ -26,3 +26,7 @@ pub use self::{
     precipitation::Precipitation,
     weather::Weather,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/weather.md")]
+struct Manual;
