@@ -27,6 +27,7 @@ pub const COMMON: &[&str] = &[
     "colors",
     "hidden",
     "movable",
+    "ornament",
     "use",
     "seed",
     "overrides",
@@ -67,6 +68,7 @@ pub struct Placing {
     pub material: Option<String>,
     pub hidden: bool,
     pub movable: bool,
+    pub ornament: bool,
     #[serde(rename = "use")]
     pub usage: Option<Usage>,
     pub seed: Option<u32>,
@@ -157,6 +159,9 @@ impl Part {
         let placing: Placing = value.read_some()?;
         if placing.mirror.len() > Vec3::AXES.len() {
             return Err(value.spot_of("mirror").fault("`mirror` lists at most three axes"));
+        }
+        if placing.ornament && (placing.usage.is_some() || !matches!(form, Form::Shape(..) | Form::Prefab(_))) {
+            return Err(value.spot_of("ornament").fault("only a shape or a prefab with no `use` can be an ornament"));
         }
         if let Some(material) = &placing.material {
             library.materials.find("material", material).map_err(|fault| fault.or_at(value.spot_of("material")))?;

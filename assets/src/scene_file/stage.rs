@@ -14,7 +14,7 @@ use super::{
     things::{MOST_OBJECTS, Meshes, Thing, Things, too_many_objects},
     value::{Field, Value},
 };
-use crate::{Content, Material, MaterialId, Mesh, MeshId, Model, Object, ObjectId, Scene};
+use crate::{Content, Material, MaterialId, Mesh, MeshId, Model, Object, ObjectId, Ornament, Scene};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -94,6 +94,17 @@ fn is_shown(scene: &Scene, id: ObjectId) -> bool {
     std::iter::successors(scene.object(id), |object| scene.object(object.parent?)).all(|object| object.visible)
 }
 
+/// With its descendants. They still cast shadows.
+fn make_ornament(scene: &mut Scene, id: ObjectId) {
+    /// The share of its box's diagonal that a shader may move it by.
+    const LEEWAY: f32 = 0.02;
+    if let Some(bounds) = scene.object(id).and_then(|object| Some(scene.mesh(object.as_shape()?.mesh)?.bounds())) {
+        let ornament = Ornament { bounds: bounds.grown(LEEWAY * bounds.size().length()), drawn_within: f32::INFINITY };
+        scene.edit(id, |object| object.as_shape_mut().into_iter().for_each(|shape| shape.ornament = Some(ornament)));
+    }
+    Vec::from_iter(scene.children(id)).into_iter().for_each(|child| make_ornament(scene, child));
+}
+
 /// As it was loaded, and as the scene shares it.
 type AddedModel = Arc<(Arc<Loaded>, Model)>;
 
@@ -165,6 +176,8 @@ impl Builder<'_, '_> {
                 return Err(too_many_objects(part.value.at));
             }
         }
+        let ornaments = things.list.iter().zip(ids).filter(|(thing, _)| thing.instance.part.placing.ornament);
+        ornaments.for_each(|(_, id)| make_ornament(&mut self.scene, id));
         Ok(())
     }
 

@@ -155,6 +155,7 @@ impl<'a> Things<'a> {
     fn add_copies(&mut self, instance: &'a Instance, holder: Holder<'a>, pieces: &mut Vec<Piece<'a>>) -> Result<()> {
         let (part, placing) = (&instance.part, &instance.part.placing);
         let is_special = placing.usage.is_some() || placing.movable || placing.hidden || placing.seed.is_some();
+        let is_special = is_special || placing.ornament;
         let is_joined =
             holder.joins && !is_special && matches!(part.form, Form::Prefab(_) | Form::Shape(..) | Form::Mark);
         let material = placing.material.as_deref().unwrap_or(holder.material);

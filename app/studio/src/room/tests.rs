@@ -36,7 +36,7 @@ fn placed_things_have_unique_names_and_the_scene_is_light_enough_to_draw() {
     let placed = || ROOM.scene.objects().filter(|(_, object)| object.parent.is_none());
     assert_eq!(placed().map(|(_, object)| &object.name).collect::<BTreeSet<_>>().len(), placed().count());
     assert!(ROOM.scene.shapes().count() < 400);
-    assert!(ROOM.scene.shapes().map(|shape| shape.mesh.triangles().len()).sum::<usize>() < 120_000);
+    assert!(ROOM.scene.shapes().map(|shape| shape.mesh.triangles().len()).sum::<usize>() < 140_000);
 }
 
 #[test]

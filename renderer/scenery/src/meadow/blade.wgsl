@@ -17,7 +17,7 @@ struct Meadow {
     wind: vec2f,
     /// The lowest and the highest ground.
     levels: vec2f,
-    /// How much light passes through a blade, so that it is lit as if it faced the sky. @default(0.68) @range(0, 1)
+    /// How much light passes through a blade, so that it is lit as if it faced the sky. @default(0.73) @range(0, 1)
     translucency: f32,
 }
 @group(2) @binding(0) var<uniform> meadow: Meadow;

@@ -78,6 +78,19 @@ fn hanging_foliage_swings_downwind_and_keeps_its_shadow() {
 }
 
 #[test]
+fn a_prefab_that_is_an_ornament_is_seen_and_casts_shadows_but_is_no_shape() {
+    let (scene, _) = grow(
+        "objects = [{ plane = [4, 4] }, { prefab = 'roof', ornament = true }]\nsun = { toward = [1, 1, 0], lux = 30 }\n\
+         prefabs.roof = [{ plane = [1, 1], at = [1, 1, 0], color = '#ff0000', seed = 1 }]",
+        "",
+    );
+    assert_eq!((scene.shapes().count(), scene.bounds().max.y), (1, 0.0));
+    let picture = still(&mut renderer(&scene), &parallel(Vec3::Y * 3.0, Vec3::ZERO, 4.0), Channel::Radiance);
+    let [open, shaded, roof] = [1, 2, 3].map(|quarter| picture.pixel(quarter * SIDE / 4, SIDE / 2).unwrap());
+    assert!(shaded.y < open.y / 4.0 && roof.x > 10.0 * roof.y, "{open} {shaded} {roof}");
+}
+
+#[test]
 fn removing_it_leaves_the_scene_as_it_was() {
     let body = "objects = [{ plane = [4, 4], material = 'turf' }, { plane = [1, 1], at = [0, 0.1, 0], material = 'pool' }]\n\
                 materials = { turf.grass = {}, pool.water = {} }";
