@@ -202,10 +202,12 @@ fn compose(page: &mut Page, layout: &Layout, shown: &Shown) {
             guidance::hints(page, layout, shown.pointer.is_some());
         }
     }
+    let bar = if *mode == Mode::Painting { layout::BAR } else { guidance::HINTS };
+    let floor = layout.screen.bottom() - layout::MARGIN - bar - layout::GAP;
     if let Some(step) = shown.interface.guide.filter(|_| panel.is_none()) {
-        guide::card(page, layout, step, *mode == Mode::Painting);
+        guide::card(page, layout, step, floor);
     }
-    shown.pass_times.iter().for_each(|times| pass_times::card(page, layout, times));
+    shown.pass_times.iter().for_each(|times| pass_times::card(page, layout, times, floor));
     if let Some(panel) = *panel {
         sheet::show(page, layout, panel, |ui, actions| match panel {
             Panel::Music => music_panel::show(ui, music, actions),

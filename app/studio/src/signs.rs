@@ -6,7 +6,7 @@ use moodroom_assets::{Aabb, Camera, ObjectId, Picker, Ray, Scene};
 use moodroom_scenery::{Cell, Label, Lettering, Panel, TextStyle};
 
 /// The height of a name's type, in metres for each metre that it is from the eye.
-const NAME_HEIGHT: f32 = 0.028;
+const NAME_HEIGHT: f32 = 0.036;
 /// In metres: the panel's width and type, its middle over the player's top, and how far it stands out toward the eye.
 const PANEL_WIDTH: f32 = 0.6;
 const PANEL_TYPE: f32 = 0.036;

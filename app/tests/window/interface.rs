@@ -60,19 +60,19 @@ fn the_scene_and_the_overlay_fit_every_size() {
     // Its scene is cheap to draw, and its overlay is as sharp as ever.
     fs::write(home.path().join("settings.toml"), "quality = 'low'").unwrap();
     let mut visit = enter(&desktop, home.path(), &["--lang", "zh"]);
-    // Each with its pixels to a point.
+    // Each with the pixels to a point that the overlay should have.
     for ([width, height], scale) in
-        [([640, 480], 0.877), ([720, 1280], 0.986), ([1920, 1080], 1.275), ([3840, 2160], 1.933)]
+        [([640, 480], 0.87), ([720, 1280], 0.98), ([1920, 1080], 1.28), ([3840, 2160], 1.93)]
     {
         desktop.xdotool(&format!("search --name ^moodroom$ windowmove 0 0 windowsize --sync {width} {height}"));
         let screenshot = open_settings(&mut visit, &desktop);
-        let (at, right) =
-            (|x: f32, y: f32| screenshot.pixel([x, y].map(|it| (it * scale) as u32)), width as f32 / scale);
-        for (inside, outside) in
-            [(19.0, 13.0), (313.0, 319.0), (right - 217.0, right - 223.0), (right - 19.0, right - 13.0)]
-        {
-            assert!(at(inside, 40.0) == PAPER && at(outside, 40.0) != PAPER, "{inside} points into {width}x{height}");
-        }
+        // Over their first words, the sheet and the player's card are two runs of paper.
+        let is_paper = |x| screenshot.pixel([x, (25.0 * scale) as u32]) == PAPER;
+        let edges = Vec::from_iter((1..width).filter(|&x| is_paper(x) != is_paper(x - 1)).map(|x| x as f32 / scale));
+        let right = width as f32 / scale;
+        let expected = [16.0, 316.0, right - 220.0, right - 16.0];
+        let is_near = edges.iter().zip(expected).all(|(edge, expected)| (edge - expected).abs() < 6.0);
+        assert!(edges.len() == 4 && is_near, "{edges:?} in {width}x{height}");
         let (left, right) = (screenshot.pixel([2, height / 2]), screenshot.pixel([width - 2, height / 2]));
         assert!(left[2] > left[0] && right[0] > right[2], "the scene fills {width}x{height}");
         desktop.xdotool("key F10");

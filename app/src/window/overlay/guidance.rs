@@ -8,6 +8,8 @@ use super::{
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
 const NOTICE_WIDTH: f32 = 340.0;
+/// The height of the hints, and the least width of window that shows them all.
+pub const HINTS: f32 = 33.0;
 const ROOM_FOR_ALL_HINTS: f32 = 980.0;
 const NOTICE_ROWS: usize = 6;
 

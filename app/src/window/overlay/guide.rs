@@ -1,19 +1,18 @@
 //! The guide's card, above the hints or the palette.
 
 use super::{
-    layout::{BAR, GAP, Layout, MARGIN},
+    layout::{GAP, Layout, MARGIN},
     page::{ACCENT, BODY, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE},
     words::tr,
 };
-use egui::{Align2, Color32, Vec2, vec2};
+use egui::{Align2, Color32, Vec2, pos2, vec2};
 use moodroom_studio::GuideStep;
 
 const WIDTH: f32 = 236.0;
-/// The room that the hints take, and the height of the card's foot.
-const HINTS: f32 = 33.0;
 const FOOT: f32 = 22.0;
 
-pub fn card(page: &Page, layout: &Layout, step: GuideStep, is_painting: bool) {
+/// It stands on the line y = `floor`.
+pub fn card(page: &Page, layout: &Layout, step: GuideStep, floor: f32) {
     let words = match step {
         GuideStep::Look => "Welcome. Move the mouse to look around.",
         GuideStep::Walk => "Walk with W A S D, or click where you want to go.",
@@ -22,9 +21,8 @@ pub fn card(page: &Page, layout: &Layout, step: GuideStep, is_painting: bool) {
         GuideStep::Listen => "The room answers your painting with music and light. Press Esc to step back and see.",
     };
     let text = page.paragraph(&tr(words), BODY, PAPER, WIDTH - 2.0 * PADDING, 4);
-    let below = MARGIN + GAP + if is_painting { BAR } else { HINTS };
     let size = vec2(WIDTH, text.size().y + FOOT + 2.0 * GAP);
-    let rect = Align2::LEFT_BOTTOM.anchor_size(layout.screen.left_bottom() + vec2(MARGIN, -below), size);
+    let rect = Align2::LEFT_BOTTOM.anchor_size(pos2(layout.screen.left() + MARGIN, floor), size);
     let inside = rect.shrink2(vec2(PADDING, GAP));
     page.painter.rect_filled(rect, ROUNDING, SMOKE);
     page.painter.galley(inside.min, text, PAPER);

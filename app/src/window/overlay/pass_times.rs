@@ -1,7 +1,7 @@
 //! What each pass of the last frame took.
 
 use super::{
-    layout::{BAR, COLUMN, GAP, Layout, MARGIN},
+    layout::{COLUMN, GAP, Layout, MARGIN},
     page::{ACCENT, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE},
     words::tr,
 };
@@ -19,12 +19,12 @@ pub struct PassTimes {
     pub size: [u32; 2],
 }
 
-/// Beside the cards on the right, over the palette.
-pub fn card(page: &Page, layout: &Layout, PassTimes { passes, size: [width, height] }: &PassTimes) {
-    let corner = pos2(layout.column().x - GAP, layout.screen.bottom() - MARGIN - BAR - GAP);
-    let size = vec2(COLUMN - MARGIN, ROW * (passes.len().max(1) + 1) as f32 + 2.0 * GAP);
+/// Under the cards on the right, on the line y = `floor`.
+pub fn card(page: &Page, layout: &Layout, PassTimes { passes, size: [width, height] }: &PassTimes, floor: f32) {
+    let corner = pos2(layout.screen.right() - MARGIN, floor);
+    let size = vec2(COLUMN, ROW * (passes.len().max(1) + 1) as f32 + 2.0 * GAP);
     let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, size);
-    let inside = rect.shrink2(vec2(PADDING - 4.0, GAP));
+    let inside = rect.shrink2(vec2(PADDING, GAP));
     page.painter.rect_filled(rect, ROUNDING, SMOKE);
     let row = |index: usize, name: String, ms: Option<f64>, color: Color32| {
         let y = inside.top() + ROW * (index as f32 + 0.5);

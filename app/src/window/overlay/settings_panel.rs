@@ -13,10 +13,12 @@ pub fn show(ui: &mut Ui, face: Option<&Preferences>, actions: &mut Vec<Action>) 
     let mut wanted = face.clone();
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
     note(ui, "Language");
+    let has_font = ui.fonts_mut(|fonts| fonts.has_glyphs(&Default::default(), "中文"));
+    let chinese = if has_font { "中文" } else { "Chinese" };
     let languages = [
         (None, tr("Automatic")),
         (Some(Language::English), "English".into()),
-        (Some(Language::Chinese), "中文".into()),
+        (Some(Language::Chinese), chinese.into()),
     ];
     choose(ui, &mut wanted.language, &languages);
     note(ui, "Picture quality");
