@@ -133,7 +133,8 @@ pub fn sow(
     added: &mut Added,
 ) -> Result<Option<(MaterialId, u64)>, GardenError> {
     let shader = shader(include_str!("meadow/blade.wgsl"));
-    let blade = Material { roughness: 0.85, ior: 1.2, double_sided: true, keeps_shadow: true, ..Material::default() };
+    // With any gloss, far blades would glint, and stand out from the ground.
+    let blade = Material { roughness: 1.0, ior: 1.0, double_sided: true, keeps_shadow: true, ..Material::default() };
     let blade = Material { name: "blades of grass".into(), shader, ..blade }
         .with_property("height", grass.height)
         .with_property("green", grass.color)

@@ -39,7 +39,8 @@ fn vertex(given: Vertex) -> Vertex {
     let luck = chance(vec3(bitcast<vec2u>(v.position.xz), u32(i32(cell.x)) * 65599u + u32(i32(cell.y))));
 
     let on_chart = (at - meadow.chart.xy) / meadow.chart.zw;
-    let texel = textureLoad(ground, vec2u(clamp(on_chart, vec2(0.0), vec2(0.99999)) * vec2f(textureDimensions(ground))), 0);
+    let size = textureDimensions(ground);
+    let texel = textureLoad(ground, min(vec2u(saturate(on_chart) * vec2f(size)), size - 1u), 0);
     let lushness = select(0.0, texel.b, all(on_chart == saturate(on_chart)));
     v.position.y += mix(meadow.levels.x, meadow.levels.y, (texel.r * 256.0 + texel.g) / 257.0);
 
@@ -62,7 +63,8 @@ fn vertex(given: Vertex) -> Vertex {
     v.normal = vec3(facing.x, -dot(facing, slope), facing.y);
 
     let nearness = 1.0 - smoothstep(2.0, 20.0, away);
-    let dryness = saturate(0.12 + dot(patches, vec4(0.13, 0.12, 0.08, 0.04)) + nearness * (0.3 * up * up + 0.6 * pow(fract(luck.y * 61.0), 6.0)));
+    let own_dryness = 0.3 * up * up + 0.6 * pow(fract(luck.y * 61.0), 6.0);
+    let dryness = saturate(0.12 + dot(patches, vec4(0.13, 0.12, 0.08, 0.04)) + nearness * own_dryness);
     // Blades shade each other's feet. From afar only their tops are seen.
     let shade = mix(1.0, mix(0.35, 1.3, up), nearness) * (1.0 + (0.12 + 0.3 * nearness) * (fract(luck.x * 47.0) - 0.5));
     v.color = vec4(mix(meadow.green, meadow.dry, dryness) * shade, nearness);

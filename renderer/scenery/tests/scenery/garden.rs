@@ -60,7 +60,7 @@ fn parallel(eye: Vec3, target: Vec3, height: f32) -> Camera {
 #[test]
 fn hanging_foliage_swings_downwind_and_keeps_its_shadow() {
     let (mut scene, garden) = grow(
-        "objects = [{ sheet = [0.2, 2], turn = [0, 0, 0], material = 'frond' }]\nsun = { toward = [0, 1, 1], lux = 3 }\n\
+        "objects = [{ sheet = [0.2, 2], material = 'frond' }]\nsun = { toward = [0, 1, 1], lux = 3 }\n\
          materials.frond = { sway = 0.2 }",
         "",
     );
@@ -92,7 +92,7 @@ fn a_prefab_that_is_an_ornament_is_seen_and_casts_shadows_but_is_no_shape() {
 
 #[test]
 fn removing_it_leaves_the_scene_as_it_was() {
-    let body = "objects = [{ plane = [4, 4], material = 'turf' }, { plane = [1, 1], at = [0, 0.1, 0], material = 'pool' }]\n\
+    let body = "objects = [{ plane = [4, 4], material = 'turf' }, { plane = [1, 1], material = 'pool' }]\n\
                 materials = { turf.grass = {}, pool.water = {} }";
     let (file, (mut scene, garden)) = (read(body, "").unwrap(), grow(body, ""));
     assert!(!scene.materials().eq(file.scene().materials()));
