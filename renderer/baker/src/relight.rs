@@ -17,6 +17,8 @@ const REFLECTION_SIDE: usize = 64;
 const FLOOR: f32 = 1e-3;
 /// Light that is rising counts as at least this share of where it is going, or black would never brighten.
 const HEAD_START: f32 = 0.02;
+/// Light that is to fall below this share of what it is goes out at once, as steps would never get there.
+const BLACK: f32 = 1e-4;
 
 /// The light that a bake is to be shown under.
 #[derive(Clone, Debug)]
@@ -60,7 +62,7 @@ impl Relighting {
     }
 
     /// Moves toward a mix, making no place brighter or dimmer by more than the factor `most`, which may be infinite.
-    /// Gives the light, and whether that is the mix's.
+    /// Only light that comes from black, or goes to it, may jump. Gives the light, and whether that is the mix's.
     ///
     /// The light's `lighting` is 0, so a scene must [keep it though it is
     /// stale](moodroom_assets::Scene::keep_stale_baked_light).
@@ -70,8 +72,9 @@ impl Relighting {
         let mut share = |now: Vec3, wanted: Vec3| {
             let room = (1.0 - 1.0 / most) * luminance(now.max(wanted * HEAD_START));
             let way = luminance((wanted - now).abs());
-            remaining += usize::from(most.is_finite() && way > room);
-            if most.is_finite() && way > room { room / way } else { 1.0 }
+            let is_far = most.is_finite() && way > room && luminance(wanted) > BLACK * luminance(now);
+            remaining += usize::from(is_far);
+            if is_far { room / way } else { 1.0 }
         };
         for (now, wanted) in self.ratios.iter_mut().zip(wanted) {
             *now = now.lerp(wanted, share(*now, wanted));

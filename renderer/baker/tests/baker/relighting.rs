@@ -41,7 +41,7 @@ fn no_texel_changes_by_more_than_the_step_and_all_arrive() {
     let has_arrived = (0..100).any(|_| {
         let (after, has_arrived) = relighting.step(&mix, 1.2);
         for (old, new) in before.lightmaps[0].light.iter().zip(&after.lightmaps[0].light) {
-            assert!(new.y <= 1.201 * old.y && old.y <= 1.201 * new.y, "from {old} to {new}");
+            assert!(new.y < 1e-3 || (new.y <= 1.201 * old.y && old.y <= 1.201 * new.y), "from {old} to {new}");
         }
         before = after;
         has_arrived

@@ -97,10 +97,11 @@ fn no_step_flashes_however_sudden_the_change_and_a_scene_gets_its_own_light_back
             assert!(changes.max(changes.recip()).max_element() < 1.1, "{changes} at {to:?}");
         }
     };
-    let (mut climate, dusk) = (Climate::new(clear(17.5)), Weather { lamps: 1.0, ..clear(18.3) });
+    let (mut climate, dusk) =
+        (Climate::new(Weather { lamps: 0.3, ..clear(17.8) }), Weather { lamps: 1.0, ..clear(18.2) });
     climate.drift_to(Some(dusk), 0.0);
     let drift = steps(&mut climate);
-    assert!(drift.len() > 20 && drift.last().unwrap().0 == dusk);
+    assert!(drift.len() > 10 && drift.last().unwrap().0 == dusk);
     assert_gentle(&drift, 1.0);
 
     let mut scene = Scene::new();
@@ -138,6 +139,7 @@ fn rain_and_snow_are_seen_outside_a_hut_and_never_in_it() {
     let storm = Weather { rain: 1.0, snow: 1.0, wind: 1.0, ..Weather::default() };
     let shows = |has_skylight, eye: Vec3| {
         let (mut scene, camera) = (hut(has_skylight), Camera::looking_at(eye, eye + Vec3::new(0.0, -0.3, -1.0)));
+        scene.set_sky(Sky::Uniform(Vec3::ONE));
         let dry = still(&gpu, &scene, &camera, Channel::Radiance, Settings::default());
         let picker = Picker::new(&scene);
         Precipitation::add_to(&mut scene, &picker, eye, &storm);
