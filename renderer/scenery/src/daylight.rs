@@ -18,8 +18,8 @@ const MOONLIGHT: Vec3 = Vec3::new(17.0, 24.0, 40.0);
 /// Nits at the zenith of a moonless night.
 const AIRGLOW: Vec3 = Vec3::new(0.4, 0.55, 1.0);
 /// Twilight is raised by this power of how much dimmer it is than the afternoon, and by at most this factor.
-const TWILIGHT_LIFT: (f32, f32) = (0.25, 10.0);
-/// The clear sky is raised by this against the sun, as a photographer lifts the shadows.
+const TWILIGHT_LIFT: (f32, f32) = (0.15, 4.0);
+/// The clear sky is raised by this against a high sun, as a photographer lifts the shadows.
 const FILL: f32 = 1.8;
 /// The share of a clear day's light that an overcast sky lets through, and its colour.
 const OVERCAST: Vec3 = Vec3::new(0.42, 0.46, 0.53);
@@ -187,7 +187,10 @@ impl ClearLight {
             false => (toward_moon, moon * ramp(0.01, 0.1, -toward_sun.y)),
         };
         let mut light = Self {
-            skies: [(of_sun, in_space * FILL), (ClearSky::new(toward_moon), MOONLIGHT * 0.6)],
+            skies: [
+                (of_sun, in_space * 1f32.lerp(FILL, ramp(0.0, 0.45, toward_sun.y))),
+                (ClearSky::new(toward_moon), MOONLIGHT * 0.6),
+            ],
             toward,
             sun,
             sun_disc: in_space * transmittance(0.0, toward_sun.y.max(0.0)) * 20.0,

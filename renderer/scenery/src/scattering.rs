@@ -9,8 +9,8 @@ const EARTH: f32 = 6360.0;
 const TOP: f32 = 80.0;
 /// Per kilometre at the ground, and the height over which each thins by e.
 const RAYLEIGH: (Vec3, f32) = (Vec3::new(6.6e-3, 12.3e-3, 29.4e-3), 8.0);
-/// Ten times the paper's, which is cleaner air than any lowland has.
-const HAZE: (f32, f32) = (0.04, 1.2);
+/// Six times the paper's, which is cleaner air than any lowland has.
+const HAZE: (f32, f32) = (0.024, 1.2);
 const HAZE_ANISOTROPY: f32 = 0.76;
 /// At the layer's middle, the height of that, and half its thickness.
 const OZONE: (Vec3, f32, f32) = (Vec3::new(2.3e-3, 1.55e-3, 0.05e-3), 25.0, 15.0);

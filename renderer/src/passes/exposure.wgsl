@@ -21,6 +21,8 @@ struct Metering {
 const TYPICAL_WHITE: f32 = 0.85;
 const SKY_ALBEDO: f32 = 0.5;
 const SKY_WEIGHT: f32 = 0.02;
+// A sky with weather in it is a part of the picture, and a sunset must keep its colour.
+const OPEN_SKY_WEIGHT: f32 = 0.5;
 // Below dusk, the picture loses this many stops for each that the light does.
 const NIGHT_FALL: f32 = 0.36;
 const GRID: u32 = 64u;
@@ -29,6 +31,7 @@ var<workgroup> sums: array<vec2f, GRID>;
 
 @compute @workgroup_size(GRID)
 fn meter(@builtin(local_invocation_index) column: u32) {
+    let sky_weight = select(SKY_WEIGHT, OPEN_SKY_WEIGHT, metering.dusk > 0.0);
     var sum = vec2(0.0);
     for (var row = 0u; row < GRID; row++) {
         let unit = (vec2f(vec2(column, row)) + 0.5) / f32(GRID);
@@ -38,7 +41,7 @@ fn meter(@builtin(local_invocation_index) column: u32) {
         let albedo = mix(select(SKY_ALBEDO, seen.a - SURFACE_ALPHA, is_surface), 1.0, 0.1);
         let white = luminance(seen.rgb) / albedo;
         let central = 1.2 - 2.0 * dot(unit - 0.5, unit - 0.5);
-        let weight = central * select(SKY_WEIGHT, 1.0, is_surface) * f32(white > 0.0);
+        let weight = central * select(sky_weight, 1.0, is_surface) * f32(white > 0.0);
         // A mean of square roots: a patch of sun counts for more than in a mean of logs, but does not rule.
         sum += vec2(sqrt(white), 1.0) * weight;
     }
