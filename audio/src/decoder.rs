@@ -54,6 +54,7 @@ pub(crate) enum Tail {
     Read,
     /// Only where the title can be nowhere else. An Ogg file then has no length, and cannot seek.
     ReadForTitle,
+    /// Nor is the length of an MP3 with no header guessed.
     Unread,
 }
 
@@ -108,7 +109,9 @@ impl Decoder {
         let bytes = if is_remote { watchdog.watch(media.bytes) } else { media.bytes };
         let (mut stream, mut tags) = (MediaSourceStream::new(bytes, Default::default()), Tags::default());
         let (magic, edits) = read_ahead(&mut stream, &mut tags).map_err(|error| failed(explain(&error.into())))?;
-        if tail != Tail::Read && &magic == b"OggS" {
+        // Where it may seek, symphonia reads an Ogg file's end, or an MP3's first 16 packets, to find the length.
+        let may_be_mp3 = magic[0] == 0xff || magic.starts_with(b"ID3");
+        if (tail != Tail::Read && &magic == b"OggS") || (tail == Tail::Unread && may_be_mp3) {
             stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(stream)), Default::default());
         }
         let may_end_in_title = magic[0] == 0xff && !media.is_named_by_list;

@@ -105,19 +105,23 @@ fn a_playlist_is_played_past_what_cannot_be_and_never_through_a_proxy() {
 }
 
 #[test]
-fn a_server_that_fails_gives_way_to_the_composer_and_offline_asks_nothing() {
+fn a_server_that_fails_gives_way_to_the_composer_except_in_a_recording_and_offline_asks_nothing() {
     let server = Server::start(|_, answer| answer.send(503, ""));
     for (flag, reason) in [(" --offline", "--offline"), ("", "503")] {
         for kind in ["", "netease:", "subsonic:"] {
             let source = format!("--source {kind}{}/?p=sesame{flag}", server.with_login("alice:sesame"));
             for words in ["", "rain "] {
-                let run = plain(&format!("play {words}--seconds 0.2 -o out.wav {source}"));
-                assert_eq!((run.code, run.seconds), (Some(0), Some(0.2)), "{}", run.messages);
+                let run = plain(&format!("play {words}--seconds 0.2 {source}"));
+                assert!(run.code == Some(0) && run.results.ends_with("moodroom\n"), "{}", run.messages);
                 assert!(run.messages.contains(reason) && run.messages.contains("composer"), "{}", run.messages);
             }
-            for command in ["play --no-fallback -o out.wav", "search rain"] {
+            for command in ["play --no-fallback", "play -o out.wav", "play rain -o out.wav", "search rain"] {
                 let run = plain(&format!("{command} {source}"));
-                assert!(run.code == Some(1) && run.messages.contains(reason), "{}", run.messages);
+                assert!(
+                    run.code == Some(1) && run.seconds.is_none() && run.messages.contains(reason),
+                    "{}",
+                    run.messages
+                );
             }
         }
         assert_eq!(server.requests().is_empty(), !flag.is_empty());
@@ -125,6 +129,32 @@ fn a_server_that_fails_gives_way_to_the_composer_and_offline_asks_nothing() {
     for mistyped in ["subsonc:http://alice:sesame@host", "subsonic;alice:sesame@host", "http://alice:sesame/@host"] {
         assert_eq!(plain(&format!("play --offline --source {mistyped}")).code, Some(1));
     }
+}
+
+#[test]
+fn a_recording_that_breaks_off_is_kept_and_is_a_failure() {
+    let server = Server::start(|_, answer| {
+        let whole = wav(4);
+        answer.head(200, &[&format!("Content-Length: {}", whole.len())])?;
+        answer.write(&whole[..whole.len() / 2])
+    });
+    let run = plain(&format!("play -o out.wav --source {}/a.wav", server.address));
+    assert_eq!((run.code, run.results.as_str()), (Some(1), "a\n"), "{}", run.messages);
+    assert!((1.5..=2.0).contains(&run.seconds.unwrap()) && run.messages.contains("broke off"), "{}", run.messages);
+}
+
+#[test]
+fn an_interrupted_recording_leaves_only_the_old_file() {
+    let (home, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let output = folder.path().join("out.wav");
+    std::fs::write(&output, "old").unwrap();
+    let mut program =
+        moodroom(home.path()).args(["music", "play", "--seconds", "3600", "-o"]).arg(&output).spawn().unwrap();
+    let files = || folder.path().read_dir().unwrap().count();
+    wait_until(|| files() == 2);
+    Command::new("sh").args(["-c", &format!("kill {}", program.id())]).status().unwrap();
+    assert_eq!(program.wait().unwrap().code(), Some(1));
+    assert_eq!((files(), std::fs::read(output).unwrap()), (1, b"old".into()));
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! `moodroom music play`
 
-use crate::options::{check_output, named};
+use crate::options::{catch_interruption, check_output, named};
 use anyhow::{Context, Result, bail};
 use moodroom_assets::write_atomically;
-use moodroom_audio::{Error, Event, Mood, Player, Programme, Query, Source, record};
+use moodroom_audio::{Error, Event, LIVE_LIMIT, Mood, Player, Programme, Query, Source, record};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
@@ -22,7 +23,8 @@ pub struct Play {
     /// Play one of a server's playlists.
     #[arg(long, value_name = "ID", conflicts_with = "words")]
     playlist: Option<String>,
-    /// Write a WAV file instead, as fast as possible. With no --seconds, the composer writes one piece.
+    /// Write a WAV file instead, as fast as possible. With no --seconds, the composer writes one piece,
+    /// and a station ten minutes.
     #[arg(short, long, value_name = "OUT.wav", value_parser = named(&["wav"]))]
     output: Option<PathBuf>,
     /// Stop after this long.
@@ -31,7 +33,7 @@ pub struct Play {
     /// The composer writes the same music for the same seed. Left out, it is new each time.
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Fail if a server does, instead of playing the composer.
+    /// Fail if a server does, instead of playing the composer. -o always does.
     #[arg(long)]
     no_fallback: bool,
     /// Play each track at its own level, instead of evening them out.
@@ -62,13 +64,13 @@ impl Play {
             words: self.words.join(" "),
             playlist: self.playlist,
             seed,
-            fall_back: chosen.is_remote() && !self.no_fallback,
+            fall_back: chosen.is_remote() && !self.no_fallback && self.output.is_none(),
             keep_loudness: self.keep_loudness,
             ..Programme::default()
         };
         let programme = if programme.fall_back { refuse_empty_choice(programme)? } else { programme };
         match self.output {
-            Some(path) => write(programme, self.seconds, &path, chosen.is_remote()),
+            Some(path) => write(programme, self.seconds, &path),
             None => play(programme, self.seconds),
         }
     }
@@ -93,21 +95,60 @@ fn refuse_empty_choice(programme: Programme) -> Result<Programme> {
     }
 }
 
-fn write(programme: Programme, limit: Option<Duration>, path: &Path, is_remote: bool) -> Result<()> {
-    let (mut length, mut may_not_end) = (Duration::ZERO, is_remote && limit.is_none());
-    let report = |event: Event| {
-        if matches!(&event, Event::Track(track) if track.duration.is_none()) && std::mem::take(&mut may_not_end) {
-            eprintln!("moodroom: this stream gives no length; if it is live, stop it and give --seconds");
+/// What a source gave before it failed is kept, since a broadcast cannot be had again.
+fn write(programme: Programme, limit: Option<Duration>, path: &Path) -> Result<()> {
+    let (mut length, mut failure, mut may_be_cut) = (Duration::ZERO, None, limit.is_none());
+    let report = |event| match event {
+        Event::Problem(problem) if problem.is_fatal() => failure = Some(problem),
+        event => {
+            if matches!(&event, Event::Track(track) if track.is_live) && std::mem::take(&mut may_be_cut) {
+                let minutes = LIVE_LIMIT.as_secs() / 60;
+                eprintln!(
+                    "moodroom: this stream gives no length, so it is cut after {minutes} minutes; --seconds chooses another time"
+                );
+            }
+            report(event);
         }
-        report(event);
     };
+    let is_interrupted = catch_interruption()?;
     write_atomically(path, |file| {
+        let file = Interruptible { file, is_interrupted: &is_interrupted };
         length = record(programme, limit, file, report).map_err(io::Error::other)?;
         Ok(())
     })
     .with_context(|| format!("{} was not written", path.display()))?;
-    eprintln!("wrote {:.3} s to {}", length.as_secs_f64(), path.display());
+    let (seconds, path) = (length.as_secs_f64(), path.display());
+    if let Some(failure) = failure {
+        bail!("{failure}; {path} has the {seconds:.3} s before that");
+    }
+    eprintln!("wrote {seconds:.3} s to {path}");
     Ok(())
+}
+
+/// A file that takes no more after Ctrl+C.
+struct Interruptible<'a, File> {
+    file: File,
+    is_interrupted: &'a AtomicBool,
+}
+
+impl<File: Write> Write for Interruptible<'_, File> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_interrupted.load(Ordering::Relaxed) {
+            Err(io::Error::other("interrupted"))
+        } else {
+            self.file.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl<File: Seek> Seek for Interruptible<'_, File> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
 }
 
 fn play(programme: Programme, limit: Option<Duration>) -> Result<()> {
@@ -119,7 +160,7 @@ fn play(programme: Programme, limit: Option<Duration>) -> Result<()> {
         let left = limit.zip(began).map_or(Duration::MAX, |(limit, began)| limit.saturating_sub(began.elapsed()));
         match player.wait(left) {
             None | Some(Event::Finished) => return Ok(()),
-            Some(Event::Problem(problem)) if problem.is_fatal() && began.is_none() => return Err(problem.into()),
+            Some(Event::Problem(problem)) if problem.is_fatal() => return Err(problem.into()),
             Some(event) => {
                 began = began.or(player.track().map(|_| Instant::now()));
                 report(event);
