@@ -5,7 +5,7 @@ use moodroom_studio::{Action, Home, Input, Language, Options, Paint, Panel, Plac
 use std::{fs, path::Path};
 
 /// The names of keys, languages, units and products, which are the same in Chinese.
-const NAMES: [&str; 10] = ["Ctrl", "Shift", "Esc", "Tab", "Enter", "English", "SigLIP", "mm", "ms", "MB"];
+const NAMES: [&str; 11] = ["Ctrl", "Shift", "Esc", "Tab", "Enter", "English", "Chinese", "SigLIP", "mm", "ms", "MB"];
 
 fn has_english(text: &str) -> bool {
     let is_english = |word: &str| word.len() > 1 && word != word.to_uppercase() && !NAMES.contains(&word);
