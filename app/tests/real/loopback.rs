@@ -1,6 +1,6 @@
 //! A network with nothing but loopback, and the programs that are run in it.
 
-use crate::pulse::{Running, command, wait_until};
+use crate::pulse::{Running, command, take_turn, wait_until};
 use serde_json::Value;
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -16,6 +16,7 @@ pub fn isolated(name: &str, test: impl FnOnce(&Path)) {
     if std::env::var_os(IS_ISOLATED).is_some() {
         return test(tempfile::tempdir().unwrap().path());
     }
+    let _turn = take_turn();
     let is_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
     let mut unshare = Command::new("unshare");
     unshare.arg("--net").args(if is_root { &[][..] } else { &["--map-current-user", "--keep-caps"] });

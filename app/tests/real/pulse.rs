@@ -3,9 +3,23 @@
 use std::fs::File;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub const RATE: usize = 48_000;
+
+/// Sound that is played in real time drops out on a busy machine. So tests take turns, and where it is allowed, the
+/// calling thread and all that it starts get the lowest real-time priority.
+pub fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let thread = std::fs::read_link("/proc/thread-self").unwrap();
+    favour(&thread.file_name().unwrap().to_string_lossy());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn favour(thread_id: &str) {
+    let _ = Command::new("chrt").args(["--rr", "--pid", "1", thread_id]).output();
+}
 
 /// A process that ends with the test, even one that panics.
 pub struct Running(pub Child);
@@ -62,6 +76,8 @@ impl<'a> Pulse<'a> {
         wait_until("PulseAudio answers", || {
             command("pactl", home).arg("info").output().is_ok_and(|reply| reply.status.success())
         });
+        // It gives up its priority as it starts.
+        favour(&server.0.id().to_string());
         let recorder = Running::start(
             command("parec", home)
                 .args(["-d", "room.monitor", "--format=float32le", "--channels=1", "--latency-msec=20"])

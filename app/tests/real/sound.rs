@@ -1,6 +1,6 @@
 //! What `moodroom music play` sends to a sound device.
 
-use crate::pulse::{Pulse, RATE, Running, command, wait_until};
+use crate::pulse::{Pulse, RATE, Running, command, take_turn, wait_until};
 use crate::tone::{
     FILE_RATE, HALVES, HERTZ, LEVEL, assert_halves_join, pitch, sounding, whole_sound, worst_click, write_tone,
 };
@@ -17,6 +17,7 @@ fn play(home: &Path) -> Command {
 #[test]
 #[ignore = "needs PulseAudio"]
 fn a_tone_in_two_files_is_heard_whole_at_its_pitch_with_no_click() {
+    let _turn = take_turn();
     let home = tempfile::tempdir().unwrap();
     for (name, frames) in ["1.wav", "2.wav"].into_iter().zip(HALVES) {
         write_tone(&home.path().join(name), frames);
@@ -30,6 +31,7 @@ fn a_tone_in_two_files_is_heard_whole_at_its_pitch_with_no_click() {
 #[test]
 #[ignore = "needs PulseAudio"]
 fn stopping_in_the_middle_of_a_tone_fades_it() {
+    let _turn = take_turn();
     let home = tempfile::tempdir().unwrap();
     write_tone(&home.path().join("long.wav"), 0..30 * FILE_RATE);
     let pulse = Pulse::start(home.path());
@@ -43,6 +45,7 @@ fn stopping_in_the_middle_of_a_tone_fades_it() {
 #[test]
 #[ignore = "needs PulseAudio"]
 fn a_lost_device_is_reopened() {
+    let _turn = take_turn();
     let home = tempfile::tempdir().unwrap();
     write_tone(&home.path().join("long.wav"), 0..60 * FILE_RATE);
     let first = Pulse::start(home.path());

@@ -33,7 +33,10 @@ pub fn sounding(heard: &[f32]) -> &[f32] {
 
 /// Waits for the recorder to catch up with the end of the sound.
 pub fn whole_sound(pulse: &Pulse) -> Vec<f32> {
-    wait_until("the sound has ended", || pulse.heard().iter().rev().take(RATE / 2).all(|sample| sample.abs() < 1e-4));
+    wait_until("a sound has come and gone", || {
+        let heard = pulse.heard();
+        !sounding(&heard).is_empty() && heard.iter().rev().take(RATE / 2).all(|sample| sample.abs() < 1e-4)
+    });
     sounding(&pulse.heard()).to_vec()
 }
 
