@@ -12,9 +12,12 @@ use crate::{
 use moodroom_assets::{BakedLight, Scene};
 use moodroom_baker::{Baker, Progress, Quality};
 pub(crate) use rough_light::Glimpse;
-use std::sync::{
-    Arc,
-    mpsc::{self, Receiver, SendError, Sender, TryRecvError},
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, SendError, Sender, TryRecvError},
+    },
 };
 use watch::{Alteration, Watch};
 
@@ -35,6 +38,8 @@ pub(crate) struct Baking {
     quality: Quality,
     watch: Watch,
     job: Option<Job>,
+    /// The cache's entry that the visit began with, until the first bake that follows.
+    first_entry: Option<PathBuf>,
     /// Seconds until the next bake, if there is a change that no bake has seen.
     due_in: Option<f32>,
 }
@@ -47,10 +52,11 @@ impl Baking {
         &Options { ref home, quality, .. }: &Options,
         events: &mut Vec<Event>,
     ) -> Self {
-        let mut job = None;
+        let (mut job, mut first_entry) = (None, None);
         if scene.baked_light().is_none() {
             let cache = LightCache::new(home, scene, quality);
             let cached = cache.read().map_err(|problem| events.push(Event::notice(problem))).ok().flatten();
+            first_entry = cached.as_ref().map(|_| cache.path().to_owned());
             if cached.is_none() {
                 job = Job::spawn(cache.baker(), true, move |baker, reports| refine(baker, &cache, reports), events);
             }
@@ -58,7 +64,7 @@ impl Baking {
         }
         events.extend(job.is_none().then_some(Event::Baked));
         scene.keep_stale_baked_light(true);
-        Self { home: home.clone(), quality, watch: Watch::new(scene), job, due_in: None }
+        Self { home: home.clone(), quality, watch: Watch::new(scene), job, first_entry, due_in: None }
     }
 
     /// Puts the newest light in the scene. Edits and paint are baked in once they pause and nobody is painting.
@@ -91,16 +97,19 @@ impl Baking {
         self.watch.follow(scene);
     }
 
-    fn again(&self, scene: Scene, events: &mut Vec<Event>) -> Option<Job> {
+    fn again(&mut self, scene: Scene, events: &mut Vec<Event>) -> Option<Job> {
         let mut baker = Baker::new(&scene, self.quality);
         if let Some(light) = scene.baked_light().filter(|light| !light.lightmaps.is_empty()) {
             baker = baker.starting_from(light.clone());
         }
-        let (home, quality) = (self.home.clone(), self.quality);
+        let (home, quality, shown) = (self.home.clone(), self.quality, self.first_entry.take());
         let work = move |baker, reports: &Sender<News>| {
             let cache = LightCache::new(&home, &scene, quality);
-            let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };
-            reports.send(News::Light(light.into()))?;
+            // Laying out a blank canvas counts as paint, yet leaves the light as it is.
+            if shown.as_deref() != Some(cache.path()) {
+                let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };
+                reports.send(News::Light(light.into()))?;
+            }
             reports.send(News::Final)
         };
         Job::spawn(baker, false, work, events)

@@ -65,6 +65,11 @@ impl LightCache {
         self.key
     }
 
+    /// Where the entry is kept. Scenes that bake alike have the same.
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The light, if it was kept.
     pub fn read(&self) -> Result<Option<BakedLight>, CacheError> {
         let unusable = |cause: &dyn ToString| CacheError::Read { path: self.path.clone(), cause: cause.to_string() };

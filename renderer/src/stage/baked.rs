@@ -5,9 +5,12 @@ use crate::{
     gpu::{LIGHT, half_float_scale, half_floats},
 };
 use glam::Vec4;
-use moodroom_assets::{BakedLight, ProbeGrid};
+use moodroom_assets::{BakedLight, Lightmap, ProbeGrid};
 use std::sync::Arc;
 use wgpu::{TextureFormat, TextureView, TextureViewDimension as Shape};
+
+/// Lightmaps go up in bands of about this many texels, so that no whole copy is held on the way.
+const BAND: u32 = 1 << 17;
 
 pub struct Baked {
     /// What the scene has.
@@ -29,8 +32,8 @@ impl Baked {
     }
 
     pub fn replace(&mut self, gpu: &Gpu, baked: Option<&Arc<BakedLight>>) {
-        *self =
-            Self { source: baked.cloned(), light: baked.filter(|baked| fits(gpu, baked)).cloned(), ..Self::new(gpu) };
+        let light = baked.filter(|baked| fits(gpu, baked)).cloned();
+        let old = std::mem::replace(self, Self { source: baked.cloned(), light, ..Self::new(gpu) });
         let Some(baked) = &self.light else { return };
         let probes = baked.probes.iter().flat_map(|grid| grid.probes.as_flattened());
         let texels = baked.lightmaps.iter().flat_map(|lightmap| &lightmap.light);
@@ -39,15 +42,14 @@ impl Baked {
 
         if let Some(&[width, height]) = baked.lightmaps.first().map(|lightmap| &lightmap.size) {
             let size = [width, height, baked.lightmaps.len() as u32];
-            self.lightmaps = gpu.table("lightmaps", size, LIGHT, Shape::D2Array);
-            self.slopes = gpu.table("lightmap slopes", size, TextureFormat::Rgba8Snorm, Shape::D2Array);
-            for (layer, lightmap) in (0..).zip(&baked.lightmaps) {
-                let light = half_floats(lightmap.light.iter().map(|light| (light / self.scale).extend(1.0)));
-                gpu.write_texels(&self.lightmaps, 0, [0, 0, layer], [width, height, 1], &light);
-                if lightmap.slope.len() == lightmap.light.len() {
-                    gpu.write_texels(&self.slopes, 0, [0, 0, layer], [width, height, 1], &lightmap.slope);
-                }
-            }
+            let is_alike = old.light.is_some_and(|old| outline(&old).eq(outline(baked)));
+            (self.lightmaps, self.slopes) = if is_alike {
+                (old.lightmaps, old.slopes)
+            } else {
+                let slopes = gpu.table("lightmap slopes", size, TextureFormat::Rgba8Snorm, Shape::D2Array);
+                (gpu.table("lightmaps", size, LIGHT, Shape::D2Array), slopes)
+            };
+            (0..).zip(&baked.lightmaps).for_each(|(layer, lightmap)| self.write(gpu, layer, lightmap));
         }
         if let Some(ProbeGrid { size: [x, y, z], probes, .. }) = &baked.probes {
             let scale = self.scale;
@@ -57,6 +59,27 @@ impl Baked {
             gpu.write_texels(&self.grid, 0, [0; 3], [*x, *y, 3 * z], &half_floats((0..3).flat_map(channel)));
         }
     }
+
+    fn write(&self, gpu: &Gpu, layer: u32, Lightmap { size: [width, height], light, slope }: &Lightmap) {
+        let rows_a_band = BAND.div_ceil(*width);
+        for top in (0..*height).step_by(rows_a_band as usize) {
+            let (at, size) = ([0, top, layer], [*width, rows_a_band.min(height - top), 1]);
+            let band = (top * width) as usize..((top + size[1]) * width) as usize;
+            let halves = half_floats(light[band.clone()].iter().map(|light| (light / self.scale).extend(1.0)));
+            gpu.write_texels(&self.lightmaps, 0, at, size, &halves);
+            if slope.len() == light.len() {
+                gpu.write_texels(&self.slopes, 0, at, size, &slope[band]);
+            }
+            if rows_a_band < *height {
+                gpu.flush_uploads();
+            }
+        }
+    }
+}
+
+/// Bakes that agree in this can use the same textures, one after the other.
+fn outline(baked: &BakedLight) -> impl Iterator<Item = ([u32; 2], usize)> {
+    baked.lightmaps.iter().map(|lightmap| (lightmap.size, lightmap.slope.len()))
 }
 
 fn fits(gpu: &Gpu, baked: &BakedLight) -> bool {

@@ -73,3 +73,19 @@ fn red_paint_makes_the_shelf_below_it_blush_once_the_painter_steps_back() {
     let painted = redness_when_baked(&mut studio, shelf);
     assert!(painted > 1.1 * bare, "{bare} before and {painted} after");
 }
+
+#[test]
+fn a_later_start_with_a_blank_canvas_reads_its_light_only_once() {
+    let home = tempfile::tempdir().unwrap();
+    let open = || {
+        let mut scene = Scene::new();
+        let canvas = Some(block(&mut scene, [0.8, 0.6, 0.02], CANVAS));
+        let place = Place { scene, canvas, start: place().start, ..Place::default() };
+        Studio::open(place, Options { bake: true, ..options(home.path()) })
+    };
+    wait_for(&mut open(), |event| *event == Event::Baked);
+    let mut studio = open();
+    let light = studio.scene().baked_light().unwrap().clone();
+    (0..2).for_each(|_| _ = wait_for(&mut studio, |event| *event == Event::Baked));
+    assert!(std::sync::Arc::ptr_eq(&light, studio.scene().baked_light().unwrap()));
+}
