@@ -1,10 +1,12 @@
 //! How the room looks in each mood, and its drift from one to the next.
 
 mod bounce;
+mod illuminant;
 mod layers;
 mod outdoors;
 
-use glam::FloatExt;
+use glam::{FloatExt, Vec3};
+pub(crate) use illuminant::illuminant;
 use moodroom_ml::Emotion;
 use moodroom_renderer::Grade;
 use moodroom_scenery::Weather;
@@ -15,11 +17,14 @@ use std::{collections::HashMap, sync::LazyLock};
 /// Seconds from one mood's look to the next, and to a weather that is set by hand.
 const DRIFT: f32 = 6.0;
 const DRIFT_BY_HAND: f32 = 1.0;
-/// The colour of the light on the canvas, as a [`Grade`] has it: off the timber floor by day, and from its lamp by night.
+/// The colour of the light on the canvas, as a [`Grade`] has it, where there is no weather to change it.
 const EASEL_TEMPERATURE: f32 = 5500.0;
 const EASEL_TINT: f32 = -1.5;
 /// How far a mood's look gives way at the easel, where paint must keep its colour.
-const EASEL_SHARE: f32 = 0.85;
+const EASEL_SHARE: f32 = 0.9;
+/// Seconds in which the eye gets used to the light on the canvas, and the change in its colour that is not noticed.
+const ADAPTATION: f32 = 0.2;
+const UNNOTICED: f32 = 0.01;
 
 static LOOKS: LazyLock<HashMap<Emotion, Look>> =
     LazyLock::new(|| toml::from_str(include_str!("../data/moods.toml")).expect("moods.toml is sound"));
@@ -78,11 +83,13 @@ pub(crate) struct Atmosphere {
     emotion: Option<Emotion>,
     from: Grade,
     share: f32,
+    /// The light on the canvas that the eye is used to, and the grade that makes that white.
+    adapted: Option<(Vec3, Grade)>,
 }
 
 impl Atmosphere {
     pub fn new() -> Self {
-        Self { emotion: None, from: emotion_grade(Emotion::Other), share: 1.0 }
+        Self { emotion: None, from: emotion_grade(Emotion::Other), share: 1.0, adapted: None }
     }
 
     pub fn drift_to(&mut self, emotion: Emotion) {
@@ -96,6 +103,17 @@ impl Atmosphere {
         self.share = (self.share + dt / DRIFT).min(1.0);
     }
 
+    /// Follows the colour of the light on the canvas, while it is known.
+    pub fn adapt_to(&mut self, illuminant: Option<Vec3>, dt: f32) {
+        self.adapted = illuminant.map(|light| match self.adapted {
+            Some(adapted) if adapted.0.abs_diff_eq(light, UNNOTICED) => adapted,
+            before => {
+                let light = before.map_or(light, |(before, _)| light.lerp(before, (-dt / ADAPTATION).exp()));
+                (light, Grade::for_light(light))
+            }
+        });
+    }
+
     /// The mood, once there has been one.
     pub fn emotion(&self) -> Option<Emotion> {
         self.emotion
@@ -103,7 +121,8 @@ impl Atmosphere {
 
     /// `at_easel` goes from 0 where the visitor stands to 1 before the canvas.
     pub fn grade(&self, at_easel: f32) -> Grade {
-        let true_colors = Grade { temperature: EASEL_TEMPERATURE, tint: EASEL_TINT, ..Grade::default() };
+        let usual = Grade { temperature: EASEL_TEMPERATURE, tint: EASEL_TINT, ..Grade::default() };
+        let true_colors = self.adapted.map_or(usual, |(_, grade)| grade);
         blend(blend(self.from, self.goal(), self.share), true_colors, EASEL_SHARE * at_easel)
     }
 
@@ -114,7 +133,8 @@ impl Atmosphere {
 
 fn blend(from: Grade, to: Grade, share: f32) -> Grade {
     Grade {
-        temperature: from.temperature.lerp(to.temperature, share),
+        // Equal steps of its inverse look equal.
+        temperature: from.temperature.recip().lerp(to.temperature.recip(), share).recip(),
         tint: from.tint.lerp(to.tint, share),
         saturation: from.saturation.lerp(to.saturation, share),
         vignette: from.vignette.lerp(to.vignette, share),

@@ -116,7 +116,7 @@ impl Studio {
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
         self.site.update(dt, &mut self.events);
-        self.site.follow_weather(self.atmosphere.emotion(), dt, &mut self.events);
+        self.follow_weather(dt);
         self.curate();
         self.guide(input, dt);
         self.listen(dt);

@@ -19,8 +19,8 @@ objects = [
 ]
 ";
 /// The roof's underside, which only bounced light reaches, and the sky beside the canvas.
-const UNDER_THE_ROOF: [u32; 2] = [200, 40];
-const SKY: [u32; 2] = [60, 200];
+const UNDER_THE_ROOF: [u32; 2] = [390, 120];
+const SKY: [u32; 2] = [100, 180];
 
 fn porch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -63,7 +63,7 @@ fn an_angry_painting_brings_the_sunset_and_reddens_the_bounced_light() {
 
     desktop.xdotool("key t");
     visit.wait_for(json!({ "event": "panel", "panel": "weather" }));
-    desktop.xdotool("mousemove 150 160 click 1");
+    desktop.xdotool("mousemove 103 137 click 1");
     assert_ne!(visit.wait_for(json!({ "event": "weather" }))["hour"], json!(null));
 }
 

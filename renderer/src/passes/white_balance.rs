@@ -1,5 +1,6 @@
 //! Chromatic adaptation by the Bradford transform.
 
+use crate::Grade;
 use glam::{Mat3, Vec2, Vec3};
 
 const D65_KELVIN: f32 = 6504.0;
@@ -19,6 +20,24 @@ pub fn white_balance(kelvin: f32, tint: f32) -> Mat3 {
         |uv: Vec2| cones_from_xyz * (Vec3::new(3.0 * uv.x, 2.0 * uv.y, 4.0 - uv.x - 10.0 * uv.y) / (2.0 * uv.y));
     let cones_from_rgb = cones_from_xyz * xyz_from_rgb;
     cones_from_rgb.inverse() * Mat3::from_diagonal(cones(d65) / cones(light).max(Vec3::splat(0.01))) * cones_from_rgb
+}
+
+impl Grade {
+    /// The temperature and tint that make light of this linear colour white, and nothing else.
+    pub fn for_light(color: Vec3) -> Self {
+        /// From 25,000 K to 1,667 K, in a million over kelvin.
+        const MIREDS: std::ops::RangeInclusive<u16> = 40..=600;
+        let xyz = Mat3::from_cols_array(&XYZ_FROM_RGB).transpose() * color;
+        let uv = Vec2::new(4.0 * xyz.x, 6.0 * xyz.y) / xyz.dot(Vec3::new(1.0, 15.0, 3.0));
+        let kelvins =
+            MIREDS.map(|mired| 1e6 / f32::from(mired)).map(|kelvin| (black_body(kelvin).distance(uv), kelvin));
+        let Some((_, temperature)) = kelvins.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| uv.is_finite()) else {
+            return Self::default();
+        };
+        let (untinted, tinted) = (white(temperature, 0.0), white(temperature, 1.0));
+        let tint = (uv - untinted).dot(tinted - untinted) / tinted.distance_squared(untinted);
+        Self { temperature, tint, ..Self::default() }
+    }
 }
 
 fn white(kelvin: f32, tint: f32) -> Vec2 {
@@ -58,6 +77,16 @@ mod tests {
             let white = white_balance(kelvin, tint) * rgb_of(x, y);
             assert!(white.abs_diff_eq(Vec3::ONE, 0.01), "{kelvin} K gives {white}");
         }
+    }
+
+    #[test]
+    fn the_grade_for_a_light_turns_it_white() {
+        for light in [Vec3::ONE, Vec3::new(1.0, 0.5, 0.2), Vec3::new(0.7, 1.0, 1.4), Vec3::new(0.9, 1.0, 0.7)] {
+            let Grade { temperature, tint, .. } = Grade::for_light(light);
+            let white = white_balance(temperature, tint) * light;
+            assert!((white / white.y).abs_diff_eq(Vec3::ONE, 0.02), "{light} gives {white}");
+        }
+        assert_eq!(Grade::for_light(Vec3::ZERO), Grade::default());
     }
 
     #[test]

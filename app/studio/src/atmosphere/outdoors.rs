@@ -280,6 +280,11 @@ impl Outdoors {
         settings
     }
 
+    /// Whether any of the light is not the scene's own.
+    pub(crate) fn has_weather(&self) -> bool {
+        self.shown.is_some()
+    }
+
     /// Goes up whenever the weather changes the light.
     pub(crate) fn changes(&self) -> u32 {
         self.changes

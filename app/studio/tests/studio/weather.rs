@@ -40,8 +40,9 @@ fn a_scene_keeps_its_light_until_asked_then_drifts_with_no_flash_and_no_new_bake
         }
         studio.scene().clone()
     };
-    let rainy = drift(Forecast::ByHand(Weather { cloud: 1.0, rain: 1.0, hour: 16.5, ..Weather::default() }));
-    assert!(rainy.lighting().lamps.is_empty() && rainy.find("precipitation").is_some());
+    let rainy =
+        drift(Forecast::ByHand(Weather { cloud: 1.0, rain: 1.0, hour: 16.5, lamps: 0.5, ..Weather::default() }));
+    assert!(rainy.lighting().lamps[0].light.intensity == 0.025 && rainy.find("precipitation").is_some());
     let again = drift(Forecast::Own);
     assert!(levels(&rainy).y < 0.6 * levels(&again).y && again.find("precipitation").is_none());
     assert!(again.lighting() == own && std::sync::Arc::ptr_eq(again.baked_light().unwrap(), &baked));
