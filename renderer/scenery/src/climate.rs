@@ -11,6 +11,8 @@ const STEP: [f32; 2] = [1.0 / 30.0, 0.2];
 /// Lamps that are out count as this bright when their change is judged, as does a scene with no daylight.
 const DARK_LAMPS: f32 = 0.05;
 const DARK_LUX: f32 = 1.0;
+/// On the way, a sky serves for states this near to its own, in hours and in all else. Its reflections cost the most.
+const ALIKE: f32 = 0.06;
 /// Cloud heights that clouds drift for each metre of wind, and the metres a second that they have on a calm day.
 const CLOUD_PACE: f32 = 0.004;
 const HIGH_WIND: Vec2 = Vec2::new(0.3, -0.8);
@@ -30,8 +32,10 @@ pub struct Climate {
     waited: f32,
     /// That of `now`.
     daylight: Daylight,
-    /// A step, and the seconds that it covers.
-    step: Errand<(State, Daylight, f32)>,
+    /// What its sky was drawn for.
+    sky_of: State,
+    /// The next of those three, and the seconds that the step covers.
+    step: Errand<(State, Daylight, State, f32)>,
     cloud_drift: Vec2,
 }
 
@@ -52,7 +56,17 @@ impl Climate {
 
     fn at(now: State, own: Option<(Arc<Lighting>, f32)>) -> Self {
         let (daylight, step) = (now.daylight(own.as_ref()), Errand::default());
-        Self { own, now, goal: now, seconds_left: 0.0, waited: 0.0, daylight, step, cloud_drift: Vec2::ZERO }
+        Self {
+            own,
+            now,
+            goal: now,
+            seconds_left: 0.0,
+            waited: 0.0,
+            daylight,
+            sky_of: now,
+            step,
+            cloud_drift: Vec2::ZERO,
+        }
     }
 
     /// Sets out for a weather, or with `None` for the scene's own light. It takes longer than `seconds` if the change
@@ -71,20 +85,25 @@ impl Climate {
     /// Lets `dt` seconds pass, and gives the next step's light if that is ready. It never waits.
     pub fn update(&mut self, dt: f32) -> Option<&Daylight> {
         self.waited += dt;
-        if let Some((now, daylight, seconds)) = self.step.take() {
-            (self.now, self.daylight, self.seconds_left) = (now, daylight, self.seconds_left - seconds);
+        if let Some((now, daylight, sky_of, seconds)) = self.step.take() {
+            (self.now, self.daylight, self.sky_of) = (now, daylight, sky_of);
+            self.seconds_left -= seconds;
             return Some(&self.daylight);
         }
         if !self.step.is_out() && self.now != self.goal && self.waited >= STEP[0] {
             let seconds = std::mem::take(&mut self.waited).min(STEP[1]);
             let left = self.seconds_left.max(seconds);
             let (now, goal, own, before) = (self.now, self.goal, self.own.clone(), self.daylight.clone());
+            let sky_of = self.sky_of;
             self.step = Errand::start(move || {
                 let (next, daylight, share) = now.toward(goal, seconds / left, own.as_ref(), &before);
+                if next != goal && next.is_like(sky_of) {
+                    return (next, daylight.under_sky_of(&before), sky_of, share * left);
+                }
                 if let Sky::Map(map, _) = &daylight.sky {
                     map.reflections();
                 }
-                (next, daylight, share * left)
+                (next, daylight, next, share * left)
             });
         }
         None
@@ -125,6 +144,11 @@ impl State {
             (daylight, Some((_, gain))) => daylight.times(*gain),
             (daylight, None) => daylight,
         }
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        let of_sky = |Self(Weather { hour, cloud, fog, rain, snow, .. }, share)| [hour, cloud, fog, rain, snow, share];
+        of_sky(self).into_iter().zip(of_sky(other)).all(|(own, other)| (own - other).abs() < ALIKE)
     }
 
     /// Goes at most a `share` of the way to `goal`, and says how much of it.

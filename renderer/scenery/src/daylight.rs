@@ -128,6 +128,15 @@ impl Daylight {
         Self { open_air: self.open_air.times(gain), level: self.level * gain, ..self }
     }
 
+    /// The same with another's sky, made as bright as its own.
+    pub(crate) fn under_sky_of(self, other: &Self) -> Self {
+        let from_sky = |it: &Self| luminance(it.level - SUN_CAUGHT * it.sun.illuminance);
+        match from_sky(&self) / from_sky(other) {
+            gain if gain.is_normal() => Self { sky: other.clone().times(gain).sky, ..self },
+            _ => self,
+        }
+    }
+
     /// Only a `share` of it, with the rest from a scene's own light, under which lamps are lit.
     pub(crate) fn over(self, own: &Lighting, share: f32) -> Self {
         let Self { weather, sun, sky, fog, open_air: air, level } = self;
