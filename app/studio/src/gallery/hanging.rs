@@ -1,7 +1,7 @@
 //! The gallery's things in the scene. They are ornaments, so hanging one starts no bake and none takes paint.
 
 use super::{Wall, archive::Entry, layout::Spot};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use moodroom_assets::{
     Image, ImageId, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Ornament, Scene, Slot, Texture, Wrap,
 };
@@ -14,11 +14,12 @@ const PICTURE_DEPTH: f32 = 0.035;
 const LABEL_DEPTH: f32 = 0.012;
 const WIRE: f32 = 0.004;
 /// From a painting's lower edge down to its label's middle.
-const LABEL_DROP: f32 = 0.085;
-const LETTER_HEIGHT: f32 = 0.026;
-const INVITATION_HEIGHT: f32 = 0.05;
+const LABEL_DROP: f32 = 0.095;
+const LETTER_HEIGHT: f32 = 0.034;
+const INVITATION_HEIGHT: f32 = 0.06;
 /// Linear.
 const WALNUT: Vec3 = Vec3::new(0.11, 0.06, 0.03);
+const SLATE: Vec4 = Vec4::new(0.035, 0.04, 0.04, 1.0);
 
 /// A shape with a mesh and a material of its own.
 struct Piece(ObjectId, MeshId, MaterialId);
@@ -114,7 +115,12 @@ pub(super) fn invite(scene: &mut Scene, lettering: &mut Lettering, wall: Wall) -
 }
 
 fn card(scene: &mut Scene, lettering: &mut Lettering, height: f32) -> Label {
-    Label::new(scene, lettering, "", TextStyle { height, is_lit: true, ..TextStyle::default() })
+    Label::new(
+        scene,
+        lettering,
+        "",
+        TextStyle { height, ink: Vec3::ONE, plate: SLATE, is_lit: true, ..TextStyle::default() },
+    )
 }
 
 fn shift(along: Vec2, out: f32) -> Affine3A {
