@@ -37,6 +37,7 @@ struct Look {
     temperature: f32,
     #[serde(default)]
     tint: f32,
+    gain: Option<Vec3>,
     saturation: f32,
     vignette: f32,
 }
@@ -53,8 +54,8 @@ pub fn emotion_weather(emotion: Emotion) -> Weather {
 
 /// An emotion's grade.
 pub fn emotion_grade(emotion: Emotion) -> Grade {
-    let Look { temperature, tint, saturation, vignette, .. } = LOOKS[&emotion];
-    Grade { temperature, tint, saturation, vignette, ..Grade::default() }
+    let Look { temperature, tint, gain, saturation, vignette, .. } = LOOKS[&emotion];
+    Grade { temperature, tint, gain: gain.unwrap_or(Vec3::ONE), saturation, vignette, ..Grade::default() }
 }
 
 /// Where the hour and the weather come from.
@@ -136,6 +137,7 @@ fn blend(from: Grade, to: Grade, share: f32) -> Grade {
         // Equal steps of its inverse look equal.
         temperature: from.temperature.recip().lerp(to.temperature.recip(), share).recip(),
         tint: from.tint.lerp(to.tint, share),
+        gain: from.gain.lerp(to.gain, share),
         saturation: from.saturation.lerp(to.saturation, share),
         vignette: from.vignette.lerp(to.vignette, share),
         ..to
