@@ -302,6 +302,8 @@ impl Paint {
             let (mut encoder, old) = (gpu.device.create_command_encoder(&Default::default()), self.tiles.texture());
             encoder.copy_texture_to_texture(old.as_image_copy(), tiles.texture().as_image_copy(), old.size());
             gpu.queue.submit([encoder.finish()]);
+            // Bind groups would keep it for some frames, and a still view draws none.
+            old.destroy();
         }
         self.free_slots.extend((self.slot_count..sheets * SLOTS_PER_SHEET).rev());
         (self.tiles, self.slot_count) = (tiles, sheets * SLOTS_PER_SHEET);
