@@ -8,7 +8,7 @@ use crate::{
     garden::{Added, shader},
 };
 use fastrand::Rng;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use ground::Ground;
 use moodroom_assets::{Aabb, Content, Material, MaterialId, Mesh, Object, Ornament, Scene, scene_file::Grass};
 use std::collections::{BTreeMap, BTreeSet};
@@ -96,8 +96,8 @@ fn blades(roots: impl Iterator<Item = (Vec3, f32)>) -> Mesh {
 struct Bed {
     tier: Tier,
     mesh: Mesh,
-    /// Each with the lowest and the highest of its roots.
-    cells: Vec<(IVec2, Vec2)>,
+    /// Each with the box around its roots, in world space.
+    cells: Vec<(IVec2, Aabb)>,
 }
 
 fn by_rule(ground: &Ground, density: f32) -> Vec<Bed> {
@@ -119,8 +119,8 @@ fn from_points(points: &[Vec3]) -> Vec<Bed> {
     }
     let bed = |((tier, cell), roots): ((usize, [i32; 2]), Vec<_>)| {
         let mesh = blades(roots.into_iter());
-        let Aabb { min, max } = mesh.bounds();
-        Bed { tier: tiers[tier], mesh, cells: vec![(cell.into(), Vec2::new(min.y, max.y))] }
+        let roots = mesh.bounds().transformed(&Affine3A::from_translation(tiers[tier].corner(cell.into())));
+        Bed { tier: tiers[tier], mesh, cells: vec![(cell.into(), roots)] }
     };
     cells.into_iter().map(bed).collect()
 }
@@ -154,14 +154,13 @@ pub fn sow(
     added.materials.push(blade);
     added.objects.push(meadow);
 
-    let margin = MOST_LEAN * grass.height + MOST_WIDTH;
+    let margin = Vec3::splat(MOST_LEAN * grass.height + MOST_WIDTH).with_y(grass.height);
     for Bed { tier, mesh, cells } in beds {
         let Ok(mesh) = scene.add_mesh(mesh) else { continue };
         added.meshes.push(mesh);
-        for (cell, levels) in cells {
-            let (near, far) = (-margin, tier.side() + margin);
+        for (cell, Aabb { min, max }) in cells {
             let bounds =
-                Aabb { min: Vec3::new(near, levels.x, near), max: Vec3::new(far, levels.y + grass.height, far) };
+                Aabb { min: min - margin.with_y(0.0) - tier.corner(cell), max: max + margin - tier.corner(cell) };
             let object = Object::ornament(mesh, blade, Ornament { bounds, drawn_within: reach(tier.least) });
             scene.add(Object { parent: Some(meadow), ..object.at(tier.corner(cell)) });
         }

@@ -5,7 +5,7 @@ use crate::{
     chart::{Chart, bounds_of, solids_beside, wearing},
 };
 use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
-use moodroom_assets::{Image, MaterialId, Scene};
+use moodroom_assets::{Aabb, Image, MaterialId, Scene};
 
 /// Metres: a texel's side, and the widest meadow.
 const STEP: f32 = super::SNAP;
@@ -60,19 +60,18 @@ impl Ground {
         })
     }
 
-    /// The squares of a grid in which something grows, each with the lowest and the highest ground in it.
-    pub fn cells(&self, side: f32) -> Vec<(IVec2, Vec2)> {
+    /// The squares of a grid in which something grows, each with the box around that part of the ground.
+    pub fn cells(&self, side: f32) -> Vec<(IVec2, Aabb)> {
         let (first, texels) =
             ((self.chart.corner / STEP).round().as_ivec2(), IVec2::splat((side / STEP).round() as i32));
         let size = self.chart.size.as_ivec2();
         let [start, last] = [first, first + size - 1].map(|texel| texel.div_euclid(texels));
-        let levels = |cell: IVec2| {
+        let growing = |cell: IVec2| {
             let [from, to] = [cell, cell + 1].map(|at| (at * texels - first).clamp(IVec2::ZERO, size).as_uvec2());
-            let row = |y| &self.heights[self.chart.index(from.with_y(y))..self.chart.index(to.with_y(y))];
-            let heights = (from.y..to.y).flat_map(row).filter(|height| height.is_finite());
-            let [low, high] = heights.fold([f32::MAX, f32::MIN], |[low, high], &at| [low.min(at), high.max(at)]);
-            (low <= high).then_some((cell, Vec2::new(low, high)))
+            let texels = (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| UVec2::new(x, y)));
+            let roots = texels.filter_map(|texel| Some(self.chart.centre(texel).extend(self.height(texel)?).xzy()));
+            Some((cell, Aabb::around(roots).grown(STEP / 2.0))).filter(|(_, roots)| !roots.is_empty())
         };
-        (start.y..=last.y).flat_map(|z| (start.x..=last.x).map(move |x| IVec2::new(x, z))).filter_map(levels).collect()
+        (start.y..=last.y).flat_map(|z| (start.x..=last.x).map(move |x| IVec2::new(x, z))).filter_map(growing).collect()
     }
 }
