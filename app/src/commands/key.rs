@@ -40,6 +40,9 @@ pub struct Key {
     /// Lay the subject over a picture, a video or a colour such as '#ffffff'.
     #[arg(long, value_name = "BACKGROUND", allow_hyphen_values = true)]
     over: Option<PathBuf>,
+    /// If IN is cut short, write the frames that it has and do not fail.
+    #[arg(long)]
+    salvage: bool,
     #[command(flatten)]
     controls: ControlOptions,
 }
@@ -115,7 +118,8 @@ impl Key {
         let (name, mut remarks, mut left_whole) = (self.input.display(), Vec::new(), 0);
         for (index, frame) in clip.frames(Duration::ZERO)?.enumerate() {
             let frame = match frame {
-                Err(damage @ Error::Damaged { .. }) => {
+                Err(cut @ Error::CutShort { .. }) if !self.salvage => bail!("{cut}. To keep that much, add --salvage"),
+                Err(damage @ (Error::CutShort { .. } | Error::Damaged { .. })) => {
                     remarks.push(damage.to_string());
                     break;
                 }

@@ -91,6 +91,57 @@ fn an_interrupted_key_leaves_no_file() {
 }
 
 #[test]
+fn a_clip_that_is_cut_short_fails_unless_it_is_to_be_salvaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    film(folder, "-frames:v 20 -g 1 cut.mkv");
+    let bytes = fs::read(folder.join("cut.mkv")).unwrap();
+    fs::write(folder.join("cut.mkv"), &bytes[..bytes.len() * 2 / 3]).unwrap();
+    fs::write(folder.join("a.webm"), "older").unwrap();
+    let is_older = || fs::read(folder.join("a.webm")).unwrap() == b"older";
+
+    let (code, _, words) = key(folder, &["cut.mkv", "-o", "a.webm"]);
+    assert!(
+        code == 1 && words.contains("cut.mkv is cut short") && words.contains("--salvage") && is_older(),
+        "{words}"
+    );
+    let (code, _, words) = key(folder, &["cut.mkv", "-o", "a.webm", "--salvage"]);
+    assert!(code == 0 && words.contains("cut short") && !is_older(), "{words}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_ffmpeg_outlives_a_killed_key_or_a_closed_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    // Ten hours of sound, which an encoder would need minutes to finish.
+    film(folder.path(), "-frames:v 600 -preset ultrafast mute.mp4");
+    let sound = "-v error -i mute.mp4 -f lavfi -i anoisesrc=r=100:d=36000 -c:v copy -c:a pcm_u8 long.mkv";
+    assert!(Command::new("ffmpeg").current_dir(&folder).args(sound.split(' ')).status().unwrap().success());
+    let clip = folder.path().join("long.mkv");
+    let ffmpegs = || {
+        let commands = fs::read_dir("/proc").unwrap().filter_map(|it| fs::read(it.ok()?.path().join("cmdline")).ok());
+        let is_ours = |command: &Vec<u8>| String::from_utf8_lossy(command).contains(clip.to_str().unwrap());
+        commands.filter(|command| command.starts_with(b"ffmpeg")).filter(is_ours).count()
+    };
+    let start = |output| {
+        let mut command = moodroom(folder.path());
+        command.current_dir(&folder).arg("key").arg(&clip).args(["-o", output]);
+        command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+    };
+
+    let mut program = start("-");
+    eventually("the decoder", || ffmpegs() == 1);
+    program.stdout = None;
+    assert_eq!((program.wait().unwrap().code(), ffmpegs()), (Some(1), 0));
+
+    let mut program = start("a.webm");
+    let has_draft = || fs::read_dir(&folder).unwrap().any(|it| it.unwrap().path().join("1").exists());
+    eventually("the encoder's draft", has_draft);
+    program.kill().and_then(|()| program.wait()).unwrap();
+    eventually("their end", || ffmpegs() == 0);
+}
+
+#[test]
 fn a_video_lies_over_the_view_and_a_dropped_one_stands_in_the_room() {
     let (folder, desktop) = (tempfile::tempdir().unwrap(), Desktop::start([640, 480]));
     film(folder.path(), "-frames:v 25 clip.mp4");

@@ -193,6 +193,6 @@ fn unreadable(path: &Path, cause: impl ToString) -> Error {
 fn broken(path: &Path, length: Duration, cause: impl ToString) -> Error {
     match length {
         Duration::ZERO => unreadable(path, cause),
-        length => Error::Damaged { path: path.into(), length, cause: cause.to_string() },
+        length => Error::CutShort { path: path.into(), length, cause: cause.to_string() },
     }
 }

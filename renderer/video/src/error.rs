@@ -22,13 +22,21 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
-    /// The file gave frames, and some are missing or spoilt. It comes after the last frame.
-    #[error("{} is cut short or damaged, and gave {:.2} s of video: {cause}", path.display(), length.as_secs_f32())]
-    Damaged {
+    /// The frames stop before the file's end. It comes after the last one.
+    #[error("{} is cut short, and gave only {:.2} s of video: {cause}", path.display(), length.as_secs_f32())]
+    CutShort {
         /// The file.
         path: PathBuf,
         /// Where the frames ended.
         length: Duration,
+        /// What the decoder said.
+        cause: String,
+    },
+    /// The frames ran to the end, but some may be spoilt. It comes after the last one.
+    #[error("{} is damaged, and some frames may be spoilt: {cause}", path.display())]
+    Damaged {
+        /// The file.
+        path: PathBuf,
         /// What the decoder said.
         cause: String,
     },

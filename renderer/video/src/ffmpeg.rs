@@ -41,7 +41,7 @@ pub(crate) fn input(path: &Path) -> [OsString; 4] {
 pub(crate) struct Process {
     child: Stopper,
     input: Option<ChildStdin>,
-    output: ChildStdout,
+    output: Option<ChildStdout>,
     complaint: Option<JoinHandle<Option<String>>>,
 }
 
@@ -60,7 +60,7 @@ impl Stopper {
 }
 
 impl Process {
-    /// Should this program die first, the child meets a closed pipe, and ends too.
+    /// Should this program die first, the child ends when it next writes to its standard output.
     pub fn start(program: &'static str, arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Self, Error> {
         let mut command = Command::new(program);
         command.args(["-v", "error"]).env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
@@ -70,7 +70,15 @@ impl Process {
         widen_pipe(&output);
         let complaint = Some(std::thread::spawn(|| first_complaint(errors)));
         let input = child.stdin.take().inspect(widen_pipe);
-        Ok(Self { input, child: Stopper(Arc::new(Mutex::new(child))), output, complaint })
+        Ok(Self { input, child: Stopper(Arc::new(Mutex::new(child))), output: Some(output), complaint })
+    }
+
+    /// For a child that writes there only so as to notice if this program dies.
+    pub fn discarding_output(mut self) -> Self {
+        if let Some(mut output) = self.output.take() {
+            std::thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+        }
+        self
     }
 
     pub fn stopper(&self) -> Stopper {
@@ -102,7 +110,7 @@ impl Process {
 
 impl Read for Process {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.output.read(bytes)
+        self.output.as_mut().map_or(Ok(0), |output| output.read(bytes))
     }
 }
 

@@ -14,7 +14,7 @@ use std::time::Duration;
 const LONGEST_STEP: Duration = Duration::from_millis(250);
 /// A frame with this share of see-through pixels has been cut out already.
 const OWN_ALPHA: f32 = 0.002;
-/// A frame with less than this share of the backdrop's hue is of something else.
+/// A frame with less than this share of the backdrop's colour is of something else.
 const LEAST_BACKDROP: f32 = 0.003;
 
 /// Where a frame's alpha came from.

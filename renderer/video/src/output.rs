@@ -16,6 +16,8 @@ const VP9: &str = "-c:v libvpx-vp9 -pix_fmt yuva420p -crf 18 -b:v 0 -cpu-used 4 
     -c:a libopus -b:a 160k -ac 2 -f webm";
 const PRORES: &str = "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -qscale:v 4 -c:a pcm_s24le -f mov";
 const H264: &str = "-c:v libx264 -pix_fmt yuv420p -crf 17 -preset fast -c:a aac -b:a 192k -movflags +faststart -f mp4";
+/// If this program were killed, an encoder would go on to the end of the sound. With this it meets a closed pipe.
+const LIFELINE: &str = "-map 1:a:0 -f u8 -";
 const BT709: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 
 /// Where keyed frames go.
@@ -137,8 +139,10 @@ fn encoder(clip: &Clip, codecs: &str, file: &Path) -> Result<Process, Error> {
         // H.264 in 4:2:0 cannot have an odd side.
         let even = if codecs == H264 { "pad=ceil(iw/2)*2:ceil(ih/2)*2," } else { "" };
         command.args(["-map", "0:v", "-vf", &format!("{even}scale=out_color_matrix=bt709:out_range=tv,{BT709}")]);
-        command.args(codecs.split(' ')).arg(ffmpeg::file_name(file)).args(clip.common_start(1))
+        command.args(codecs.split(' ')).arg(ffmpeg::file_name(file)).args(clip.common_start(1));
+        command.args(LIFELINE.split(' ').filter(|_| clip.has_sound()))
     })
+    .map(Process::discarding_output)
 }
 
 /// An [`Output`] that is being written. No file appears before [`Writer::finish`], and dropping it leaves none.

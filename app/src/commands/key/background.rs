@@ -39,7 +39,8 @@ impl Background {
         let rate = clip.frame_rate();
         let laps = std::iter::repeat_with(move || clip.frames(Duration::ZERO)).flat_map(|lap| {
             let (frames, error) = lap.map_or_else(|error| (None, Some(error)), |frames| (Some(frames), None));
-            frames.into_iter().flatten().chain(error.map(Err))
+            // A decoder's complaint about a lap that ran to its end is no reason to stop.
+            frames.into_iter().flatten().filter(|it| !matches!(it, Err(Error::Damaged { .. }))).chain(error.map(Err))
         });
         let frames =
             laps.zip(1u32..).map(move |(frame, count)| Ok((frame?, Duration::from_secs_f64(f64::from(count) / rate))));

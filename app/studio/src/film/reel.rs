@@ -155,3 +155,44 @@ impl Reel {
         events.extend((!std::mem::replace(&mut self.has_complained, true)).then(|| Event::notice(problem)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::{process::Command, time::Instant};
+
+    /// The studio's own time races ahead, and must count for nothing.
+    fn run_until(reel: &mut Reel, is_done: impl Fn(&Reel) -> bool) {
+        let start = Instant::now();
+        while reel.update(100.0, false, &mut Vec::new()) && !is_done(reel) {
+            assert!(start.elapsed() < Duration::from_secs(120), "the picture never met the sound");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    #[test]
+    fn after_a_seek_the_picture_is_within_40_ms_of_the_sound_being_played() {
+        let folder = tempfile::tempdir().unwrap();
+        // Each frame's number is in its luma, counted round in hundreds.
+        let sources = "-v error -f lavfi -i color=s=16x16:r=25:d=200,format=yuv420p,geq=16+2*(N-100*floor(N/100)):128:128 \
+            -f lavfi -i anullsrc=r=8000:cl=mono:d=200 -qp 4 -preset ultrafast a.mp4";
+        assert!(Command::new("ffmpeg").current_dir(&folder).args(sources.split(' ')).status().unwrap().success());
+        let mut reel = Reel::new(Clip::open(folder.path().join("a.mp4")).unwrap());
+        let heard = |reel: &Reel| reel.soundtrack.as_ref().unwrap().position();
+        let seen =
+            |reel: &Reel| (f32::from(reel.frame.as_ref().unwrap().pixel(8, 8)[1]) * 219.0 / 510.0).round() as u128;
+
+        for time in [61_130, 2_210].map(Duration::from_millis) {
+            reel.seek(time);
+            run_until(&mut reel, |reel| reel.has_begun && reel.wanted.is_none());
+            assert_eq!(seen(&reel), time.as_millis() / 40 % 100);
+            assert!((time..time + Duration::from_secs(50)).contains(&heard(&reel)), "{:?}", heard(&reel));
+            run_until(&mut reel, |reel| heard(reel) > time + Duration::from_millis(200));
+            // Paused, the sound's place holds still, however slow the decoder is to reach it.
+            reel.play_or_pause();
+            run_until(&mut reel, |reel| seen(reel) == heard(reel).as_millis() / 40 % 100);
+            assert!(!reel.has_ended);
+            reel.play_or_pause();
+        }
+    }
+}

@@ -15,9 +15,11 @@ const FASTEST: f64 = 1000.0;
 const TEXT_FORMATS: [&str; 5] = ["tty", "bin", "xbin", "adf", "idf"];
 /// How far ahead of its goal a seek in a stream with no index starts, so as to pass a key frame.
 const RUN_UP: Duration = Duration::from_secs(10);
+/// What an AVI that was written to a pipe gives as its count of frames.
+const AVI_UNCOUNTED: f64 = (1 << 30) as f64;
 const FACTS: &str = "format=format_name,duration:stream_disposition=attached_pic:stream_tags:stream_side_data=rotation:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_space,color_range,field_order,\
-    r_frame_rate,avg_frame_rate,duration";
+    r_frame_rate,avg_frame_rate,duration,nb_frames,time_base";
 
 #[derive(Clone, Debug)]
 pub(super) struct Movie {
@@ -73,7 +75,11 @@ pub(super) fn open(path: &Path) -> Result<Clip, Error> {
     // Matroska gives a stream's length in a tag, as h:m:s. The file's own length is that of its longest stream.
     let lengths = [text(video, "duration"), tag("duration").unwrap_or(""), text(&file["format"], "duration")];
     let seconds = |text: &str| text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?));
-    let duration = lengths.iter().find_map(|it| Duration::try_from_secs_f64(seconds(it).filter(|&it| it > 0.0)?).ok());
+    // ffprobe guesses the length of an AVI that is cut short from what is left, which would hide the loss.
+    let ticks = text(video, "nb_frames").parse::<f64>().ok().filter(|&ticks| format == "avi" && ticks < AVI_UNCOUNTED);
+    let counted = ticks.zip(ratio(text(video, "time_base"))).map(|(ticks, (x, y))| ticks * f64::from(x) / f64::from(y));
+    let mut lengths = counted.into_iter().chain(lengths.into_iter().filter_map(seconds)).filter(|&it| it > 0.0);
+    let duration = lengths.find_map(|it| Duration::try_from_secs_f64(it).ok());
     Ok(Clip { path: path.into(), size, rate: rate(video), duration, kind: Kind::Movie(movie) })
 }
 
@@ -167,14 +173,14 @@ impl Movie {
                 next += 1;
                 return Some(Ok(Frame { size: clip.size, time, layout, bytes }));
             }
-            let is_short = clip.duration.is_none_or(|end| clip.rate.time_of(next + 1) < end);
-            let complaint = match running.take()?.finish() {
+            let is_short = clip.duration.is_some_and(|end| clip.rate.time_of(next + 1) < end);
+            Some(Err(match running.take()?.finish() {
+                Err(cause) => broken(&clip.path, time, cause),
+                Ok(cause) if next == 0 => unreadable(&clip.path, cause.as_deref().unwrap_or("it has no frames")),
+                Ok(Some(cause)) if is_short => broken(&clip.path, time, cause),
                 // A decoder that starts in mid-stream may complain of that alone.
-                Ok(complaint) => complaint.filter(|_| first == 0 || is_short),
-                Err(complaint) => Some(complaint),
-            };
-            let cause = complaint.or_else(|| (next == 0).then(|| "it has no frames".into()))?;
-            Some(Err(broken(&clip.path, time, cause)))
+                Ok(cause) => Error::Damaged { path: clip.path.clone(), cause: cause.filter(|_| first == 0)? },
+            }))
         });
         Ok(Frames { frames: Box::new(frames), stopper })
     }

@@ -21,6 +21,9 @@ pub(super) fn open(path: &Path) -> ImageResult<Option<Clip>> {
         return Ok(None);
     };
     let mut decoder = reader.into_decoder()?;
+    if format == ImageFormat::Jpeg && !jpeg_has_end(&std::fs::read(path)?) {
+        return Err(std::io::Error::other("it is cut short").into());
+    }
     let (width, height) = decoder.dimensions();
     // Damage after the first frame is reported when the frames reach it.
     let delays = moving_pictures(path, format)?.into_iter().flatten().map_while(Result::ok).map(|it| milliseconds(&it));
@@ -72,6 +75,18 @@ pub(super) fn animation(
         }
         Some(Ok(Frame { time: clip.rate.time_of(index), ..fitted(shown.clone()?.into(), clip.size) }))
     }))
+}
+
+/// Without one, the decoder makes up the rest in grey. Segments before the pixels can hold a thumbnail's end.
+fn jpeg_has_end(bytes: &[u8]) -> bool {
+    let mut at = 2;
+    loop {
+        match bytes.get(at..) {
+            Some([0xff, 0xda, pixels @ ..]) => return pixels.windows(2).any(|marker| marker == [0xff, 0xd9]),
+            Some(&[0xff, ..=0xfe, high, low, ..]) => at += 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => return true,
+        }
+    }
 }
 
 /// Goes by the file's first bytes, and not by its name.

@@ -10,6 +10,8 @@
 
 // The squared distance in YCC from the nearest blend at which a pixel is as likely another colour altogether.
 const MISS = 0.05;
+// Squared distances in chroma: within the first of grey, and the second from every blend, a pixel is grey cloth.
+const GREY = vec2f(0.005, 0.004);
 // See `unmix`: for luma, and for chroma.
 const LEANING = vec2f(0.01, 0.038);
 // What is thin is lit from behind, on top of `Near::spill`.
@@ -57,11 +59,17 @@ fn soft_alpha(rgb: mat3x4f, away: mat3x4f, near: Near) -> vec4f {
     let modelled = away * near.axis;
     let by_color = saturate(10.0 * (1.0 - screenness_of(rgb) * (1.0 / near.backdrop_screenness)));
     let miss = away - times(near.subject - near.backdrop, modelled);
-    let doubt = 0.2 * miss[0] * miss[0] + miss[1] * miss[1] + miss[2] * miss[2];
+    let chroma_miss = miss[1] * miss[1] + miss[2] * miss[2];
+    let doubt = 0.2 * miss[0] * miss[0] + chroma_miss;
     let judged = mix(modelled, by_color, 1.2 * doubt / (doubt + MISS * dimness()));
+    // Grey lies about halfway from the backdrop to most strong colours, yet few of their blends pass through it.
+    let cb = away[1] + near.backdrop.y;
+    let cr = away[2] + near.backdrop.z;
+    let is_grey = saturate(1.5 - (cb * cb + cr * cr) * (1.5 / GREY.x)) * saturate(chroma_miss * (1.0 / GREY.y) - 0.2);
+    let solid = mix(judged, vec4f(1.0), is_grey * saturate(5.0 * judged - 2.0));
     // The subject gives no less than black, so a pixel much darker than the backdrop is mostly covered.
     let by_darkness = -0.3 - away[0] * (1.5 / max(near.backdrop.x, 0.02));
-    return max(judged, min(by_darkness, 4.0 * judged));
+    return max(solid, min(by_darkness, 4.0 * judged));
 }
 
 // One channel with the backdrop's share taken out. Where alpha is small that is mostly noise, so it leans on the mean.

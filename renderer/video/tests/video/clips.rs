@@ -117,6 +117,9 @@ fn a_file_with_no_frames_is_refused_by_name_and_cause() {
     write("notes.txt", "Not a video at all.\n".repeat(200).as_bytes());
     write("headless.mp4", &fs::read(counting_clip(&folder, "whole.mp4")).unwrap()[..2000]);
     write("half.png", &fs::read(folder.path().join("bars.png")).unwrap()[..120]);
+    let photo = fs::read(ffmpeg(&folder, "-f lavfi -i testsrc -frames:v 1 photo.jpg")).unwrap();
+    assert_eq!(first_frame(&folder.path().join("photo.jpg")).size(), [320, 240]);
+    write("half.jpg", &photo[..photo.len() / 2]);
     ffmpeg(&folder, "-f lavfi -i sine=d=0.2 -i bars.png -map 0 -map 1 -c:v copy -disposition:v attached_pic song.flac");
     for (name, cause) in [
         ("missing.mp4", ""),
@@ -126,6 +129,7 @@ fn a_file_with_no_frames_is_refused_by_name_and_cause() {
         ("song.flac", "no video"),
         ("headless.mp4", "damaged"),
         ("half.png", ""),
+        ("half.jpg", "cut short"),
     ] {
         let first = Clip::open(folder.path().join(name)).and_then(|clip| clip.frames(Duration::ZERO)?.next().unwrap());
         let Err(error @ Error::Read { .. }) = first else { panic!("{name} gave {first:?}") };
@@ -141,7 +145,20 @@ fn a_file_that_is_cut_short_gives_what_it_has_and_then_says_so() {
         let bytes = fs::read(&file).unwrap();
         fs::write(&file, &bytes[..bytes.len() * 17 / 20]).unwrap();
         let mut frames: Vec<_> = Clip::open(&file).unwrap().frames(Duration::ZERO).unwrap().collect();
-        assert!(matches!(frames.pop(), Some(Err(Error::Damaged { .. }))), "{name}");
+        assert!(matches!(frames.pop(), Some(Err(Error::CutShort { .. }))), "{name}");
         assert!((20..99).contains(&frames.len()) && frames.iter().all(Result::is_ok), "{name}: {}", frames.len());
     }
+}
+
+#[test]
+fn a_file_with_a_spoilt_frame_runs_to_its_end_and_then_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = counting_clip(&folder, "-an -c:v mjpeg a.avi");
+    let mut bytes = fs::read(&file).unwrap();
+    let middle = bytes.len() / 2;
+    let header = middle + bytes[middle..].windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    bytes[header + 2..][..8].fill(0);
+    fs::write(&file, bytes).unwrap();
+    let mut frames: Vec<_> = Clip::open(&file).unwrap().frames(Duration::ZERO).unwrap().collect();
+    assert!(matches!(frames.pop(), Some(Err(Error::Damaged { .. }))) && frames.len() == 100, "{}", frames.len());
 }

@@ -37,6 +37,14 @@ fn a_garment_near_the_screens_hue_stays_solid_and_keeps_its_colour() {
 }
 
 #[test]
+fn a_grey_stripe_at_the_outline_of_a_strong_colour_stays_solid() {
+    let mut plate = Shot { shirt: vec3(0.8, 0.35, 0.2), ..Shot::default() }.film();
+    imageops::replace(&mut plate, &RgbaImage::from_pixel(40, 8, Rgba([150, 148, 140, 255])), 88, 320);
+    let alpha = key(&mut keyer(), plate, Controls::default()).0[(100, 324)][3];
+    assert!(alpha > 240, "{alpha}");
+}
+
+#[test]
 fn heavy_spill_inside_the_subject_is_removed_and_makes_no_hole() {
     let mut plate = Shot { shirt: Vec3::splat(0.25), ..Shot::default() }.film();
     let patch = RgbaImage::from_pixel(30, 30, Rgba([60, 82, 62, 255]));
@@ -62,6 +70,51 @@ fn footage_with_no_backdrop_or_with_its_own_alpha_is_left_as_it_is() {
         let (keyed, matte) = key(&mut keyer, picture.clone(), Controls::default());
         assert!(matte == wanted && keyed == picture, "{:?}: {matte:?}", picture.dimensions());
     }
+}
+
+/// `color` is given the height in the picture, from 0 at the top to 1, and a random number from 0 to 1.
+fn view(color: impl Fn(f32, f32) -> Vec3) -> RgbaImage {
+    let mut random = fastrand::Rng::with_seed(3);
+    RgbaImage::from_fn(SIZE[0], SIZE[1], |_, y| {
+        (color(y as f32 / SIZE[1] as f32, random.f32()).extend(1.0) * 255.0).as_u8vec4().to_array().into()
+    })
+}
+
+fn lawn() -> RgbaImage {
+    view(|down, random| if down < 0.45 { Vec3::splat(0.8) } else { vec3(0.3, 0.5, 0.22) * (0.85 + 0.3 * random) })
+}
+
+#[test]
+fn skies_lawns_and_shirts_are_no_backdrops_and_poor_screens_are() {
+    let sky = |top: Vec3, horizon| {
+        view(move |down, _| if down < horizon { top.lerp(Vec3::ONE, 0.25 * down) } else { vec3(0.4, 0.38, 0.35) })
+    };
+    let shirt = Shot { screen: Vec3::splat(0.8), shirt: BLUE, shift: 110.0, ..Shot::default() }.film();
+    let shirt = imageops::crop_imm(&shirt, 150, 40, 330, 320).to_image();
+    let ordinary = [sky(vec3(0.2, 0.42, 0.8), 0.5), sky(vec3(0.48, 0.66, 0.9), 0.95), lawn(), shirt];
+    for (index, picture) in ordinary.into_iter().enumerate() {
+        assert_eq!(Backdrop::find(&picture.into()), None, "{index}");
+    }
+
+    let mut behind_a_desk = Shot::default().film();
+    imageops::replace(&mut behind_a_desk, &RgbaImage::from_pixel(480, 170, Rgba([90, 85, 80, 255])), 0, 190);
+    let mut in_a_wide_shot = view(|_, _| Vec3::splat(0.3));
+    imageops::replace(&mut in_a_wide_shot, &*imageops::crop_imm(&Shot::default().film(), 60, 40, 360, 280), 60, 40);
+    let pale = Shot { screen: vec3(0.42, 0.7, 0.46), ..Shot::default() };
+    let grainy = Shot { screen: 0.5 * GREEN, noise: (0.04, 0), ..Shot::default() };
+    let sky_blue = Shot { screen: vec3(0.2, 0.45, 0.8), shirt: vec3(0.25, 0.28, 0.4), ..Shot::default() };
+    let screens = [behind_a_desk, in_a_wide_shot, pale.film(), grainy.film(), sky_blue.film()];
+    for (index, picture) in screens.into_iter().enumerate() {
+        assert!(Backdrop::find(&picture.into()).is_some(), "{index}");
+    }
+}
+
+#[test]
+fn a_cut_from_the_screen_to_a_lawn_leaves_the_lawn() {
+    let mut keyer = keyer();
+    let screen = Shot { screen: vec3(0.2, 0.66, 0.2), ..Shot::default() }.film();
+    assert!(matches!(key(&mut keyer, screen, Controls::default()).1, Matte::Keyed(_)));
+    assert_eq!(key(&mut keyer, lawn(), Controls::default()).1, Matte::NoBackdrop);
 }
 
 #[test]
