@@ -8,6 +8,8 @@ use std::{
 
 /// The gap in a phrase that is translated in its turn. What fills any other, such as a file's name, stays as it is.
 const WORDS: &str = "words";
+/// The gap that takes no more than one word.
+const NUMBER: &str = "number";
 /// How many phrases may lie one in another.
 const DEEPEST: u32 = 4;
 
@@ -112,6 +114,9 @@ impl Gapped {
         for (index, (name, after)) in self.gaps.iter().enumerate() {
             let is_last = index + 1 == self.gaps.len();
             let length = if is_last { rest.strip_suffix(after)?.len() } else { rest.find(after)? };
+            if name == NUMBER && rest[..length].contains(' ') {
+                return None;
+            }
             fillings.insert(name.as_str(), &text[text.len() - rest.len()..][..length]);
             rest = &rest[length + after.len()..];
         }
@@ -144,7 +149,13 @@ mod tests {
     fn users_text_stays_as_it_is() {
         let translate = |text| Language::Chinese.translate(text);
         assert_eq!(translate("Exported to İ{words}/Red"), "已导出到 İ{words}/Red");
-        assert_eq!(translate("no such phrase"), "no such phrase");
+        assert_eq!(translate("this is no track"), "this is no track");
+    }
+
+    #[test]
+    fn a_prompt_is_translated_whole() {
+        assert_eq!(Language::Chinese.translate("to take the deep blue brush"), "拿起深蓝色画笔");
+        assert_eq!(Language::Chinese.translate("to play the next track"), "播放下一首");
     }
 
     #[test]

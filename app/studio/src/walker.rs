@@ -182,16 +182,18 @@ impl Walker {
         let Some(changes) = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision())) else {
             return scene.objects().map(|(id, _)| id).collect();
         };
+        let is_sign =
+            |id| scene.object(id).is_some_and(|it| it.movable && it.as_shape().is_some_and(|it| it.ornament.is_some()));
         let (mut objects, mut meshes) = (BTreeSet::new(), BTreeSet::new());
         for &change in changes {
             match change {
-                Change::Object(id) if !self.rules.ignored.contains(&id) => _ = objects.insert(id),
+                Change::Object(id) if !self.rules.ignored.contains(&id) && !is_sign(id) => _ = objects.insert(id),
                 Change::Mesh(id) => _ = meshes.insert(id),
                 _ => {}
             }
         }
         if !meshes.is_empty() {
-            self.is_unsure = true;
+            self.is_unsure |= meshes.iter().any(|&id| scene.mesh(id).is_none());
             objects.extend(scene.shapes().filter(|it| meshes.contains(&it.shape.mesh)).map(|it| it.id));
         }
         objects

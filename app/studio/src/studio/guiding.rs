@@ -83,9 +83,9 @@ impl Studio {
         let (camera, music, site) = (self.camera(), self.music.now_playing(false), &mut self.site);
         let is_looking = site.mode == Mode::Walking && site.glide == 0.0 && self.panel.is_none();
         let named = match site.target.filter(|_| is_looking) {
-            Some(Target::Canvas) => site.easel.canvas().map(|canvas| ("Canvas".into(), canvas)),
+            Some(Target::Canvas) => site.easel.canvas().map(|canvas| ("canvas".into(), canvas)),
             Some(Target::Brush(index)) => site.hand.brushes().nth(index).map(|it| (it.name.clone(), it.object)),
-            Some(Target::Seat(seat)) => Some(("Seat".into(), seat.object)),
+            Some(Target::Seat(seat)) => Some(("seat".into(), seat.object)),
             _ => None,
         };
         let wording = Wording {

@@ -142,3 +142,19 @@ fn the_panel_over_the_player_is_worked_by_the_crosshair_and_by_a_click() {
     studio.update(&Input::default(), 0.0);
     assert_eq!((studio.scene().revision(), studio.scene().shapes().count()), (before, shapes));
 }
+
+#[test]
+fn signs_that_come_and_change_do_not_have_the_floor_mapped_again() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut studio, is_mapped) = (open(home.path()), |event: &Event| matches!(event, Event::Walkable { .. }));
+    wait_for(&mut studio, is_mapped);
+    look_at(&mut studio, crate::BRUSHES[0]);
+    act(&mut studio, [Action::Music(moodroom_studio::Transport::PlayOrPause)]);
+    let mut events = wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
+    (0..10).for_each(|_| events.extend(studio.update(&Input::default(), 0.1)));
+    // A walk waits for any mesh that is being made.
+    let ray = Ray { origin: Vec3::new(0.0, 1.0, 0.0), direction: Vec3::NEG_Y };
+    events.extend(act(&mut studio, [Action::Walk(Move::To(ray))]));
+    events.extend(wait_for(&mut studio, |event| matches!(event, Event::Arrived { .. })));
+    assert!(!events.iter().any(is_mapped), "{events:?}");
+}
