@@ -107,5 +107,6 @@ fn the_picture_is_sharp_once_the_view_rests() {
     let screenshot = desktop.screenshot();
     let red = |x| i32::from(screenshot.pixel([x, 300])[2]);
     let step = (630..650).map(|x| red(x) - red(x + 1)).max().unwrap();
-    assert!(10 * step > 8 * (red(630) - red(650)), "a step of {step} from {} to {}", red(630), red(650));
+    let whole = red(630) - red(650);
+    assert!(whole > 50 && 10 * step > 8 * whole, "a step of {step} in {whole}");
 }
