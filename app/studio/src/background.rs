@@ -1,6 +1,6 @@
 //! Heavy work that frames and sound must not feel.
 
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use thread_priority::ThreadPriority;
 
 /// Who gives way when the cores are busy.
@@ -18,6 +18,11 @@ pub(crate) fn spawn(
     urgency: Urgency,
     work: impl FnOnce() + Send + 'static,
 ) -> Result<(), ThreadPoolBuildError> {
+    pool(name, urgency).map(|pool| pool.spawn(work))
+}
+
+/// Such a pool, for work that comes again and again.
+pub(crate) fn pool(name: &'static str, urgency: Urgency) -> Result<ThreadPool, ThreadPoolBuildError> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = ThreadPoolBuilder::new()
         .num_threads((cores / 2).max(1))
@@ -25,5 +30,5 @@ pub(crate) fn spawn(
         .start_handler(move |_| _ = (urgency == Urgency::Idle).then(|| ThreadPriority::Min.set_for_current()))
         // Its caller finds the channel closed. Without a handler, rayon would end the program.
         .panic_handler(drop);
-    pool.build().map(|pool| pool.spawn(work))
+    pool.build()
 }

@@ -24,6 +24,8 @@ pub(super) struct Bounce {
     relit: Option<Arc<BakedLight>>,
     /// It is away while a step is being made.
     relighting: Option<Relighting>,
+    /// Kept between steps: each new thread could be given a heap of its own, which would keep a step's memory.
+    pool: Option<rayon::ThreadPool>,
     step: Option<Receiver<(Relighting, BakedLight, bool)>>,
     /// Whether the light in the scene is not yet the last mix's, or that is out of date.
     pub is_behind: bool,
@@ -68,8 +70,10 @@ impl Bounce {
     pub fn start_step(&mut self, mix: Mix) {
         self.is_behind = false;
         let Some(fine) = self.fine.clone() else { return };
+        self.pool = self.pool.take().or_else(|| background::pool("relighting", Urgency::Awaited).ok());
+        let Some(pool) = &self.pool else { return };
         let (relighting, (done, step)) = (self.relighting.take(), mpsc::channel());
-        _ = background::spawn("relighting", Urgency::Awaited, move || {
+        pool.spawn(move || {
             let mut relighting = relighting.unwrap_or_else(|| Relighting::new(fine.clone()));
             relighting.replace_bake(fine, &mix);
             let (light, has_arrived) = relighting.step(&mix, LARGEST_STEP);

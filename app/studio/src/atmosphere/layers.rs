@@ -53,10 +53,10 @@ impl Order {
             self.lamps.clone().dim(&mut scene, level);
             scene.set_daylight(Some(Sun::new(Vec3::Y, 0.0)), Some(Sky::Uniform(Vec3::ZERO)));
             let glows = scene.still_shapes().any(|placed| placed.material.emissive != Vec3::ZERO);
-            (glows || !scene.lighting().lamps.is_empty()).then(|| self.layer(&scene)).transpose()
+            (glows || !scene.lighting().lamps.is_empty()).then(|| self.layer(&scene, false)).transpose()
         };
-        let (own, lamps) = (self.layer(&self.scene)?, [by_lamps(1.0)?, by_lamps(0.0)?]);
-        Ok(Layers { own, lamps, daylight: (self.layer(&self.by_daylight_alone(daylight))?, daylight.level) })
+        let (own, lamps) = (self.layer(&self.scene, true)?, [by_lamps(1.0)?, by_lamps(0.0)?]);
+        Ok(Layers { own, lamps, daylight: (self.layer(&self.by_daylight_alone(daylight), false)?, daylight.level) })
     }
 
     fn by_daylight_alone(&self, daylight: &Daylight) -> Scene {
@@ -71,9 +71,15 @@ impl Order {
         scene
     }
 
-    fn layer(&self, scene: &Scene) -> Result<Layer, BakeError> {
+    /// All have one layout, so only the one that `keeps_places` says where things lie in it.
+    fn layer(&self, scene: &Scene, keeps_places: bool) -> Result<Layer, BakeError> {
         let cache = LightCache::coarse(&self.home, scene);
-        if let Some(known) = self.earlier.iter().flat_map(Layers::all).find(|known| known.0 == cache.key()) {
+        if let Some(known) = self
+            .earlier
+            .iter()
+            .flat_map(Layers::all)
+            .find(|known| known.0 == cache.key() && known.1.places.is_empty() != keeps_places)
+        {
             return Ok(known.clone());
         }
         // What is wrong with the cache is told of by the fine bake.
@@ -81,7 +87,8 @@ impl Order {
             Ok(Some(light)) => light,
             _ => cache.baker().reporting_to(self.progress.clone()).finish().inspect(|light| _ = cache.write(light))?,
         };
-        Ok((cache.key(), light.into()))
+        let places = if keeps_places { light.places } else { Default::default() };
+        Ok((cache.key(), BakedLight { places, ..light }.into()))
     }
 }
 
