@@ -1,5 +1,5 @@
 #import moodroom::baked::baked_light
-#import moodroom::eye::{eye, storable}
+#import moodroom::eye::{eye, pixel_noise, storable}
 #import moodroom::gbuffer::{HOLDS_BAKED_LIGHT, HOLDS_BOTH, HOLDS_EMISSION, Stored, pack_gbuffer}
 #import moodroom::interface::Surface
 #import moodroom::mesh::{Located, Varyings}
@@ -14,5 +14,5 @@ fn store(given: Varyings, at: Located, s: Surface) -> vec4u {
         stored.holds = select(HOLDS_BAKED_LIGHT, HOLDS_BOTH, glows);
     }
     stored.light = storable(stored.light);
-    return pack_gbuffer(stored);
+    return pack_gbuffer(stored, fract(pixel_noise(given.pixel.xy) + eye.noise_shift));
 }

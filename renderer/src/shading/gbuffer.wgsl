@@ -8,7 +8,10 @@
 // A scene with no baked light and only plain materials needs two words, and is SLIM.
 //
 //   x  base colour (as above), roughness (7), whether the pixel is bumpy (1)
-//   y  shading normal (2 × 12), metallic (8); or, if bumpy, shading normal (2 × 8), the mesh's (2 × 6), metallic (4)
+//   y  shading normal, the mesh's normal, and metallic in the bits that they leave:
+//        not bumpy         2 × 12   the same   8
+//        bumpy and rough   2 × 8    2 × 6      4
+//        bumpy and glossy  2 × 10   2 × 5      2
 
 #import moodroom::interface::Surface
 
@@ -16,8 +19,11 @@ const HOLDS_EMISSION: u32 = 0u;
 const HOLDS_BAKED_LIGHT: u32 = 1u;
 // Emission plus the baked light that the surface returns.
 const HOLDS_BOTH: u32 = 2u;
-// A bumpy pixel's normal is as fine as an 8-bit normal map's. A smoother one's reflections would show the steps.
-const BUMPY_FROM_ROUGHNESS: f32 = 0.25;
+// In steps of roughness. Below it, reflections are sharp enough to need a finer normal.
+const ROUGH_FROM: u32 = 32u;
+// A normal that leans less, by the cosine, can stand for the mesh's: 1°, or on gloss the 4° that 5 bits may miss.
+const ROUGH_LEAN: f32 = 0.99985;
+const GLOSSY_LEAN: f32 = 0.9976;
 const PLAIN_REFLECTANCE: f32 = 0.04;
 // The full layout has twice as many, so that a surface keeps its gloss when baked light arrives.
 const ROUGHNESS_STEPS: f32 = 126.0;
@@ -38,12 +44,12 @@ fn field(word: u32, first: u32, bits: u32) -> f32 {
     return f32(i32((word >> first) & ((1u << bits) - 1u)));
 }
 
-// One step is left unused, so that the axes are exact.
-fn pack_normal(normal: vec3f, bits: u32) -> u32 {
+// One step is left unused, so that the axes are exact. `dither` is in steps, within ±0.5.
+fn pack_normal(normal: vec3f, bits: u32, dither: f32) -> u32 {
     let n = normal / (abs(normal.x) + abs(normal.y) + abs(normal.z));
     let folded = (1.0 - abs(n.yx)) * select(vec2(-1.0), vec2(1.0), n.xy >= vec2(0.0));
-    let unit = select(folded, n.xy, n.z >= 0.0) * 0.5 + 0.5;
     let steps = f32((1u << bits) - 2u);
+    let unit = select(folded, n.xy, n.z >= 0.0) * 0.5 + (0.5 + dither / steps);
     return quantise(unit.x, steps) | (quantise(unit.y, steps) << bits);
 }
 
@@ -80,39 +86,59 @@ fn unpack_color(word: u32) -> vec3f {
 
 #ifdef SLIM
 
-fn pack_gbuffer(stored: Stored) -> vec4u {
+// How y is shared out. Normals take their bits twice.
+struct Shares {
+    normal: u32,
+    mesh_normal: u32,
+    metallic_from: u32,
+    metallic_steps: f32,
+}
+
+fn shares_of(x: u32) -> Shares {
+    let bumpy = select(vec3(10u, 5u, 3u), vec3(8u, 6u, 15u), ((x >> 24u) & 127u) >= ROUGH_FROM);
+    let shares = select(vec3(12u, 0u, 255u), bumpy, (x >> 31u) == 1u);
+    return Shares(shares.x, shares.y, 2u * (shares.x + shares.y), f32(i32(shares.z)));
+}
+
+// `noise`, from 0 to 1, hides the steps of a bumpy pixel's normal.
+fn pack_gbuffer(stored: Stored, noise: f32) -> vec4u {
     let s = stored.surface;
-    let is_bumpy = any(s.normal != stored.mesh_normal) && s.roughness >= BUMPY_FROM_ROUGHNESS;
-    let bumpy = (pack_normal(stored.mesh_normal, 6u) << 16u) | (quantise(s.metallic, 15.0) << 28u);
-    return vec4(
-        pack_color(s.base_color) | (quantise(s.roughness, ROUGHNESS_STEPS) << 24u) | (u32(is_bumpy) << 31u),
-        pack_normal(s.normal, select(12u, 8u, is_bumpy)) | select(quantise(s.metallic, 255.0) << 24u, bumpy, is_bumpy),
-        0u,
-        0u,
-    );
+    let roughness = quantise(s.roughness, ROUGHNESS_STEPS);
+    let lean = dot(s.normal, stored.mesh_normal);
+    let is_all_or_no_metal = abs(s.metallic - 0.5) > 0.47;
+    let is_rough = roughness >= ROUGH_FROM;
+    let is_bumpy = (lean < select(GLOSSY_LEAN, ROUGH_LEAN, is_rough)) && (is_rough || is_all_or_no_metal);
+    let x = pack_color(s.base_color) | (roughness << 24u) | (u32(is_bumpy) << 31u);
+    let shares = shares_of(x);
+    let mesh_normal = pack_normal(stored.mesh_normal, max(shares.mesh_normal, 2u), 0.0);
+    let y = pack_normal(s.normal, shares.normal, select(0.0, noise - 0.5, is_bumpy))
+        | select(0u, mesh_normal << (2u * shares.normal), is_bumpy)
+        | (quantise(s.metallic, shares.metallic_steps) << shares.metallic_from);
+    return vec4(x, y, 0u, 0u);
 }
 
 fn unpack_gbuffer(words: vec4u) -> Stored {
-    let is_bumpy = (words.x >> 31u) == 1u;
+    let shares = shares_of(words.x);
     var s: Surface;
     s.base_color = unpack_color(words.x);
     s.reflectance = vec3(PLAIN_REFLECTANCE);
     s.specular = 1.0;
     s.occlusion = 1.0;
-    s.normal = unpack_normal(words.y, select(12u, 8u, is_bumpy));
+    s.normal = unpack_normal(words.y, shares.normal);
     s.roughness = field(words.x, 24u, 7u) / ROUGHNESS_STEPS;
-    s.metallic = select(field(words.y, 24u, 8u) / 255.0, field(words.y, 28u, 4u) / 15.0, is_bumpy);
-    return Stored(s, select(s.normal, unpack_normal(words.y >> 16u, 6u), is_bumpy), vec3(0.0), HOLDS_EMISSION);
+    s.metallic = f32(i32(words.y >> shares.metallic_from)) / shares.metallic_steps;
+    let mesh_normal = unpack_normal(words.y >> (2u * shares.normal), max(shares.mesh_normal, 2u));
+    return Stored(s, select(s.normal, mesh_normal, shares.mesh_normal > 0u), vec3(0.0), HOLDS_EMISSION);
 }
 
 #else
 
-fn pack_gbuffer(stored: Stored) -> vec4u {
+fn pack_gbuffer(stored: Stored, noise: f32) -> vec4u {
     let s = stored.surface;
     return vec4(
         pack_color(s.base_color) | (quantise(s.occlusion, 255.0) << 24u),
-        pack_normal(s.normal, 12u) | (quantise(s.roughness, 2.0 * ROUGHNESS_STEPS) << 24u),
-        pack_normal(stored.mesh_normal, 8u) | (quantise(s.metallic, 63.0) << 16u) | (stored.holds << 22u)
+        pack_normal(s.normal, 12u, 0.0) | (quantise(s.roughness, 2.0 * ROUGHNESS_STEPS) << 24u),
+        pack_normal(stored.mesh_normal, 8u, 0.0) | (quantise(s.metallic, 63.0) << 16u) | (stored.holds << 22u)
             | (quantise(sqrt(s.reflectance.g), 255.0) << 24u),
         pack_light(stored.light),
     );

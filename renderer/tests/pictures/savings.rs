@@ -31,6 +31,45 @@ fn the_slim_gbuffer_shows_what_the_full_one_does() {
     }
 }
 
+/// A scene as the slim G-buffer shows it, and as the full one does. Something small must be able to hide at `hidden`.
+fn slim_and_full(mut scene: Scene, hidden: Vec3, settings: Settings) -> [Picture; 2] {
+    let slim = still(&scene, &from_above(), Channel::Radiance, settings);
+    add(&mut scene, Mesh::cuboid(Vec3::splat(0.01)), glowing(Vec3::splat(0.01)), hidden);
+    [slim, still(&scene, &from_above(), Channel::Radiance, settings)]
+}
+
+#[test]
+fn the_bumps_of_a_flat_floor_hide_none_of_its_sky_at_any_gloss() {
+    for (roughness, metallic) in [(0.1, 0.0), (0.2, 1.0), (0.6, 0.0)] {
+        let mut scene = under_sky(1.0);
+        let leans = [[190, 128, 238, 255], [128, 66, 238, 255]];
+        let bumps = scene.add_image(Image::from_fn([4, 4], |x, y| leans[(x + y) as usize % 2]));
+        let material = Material { roughness, metallic, ..Material::matte(Vec3::splat(0.8)) };
+        add_floor(&mut scene, material.with_texture(Slot::Normal, bumps));
+        let [slim, full] = slim_and_full(scene, -Vec3::Y, Settings { ambient_occlusion: true, ..plain() });
+        let difference = largest_difference(&slim, &full);
+        assert!(difference < 0.02, "they differ by {difference} at roughness {roughness}");
+    }
+}
+
+#[test]
+fn a_highlight_on_a_gently_curved_normal_map_has_no_steps() {
+    for lean in [0, 40] {
+        let mut scene = under_sky(0.0);
+        scene.set_sun(Sun::new(Vec3::new(0.01 * f32::from(lean) + 0.25, 1.0, 0.1), 1.0));
+        let ramp = Image::from_fn([SIDE; 2], |x, _| [126 + lean + (x / 16) as u8, 128, 250, 255]);
+        let bumps = scene.add_image(ramp);
+        let material = Material { roughness: 0.27, metallic: 1.0, ..Material::matte(Vec3::ONE) };
+        add_floor(&mut scene, material.with_texture(Slot::Normal, bumps));
+        let [slim, full] = slim_and_full(scene, -Vec3::Y, plain());
+        for x in 0..SIDE {
+            let column = |picture: &Picture| (0..SIDE).map(|y| picture.pixel(x, y).unwrap().y).sum::<f32>();
+            let ratio = column(&slim) / column(&full);
+            assert!((ratio - 1.0).abs() < 0.05, "column {x} is {ratio} of what it should be at a lean of {lean}");
+        }
+    }
+}
+
 #[test]
 fn a_two_channel_map_gives_the_roughness_and_metal_of_its_texel() {
     let picture = |material: &dyn Fn(&mut Scene) -> Material| {
