@@ -162,6 +162,7 @@ impl<'a> Report<'a> {
         let facts = [
             ("noise", self.noise.map(|noise| format!("{} from frame to frame", percent(noise)))),
             ("throughput", self.throughput.map(fps)),
+            ("lightmaps", self.run.condition("lightmaps").filter(|&maps| maps != "none").map(String::from)),
             ("GPU memory", Some(self.gpu_memory_mb.map_or("not told by this backend".into(), megabytes))),
             ("peak memory", self.peak_rss_mb.map(megabytes)),
             ("first frame", self.first_frame_s.map(|seconds| format!("{seconds:.2} s"))),
@@ -174,7 +175,8 @@ impl<'a> Report<'a> {
         let skipped = self.run.condition("skipped").filter(|&names| names != "nothing");
         let skipped = skipped.map(|names| format!(", skipping {names}")).unwrap_or_default();
         let laps = if self.run.laps > 1 { format!(" in {} laps", self.run.laps) } else { String::new() };
-        format!("{size}, {} frames{laps} after {warm_up} to warm up{skipped}", self.frames)
+        let plural = if self.frames == 1 { "" } else { "s" };
+        format!("{size}, {} frame{plural}{laps} after {warm_up} to warm up{skipped}", self.frames)
     }
 }
 

@@ -169,6 +169,9 @@ impl Workload {
             Sky::Uniform(_) => "uniform".into(),
             Sky::Map(map, _) => format!("{}x{} panorama", map.size()[0], map.size()[1]),
         };
+        let baked = scene.baked_light().filter(|_| !scene.has_stale_baked_light());
+        let lightmaps = baked.and_then(|baked| Some((baked.lightmaps.len(), baked.lightmaps.first()?.size)));
+        let lightmaps = lightmaps.map_or("none".into(), |(count, [x, y])| format!("{count} of {x}x{y}"));
 
         let must_match = [
             ("size", format!("{}x{}{}", self.size[0], self.size[1], if self.stereo { " an eye" } else { "" })),
@@ -180,12 +183,14 @@ impl Workload {
             ("sun", lighting.sun.map_or("none".into(), |sun| format!("toward {}", xyz(sun.toward)))),
             ("sky", sky),
             ("lamps", lighting.lamps.len().to_string()),
-            ("baked light", on(scene.baked_light().is_some() && !scene.has_stale_baked_light())),
+            ("baked light", on(baked.is_some())),
+            ("lightmaps", lightmaps),
             ("point lights", self.point_lights.to_string()),
             ("instances", self.instances.to_string()),
             ("anti-aliasing", format!("{:?}", settings.anti_aliasing).to_lowercase()),
             ("ambient occlusion", on(settings.ambient_occlusion)),
             ("fog", on(settings.fog.is_some())),
+            ("weather", on(settings.open_air.is_some())),
             ("bloom", on(settings.bloom.intensity > 0.0)),
             ("automatic exposure", on(matches!(settings.exposure, Exposure::Automatic { .. }))),
             ("tone curve", format!("{:?}", settings.tone_mapping).to_lowercase()),

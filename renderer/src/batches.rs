@@ -23,7 +23,7 @@ use std::{ops::Range, sync::Arc};
 /// A software driver sorts all of a pass's triangles into screen tiles before it shades any, at up to 400 bytes each.
 /// Ending the pass after this many keeps that memory small, and in the cache.
 const SOFTWARE_ROUND: usize = 1 << 14;
-/// Past this many, rounds grow instead, so that there are timestamps for all.
+/// Past this many, rounds grow instead, as each pass has a cost of its own.
 const MOST_ROUNDS: usize = 32;
 
 /// What a list of batches is made for.

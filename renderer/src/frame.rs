@@ -4,7 +4,7 @@ use crate::{
     Gpu, Statistics,
     bindings::{Bound, Groups, Layouts},
     pipelines::Pipeline,
-    timing::Timer,
+    timing::{Stamps, Timer},
 };
 use wgpu::{LoadOp, Operations, StoreOp, TextureView};
 
@@ -53,7 +53,7 @@ impl Frame<'_> {
             Depth::Test(view) => Some((view, None)),
         };
         let colors = [color];
-        let (encoder, queries) = self.begin(name);
+        let (encoder, stamps) = self.begin(name);
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(name),
             color_attachments: &colors[..usize::from(colors[0].is_some())],
@@ -62,10 +62,10 @@ impl Frame<'_> {
                 depth_ops: load.map(|load| Operations { load, store: StoreOp::Store }),
                 stencil_ops: None,
             }),
-            timestamp_writes: queries.map(|(query_set, start)| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(start),
-                end_of_pass_write_index: Some(start + 1),
+            timestamp_writes: stamps.map(|stamps| wgpu::RenderPassTimestampWrites {
+                query_set: stamps.queries,
+                beginning_of_pass_write_index: stamps.start,
+                end_of_pass_write_index: Some(stamps.end),
             }),
             ..Default::default()
         };
@@ -73,17 +73,17 @@ impl Frame<'_> {
     }
 
     pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
-        let (encoder, queries) = self.begin(name);
-        let timestamp_writes = queries.map(|(query_set, start)| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(start),
-            end_of_pass_write_index: Some(start + 1),
+        let (encoder, stamps) = self.begin(name);
+        let timestamp_writes = stamps.map(|stamps| wgpu::ComputePassTimestampWrites {
+            query_set: stamps.queries,
+            beginning_of_pass_write_index: stamps.start,
+            end_of_pass_write_index: Some(stamps.end),
         });
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
     }
 
     /// Where a pass is recorded, and where its timestamps go.
-    fn begin(&mut self, name: &'static str) -> (&mut wgpu::CommandEncoder, Option<(&wgpu::QuerySet, u32)>) {
+    fn begin(&mut self, name: &'static str) -> (&mut wgpu::CommandEncoder, Option<Stamps<'_>>) {
         match &mut self.timer {
             Some(timer) => timer.next(name, self.gpu, self.encoder, self.statistics),
             None => (self.encoder, None),

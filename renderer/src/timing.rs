@@ -33,7 +33,17 @@ pub struct Statistics {
     pub shadow_maps: u32,
 }
 
-const MOST_PASSES: u32 = 256;
+const MOST_PASSES: u32 = 512;
+/// Past this many, a pass is timed as one with the pass before it if they have one name. Shadows alone can take
+/// thousands, and would leave no room for the rest of the frame.
+const MOST_APART: u32 = 256;
+
+/// Where a pass writes its timestamps.
+pub struct Stamps<'a> {
+    pub queries: &'a QuerySet,
+    pub start: Option<u32>,
+    pub end: u32,
+}
 
 pub struct Timer {
     /// Passes with these names are recorded into an encoder that is never submitted.
@@ -74,31 +84,35 @@ impl Timer {
         Self { skipped: Vec::new(), unsent: None, clock, passes: Vec::new(), open: None }
     }
 
-    /// The encoder for the next pass, and where it writes its start; it writes its end to the query after that.
+    /// The encoder for the next pass, and where it writes its timestamps.
     pub fn next<'a>(
         &'a mut self,
         name: &'static str,
         gpu: &Gpu,
         encoder: &'a mut CommandEncoder,
         statistics: &mut Statistics,
-    ) -> (&'a mut CommandEncoder, Option<(&'a QuerySet, u32)>) {
+    ) -> (&'a mut CommandEncoder, Option<Stamps<'a>>) {
         self.close(statistics);
         if self.skipped.iter().any(|skipped| skipped == name) {
             self.open = Some((Fate::Skipped, *statistics));
             return (self.unsent.get_or_insert_with(|| gpu.device.create_command_encoder(&Default::default())), None);
         }
-        let index = self.passes.len() as u32;
+        let count = self.passes.len() as u32;
+        let goes_on = count >= MOST_APART && self.passes.last().is_some_and(|last| last.name == name);
+        let index = count - u32::from(goes_on);
         let clock = self.clock.as_ref().filter(|_| index < MOST_PASSES);
-        self.passes.extend(clock.map(|_| PassTime { name, ..PassTime::default() }));
+        self.passes.extend(clock.filter(|_| !goes_on).map(|_| PassTime { name, ..PassTime::default() }));
         self.open = Some((if clock.is_some() { Fate::Timed } else { Fate::Untimed }, *statistics));
-        (encoder, clock.map(|clock| (&clock.queries, 2 * index)))
+        let (start, end) = ((!goes_on).then_some(2 * index), 2 * index + 1);
+        (encoder, clock.map(|clock| Stamps { queries: &clock.queries, start, end }))
     }
 
     /// Credits the open pass with what was drawn since it began.
     fn close(&mut self, now: &mut Statistics) {
         match (self.open.take(), self.passes.last_mut()) {
             (Some((Fate::Timed, before)), Some(pass)) => {
-                (pass.draws, pass.triangles) = (now.draws - before.draws, now.triangles - before.triangles);
+                pass.draws += now.draws - before.draws;
+                pass.triangles += now.triangles - before.triangles;
             }
             (Some((Fate::Skipped, before)), _) => *now = before,
             _ => {}

@@ -55,8 +55,7 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, started: Instant) -> Result<()> {
-        let scene_file = PathBuf::from(self.scene.name());
-        self.outputs.check(self.compare.iter().chain(&self.open).chain([&scene_file]))?;
+        self.outputs.check(self.compare.iter().chain(&self.open).chain(&self.scene.files()))?;
         match (self.compare.as_slice(), &self.open) {
             ([before, after], _) => self.compare([Run::load(before)?, Run::load(after)?]),
             (_, Some(file)) => self.outputs.of_run(Run::load(file)?),
