@@ -138,6 +138,8 @@ impl<'a> Comparison<'a> {
         let drift = if comparable && is_quiet { drift(&passes, threshold) } else { 0.0 };
         if drift.abs() > USUAL_DRIFT {
             doubts.push(wording::all_moved(drift.exp_m1()));
+        } else if drift.abs() == USUAL_DRIFT {
+            doubts.push(wording::MOST_MOVED.into());
         }
 
         let judge = |threshold| Judge { threshold, drift, negligible_ms: NEGLIGIBLE_SHARE * threshold * frame_ms };

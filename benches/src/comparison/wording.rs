@@ -10,6 +10,8 @@ use crate::{
 use std::fmt;
 
 const ORDINALS: [&str; 2] = ["first", "second"];
+pub const MOST_MOVED: &str =
+    "Most passes moved by over 10%. A shared machine can do that by itself, so make both runs again, back to back.";
 
 /// How the runs' conditions differ, and whether they can be compared all the same.
 pub fn differences([before, after]: [&Run; 2]) -> (Vec<String>, bool) {

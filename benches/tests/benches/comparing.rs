@@ -160,3 +160,13 @@ fn laps_shed_bursts_that_hide_a_change_in_one() {
     assert_eq!(compare(&run(3, 0, 1.0), &run(3, 10, 1.0)).outcome, Outcome::Equal);
     assert_eq!(blamed(&compare(&run(3, 0, 1.0), &run(3, 10, 1.1))), [("lighting", Verdict::Slower)]);
 }
+
+#[test]
+fn a_blame_on_most_passes_comes_with_a_doubt() {
+    let doubts = |is_slowed: fn(&str) -> bool| {
+        let after = PERFECT.run(&mut Rng::with_seed(0), |pass| if is_slowed(pass) { 1.3 } else { 1.0 });
+        Comparison::new(&plain_run(), &after, Comparison::USUAL_THRESHOLD).doubts.concat()
+    };
+    assert!(doubts(|pass| pass != "finish").contains("back to back"));
+    assert_eq!(doubts(|pass| pass == "finish"), "");
+}
