@@ -3,7 +3,8 @@
 use crate::desktop::Desktop;
 use serde_json::{Value, json};
 use std::{
-    io::{BufRead, BufReader},
+    fs,
+    io::{BufRead, BufReader, Write},
     path::Path,
     process::{Child, Command, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError},
@@ -32,6 +33,9 @@ pub struct Visit {
 impl Visit {
     /// Returns once the first frame is on the screen.
     pub fn start(desktop: &Desktop, home: &Path, arguments: &[&str]) -> Self {
+        // The guide's card would cover pixels that tests look at. A home that is unusable stays so.
+        let settings = fs::create_dir_all(home).and_then(|()| fs::File::create_new(home.join("settings.toml")));
+        _ = settings.and_then(|mut file| file.write_all(b"guide_seen = true\n"));
         let mut command = moodroom(home);
         command.args(["run", "--events"]).args(arguments).env("DISPLAY", &desktop.display).stdout(Stdio::piped());
         let mut program = command.spawn().unwrap();
