@@ -43,28 +43,24 @@ fn an_angry_painting_brings_the_sunset_and_reddens_the_bounced_light() {
     let mut visit =
         Visit::start(&desktop, &folder.path().join("home"), &[scene.to_str().unwrap(), "--quality", "draft"]);
     visit.wait_until(|event| event["event"] == "baked");
-    let before = desktop.screenshot();
-
-    desktop.xdotool("key e");
-    visit.wait_for(json!({ "event": "mode", "mode": "painting" }));
     desktop.drop_files(&[&picture]);
     visit.wait_for(json!({ "event": "mood", "emotion": "anger" }));
-    desktop.xdotool("key Escape");
     visit.wait_for(json!({ "event": "weather", "hour": emotion_weather(moodroom_ml::Emotion::Anger).hour }));
     visit.wait_for(json!({ "event": "relit" }));
-    let after = desktop.screenshot();
-    for pixel in [UNDER_THE_ROOF, SKY] {
-        assert!(
-            warmth(&after, pixel) > 1.15 * warmth(&before, pixel),
-            "{:?}",
-            [&before, &after].map(|it| it.pixel(pixel))
-        );
-    }
+    let at_sunset = desktop.screenshot();
 
+    // The scene's own light, under the same grade, shows what the weather alone has done.
     desktop.xdotool("key t");
     visit.wait_for(json!({ "event": "panel", "panel": "weather" }));
-    desktop.xdotool("mousemove 103 137 click 1");
-    assert_ne!(visit.wait_for(json!({ "event": "weather" }))["hour"], json!(null));
+    desktop.xdotool("mousemove 100 103 click 1");
+    visit.wait_for(json!({ "event": "weather", "hour": null }));
+    desktop.xdotool("key Escape");
+    visit.wait_for(json!({ "event": "panel", "panel": null }));
+    let by_day = desktop.screenshot();
+    for pixel in [UNDER_THE_ROOF, SKY] {
+        let seen = [&at_sunset, &by_day].map(|screenshot| screenshot.pixel(pixel));
+        assert!(warmth(&at_sunset, pixel) > 1.08 * warmth(&by_day, pixel), "{seen:?} at {pixel:?}");
+    }
 }
 
 #[test]
