@@ -113,6 +113,10 @@ impl<Report: FnMut(Event)> Shell<Report> {
     fn update(&mut self) {
         let (Some(window), Some(screen)) = (&self.window, &self.screen) else { return };
         let dt = std::mem::replace(&mut self.updated, Instant::now()).elapsed().as_secs_f32();
+        // No time passes before the first frame, or a saved painting's mood and bake would start and hold it up.
+        let is_opening =
+            [&self.unshown, &self.showing].iter().any(|it| matches!(it.first(), Some(Event::Ready { .. })));
+        let dt = if is_opening { 0.0 } else { dt };
         let input = self.controls.take_input(screen.overlay.clearing(), dt);
         let was_looking = is_looking(&self.studio);
         self.unshown.extend(self.studio.update(&input, dt));
