@@ -15,6 +15,9 @@ use std::sync::Arc;
 const REFLECTION_SIDE: usize = 64;
 /// This share of the mean light is added to both sides of a ratio, so that a place that was black can be lit.
 const FLOOR: f32 = 1e-3;
+/// A coarse texel speaks for at most this many times its own light. One that is buried in a wall knows nothing of the
+/// sunlit face, which would glow by night.
+const MOST_DETAIL: f32 = 3.0;
 /// Light that is rising counts as at least this share of where it is going, or black would never brighten.
 const HEAD_START: f32 = 0.02;
 /// Light that is to fall below this share of what it is goes out at once, as steps would never get there.
@@ -113,20 +116,19 @@ impl Relighting {
 
     fn light(&self) -> BakedLight {
         let floor = self.coarse.as_ref().map_or(0.0, |(own, _)| floor_of(own));
-        let typical = median(&self.ratios);
+        let [low, typical] = percentiles(&self.ratios, [5, 50]);
         // By the light that they had: the ratio of a dark texel behind a picture says little of the wall beside it.
         let had = self.coarse.iter().flat_map(|(own, _)| texels(own));
         let weighted: Vec<_> =
             had.zip(&self.ratios).map(|(had, ratio)| ratio.extend(1.0) * (luminance(*had) + floor)).collect();
         let relit = |(page, map): (usize, &Lightmap)| {
-            let ratio = |texel| {
-                self.coarse
-                    .as_ref()
-                    .and_then(|(_, spots)| spots.read(page, texel, &weighted))
-                    .map(|sum| sum.truncate() / sum.w)
+            let relit = |(texel, light): (usize, &Vec3)| {
+                let (light, read) = (light + floor, |(_, spots): &(_, Spots)| spots.read(page, texel, &weighted));
+                let Some(sum) = self.coarse.as_ref().and_then(read) else { return light * typical };
+                let (ratio, explained) = (sum.truncate() / sum.w, (MOST_DETAIL * sum.w / luminance(light)).min(1.0));
+                light * ratio.min(low).lerp(ratio, explained)
             };
-            let light = map.light.par_iter().enumerate().with_min_len(1 << 12);
-            let light = light.map(|(texel, light)| (light + floor) * ratio(texel).unwrap_or(typical)).collect();
+            let light = map.light.par_iter().enumerate().with_min_len(1 << 12).map(relit).collect();
             Lightmap { size: map.size, light, slope: map.slope.clone() }
         };
         let reflection = |(old, texels): (&ReflectionProbe, &Vec<Vec3>)| {
@@ -151,11 +153,11 @@ fn floor_of(light: &BakedLight) -> f32 {
     (FLOOR * luminance(texels(light).sum()) / texels(light).count().max(1) as f32).max(1e-12)
 }
 
-/// Of a sample of those that are lit, for shapes that the coarse bake has not seen.
-fn median(ratios: &[Vec3]) -> Vec3 {
+/// Of a sample of those that are lit, for light that the coarse bake has not seen.
+fn percentiles(ratios: &[Vec3], percents: [usize; 2]) -> [Vec3; 2] {
     let mut some: Vec<_> = ratios.iter().step_by(ratios.len() / 256 + 1).filter(|it| **it != Vec3::ZERO).collect();
     some.sort_by(|a, b| luminance(**a).total_cmp(&luminance(**b)));
-    some.get(some.len() / 2).map_or(Vec3::ZERO, |ratio| **ratio)
+    percents.map(|percent| some.get(some.len() * percent / 100).map_or(Vec3::ZERO, |ratio| **ratio))
 }
 
 /// What a mix makes of the fine bake's light probes and reflection probes.

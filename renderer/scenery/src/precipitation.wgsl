@@ -40,17 +40,18 @@ fn vertex(given: Vertex) -> Vertex {
     let side = normalize(cross(down, centre - eye));
     let along = normalize(select(down, cross(side, centre - eye), is_snow));
     let falls = given.color.y < select(fall.amounts.x, fall.amounts.y, is_snow) && height - size.y > given.position.y;
-    let opacity = select(0.4, 1.0, is_snow) * sqrt(size.x / drawn.x) * smoothstep(0.4, 1.2, away);
+    let opacity = select(0.6, 1.0, is_snow) * sqrt(size.x / drawn.x) * smoothstep(0.4, 1.2, away);
 
     var v = given;
     v.position = centre + (side * given.uv.x * drawn.x + along * given.uv.y * drawn.y) * f32(falls);
-    v.color = vec4(opacity * smoothstep(PERIOD, 0.8 * PERIOD, height - lowest));
+    // Rain is grey, so that it shows against a window's glare too.
+    v.color = vec4(vec3(select(0.55, 1.0, is_snow)), opacity * smoothstep(PERIOD, 0.8 * PERIOD, height - lowest));
     return v;
 }
 
 fn surface(point: Point, standard: Surface) -> Surface {
     var s = standard;
-    s.base_color = vec3(0.92, 0.96, 1.0) * fall.brightness;
+    s.base_color = vec3(0.92, 0.96, 1.0) * fall.brightness * point.color.rgb;
     s.alpha = point.color.a * saturate(1.4 - 1.4 * length(point.uv));
     return s;
 }

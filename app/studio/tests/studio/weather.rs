@@ -35,7 +35,8 @@ fn a_scene_keeps_its_light_until_asked_then_drifts_with_no_flash_and_no_new_bake
             let before = levels(studio.scene());
             events.extend(studio.update(&Input::default(), 1.0));
             let change = levels(studio.scene()) / before;
-            assert!(change.max(change.recip()).max_element() < 1.13, "{change} in one frame");
+            // The sun may go faster than the whole, as the sky brightens while it clouds over.
+            assert!(change.max(change.recip()).cmplt(Vec2::new(1.2, 1.11)).all(), "{change} in one frame");
             assert_eq!(studio.interface().bake, None);
         }
         studio.scene().clone()
