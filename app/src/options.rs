@@ -17,7 +17,7 @@ pub use self::{
     trust::TrustOptions,
     video::VideoOptions,
     view::{ViewOptions, size},
-    weather::{WeatherOptions, hour},
+    weather::{WeatherOptions, at_hour, hour},
 };
 
 /// Parses `N` finite numbers with commas between them.

@@ -93,8 +93,6 @@ impl WeatherOptions {
     }
 
     fn asked(&self) -> Option<Weather> {
-        /// The sine of the sun's elevation below which lamps are lit.
-        const LOW_SUN: f32 = 0.1;
         let Self { mood, weather: kind, hour, cloud, wind, fog, rain, snow, lamps, bake: _ } = *self;
         let mut weather = mood.map(emotion_weather).unwrap_or_default();
         if let Some(kind) = kind {
@@ -107,10 +105,7 @@ impl WeatherOptions {
                 Kind::Snow => [0.9, 0.1, 0.0, 0.8],
             };
         }
-        weather.hour = hour.unwrap_or(weather.hour);
-        if hour.is_some() && weather.toward_sun().y < LOW_SUN && weather.lamps == 0.0 {
-            weather.lamps = 1.0;
-        }
+        let weather = hour.map_or(weather, |hour| at_hour(weather, hour));
         let is_asked = [hour, cloud, wind, fog, rain, snow, lamps].iter().any(Option::is_some);
         (is_asked || mood.is_some() || kind.is_some()).then_some(Weather {
             hour: weather.hour,
@@ -122,6 +117,14 @@ impl WeatherOptions {
             lamps: lamps.unwrap_or(weather.lamps),
         })
     }
+}
+
+/// The same weather at another hour. Lamps that are out are lit if the sun is low then.
+pub fn at_hour(weather: Weather, hour: f32) -> Weather {
+    /// The sine of its elevation.
+    const LOW_SUN: f32 = 0.1;
+    let then = Weather { hour, ..weather };
+    if then.toward_sun().y < LOW_SUN && then.lamps == 0.0 { Weather { lamps: 1.0, ..then } } else { then }
 }
 
 /// Parses a time of day.

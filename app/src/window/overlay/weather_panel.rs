@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, face: &WeatherFace, actions: &mut Vec<Action>) {
     ui.separator();
     let weather = sliders(ui, face.weather);
     if weather != face.weather {
-        forecast = Forecast::ByHand(weather);
+        let is_new_hour = weather.hour != face.weather.hour;
+        forecast = Forecast::ByHand(if is_new_hour { crate::options::at_hour(weather, weather.hour) } else { weather });
     }
     actions.extend((forecast != face.forecast).then_some(Action::Weather(forecast)));
 }
