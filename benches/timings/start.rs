@@ -19,7 +19,7 @@ fn start(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (home, height) = (Home::at(folder.path()), (pixels * 9 / 16).isqrt());
     let mut first = open(&home)?;
-    while !first.update(&Input::default(), 0.0).contains(&Event::Baked) {
+    while !first.update(&Input::default(), 0.02).contains(&Event::Baked) {
         std::thread::sleep(Duration::from_millis(20));
     }
     drop(first);
