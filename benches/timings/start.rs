@@ -10,6 +10,8 @@ use std::time::Duration;
 /// Ten times as many pixels are 1280 × 720.
 pub const ALL: &[Feature] = &[Feature { name: "studio/start", small: (92_160, "pixels"), time: start }];
 
+const PAUSE: Duration = Duration::from_millis(20);
+
 fn open(home: &Home) -> Result<Studio> {
     let options = Options { quality: Quality::Draft, volume: 0.0, ..Options::new(home.clone()) };
     Ok(Studio::open(Place::open(None, &options.trust, home)?, options))
@@ -20,7 +22,7 @@ fn start(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
     let (home, height) = (Home::at(folder.path()), (pixels * 9 / 16).isqrt());
     let mut first = open(&home)?;
     while !first.update(&Input::default(), 0.02).contains(&Event::Baked) {
-        std::thread::sleep(Duration::from_millis(20));
+        std::thread::sleep(PAUSE);
     }
     drop(first);
     while watch.wants_more() {
