@@ -86,3 +86,14 @@ fn render_takes_a_weather_and_refuses_what_is_none() {
         assert!(render(options).unwrap_err().contains(words), "{options}");
     }
 }
+
+#[test]
+fn memory_does_not_grow_with_the_frames_of_a_weather() {
+    let folder = porch();
+    let [few, many] = [2, 200].map(|frames| {
+        let arguments = format!("bench porch.toml --size 16x16 --weather rain --json --frames {frames}");
+        let output = moodroom(folder.path()).current_dir(&folder).args(arguments.split(' ')).output().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["peak_rss_mb"].as_f64().unwrap()
+    });
+    assert!(many < few + 100.0, "{few} MB, then {many} MB");
+}

@@ -6,8 +6,7 @@
 #ifdef OPEN_AIR
 #import moodroom::eye::luminance
 #import moodroom::lighting::surroundings
-#import moodroom::open_air::weathered
-#import moodroom::scene::lights
+#import moodroom::open_air::{is_weathering, weathered}
 #endif
 
 @fragment
@@ -19,7 +18,7 @@ fn light_surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 #endif
     let relative = relative_from_pixel(pixel.xy, textureLoad(depths, texel, 0));
 #ifdef OPEN_AIR
-    if lights.open_air.snow + lights.open_air.wet > 0.0 {
+    if is_weathering(relative) {
         let open_sky = max(luminance(surroundings(0u, vec3(0.0, 1.0, 0.0), 1.0)), 1e-9);
         let openness = select(1.0, luminance(stored.light) / open_sky, stored.holds == HOLDS_BAKED_LIGHT);
         stored.surface = weathered(stored.surface, relative, stored.mesh_normal, openness);

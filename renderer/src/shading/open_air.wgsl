@@ -89,11 +89,17 @@ fn heavens(air: vec3f, toward: vec3f) -> vec3f {
     return (air + beyond * pow(saturate(1.0 - cloud.a), 3.0)) * (1.0 - cloud.a) + cloud.rgb;
 }
 
+// Always 1, the sky being 0, but no compiler can tell. Where a branch or a loop depends on uniforms alone, Mesa 22's
+// software driver builds the shader anew for every frame, and frees none of them.
+fn first_room(relative: vec3f) -> u32 {
+    return 1u + u32(relative.x > 1e30);
+}
+
 // The metres of the way from the eye to a point that lie in no room.
 fn way_in_the_open(relative: vec3f) -> f32 {
     let inverse = 1.0 / select(relative, vec3(1e-9), abs(relative) < vec3(1e-9));
     var indoors = 0.0;
-    for (var i = 1u; i < lights.environment_count; i++) {
+    for (var i = first_room(relative); i < lights.environment_count; i++) {
         let low = lights.environments[i].box_min * inverse;
         let high = lights.environments[i].box_max * inverse;
         let entries = min(low, high);
@@ -103,10 +109,15 @@ fn way_in_the_open(relative: vec3f) -> f32 {
     return saturate(1.0 - indoors) * length(relative);
 }
 
+// Whether anything is wet or snowy. It asks for a point for the same reason as `first_room`.
+fn is_weathering(relative: vec3f) -> bool {
+    return (lights.open_air.snow + lights.open_air.wet) * f32(first_room(relative)) > 0.0;
+}
+
 // `openness` is the share of the sky that the surface sees.
 fn weathered(dry: Surface, relative: vec3f, mesh_normal: vec3f, openness: f32) -> Surface {
     var exposed = smoothstep(0.2, 0.55, openness);
-    for (var i = 1u; i < lights.environment_count; i++) {
+    for (var i = first_room(relative); i < lights.environment_count; i++) {
         exposed *= f32(any(relative < lights.environments[i].box_min) || any(relative > lights.environments[i].box_max));
     }
     let patches = value_noise((relative.xz + eye.position.xz) * 1.3);
