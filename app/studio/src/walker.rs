@@ -15,7 +15,7 @@ use crate::{
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use journey::Journey;
 use map::Map;
-use moodroom_assets::{Area, Camera, Change, NavOptions, ObjectId, Picker, Ray, Revision, Scene};
+use moodroom_assets::{Area, Camera, Change, Content, NavOptions, Object, ObjectId, Picker, Ray, Revision, Scene};
 use seating::Seating;
 use std::{
     collections::BTreeSet,
@@ -182,12 +182,12 @@ impl Walker {
         let Some(changes) = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision())) else {
             return scene.objects().map(|(id, _)| id).collect();
         };
-        let is_sign =
-            |id| scene.object(id).is_some_and(|it| it.movable && it.as_shape().is_some_and(|it| it.ornament.is_some()));
+        let is_sign = |it: &Object| it.movable && it.as_shape().is_some_and(|it| it.ornament.is_some());
+        let is_airy = |id| scene.object(id).is_some_and(|it| is_sign(it) || matches!(it.content, Content::Light(_)));
         let (mut objects, mut meshes) = (BTreeSet::new(), BTreeSet::new());
         for &change in changes {
             match change {
-                Change::Object(id) if !self.rules.ignored.contains(&id) && !is_sign(id) => _ = objects.insert(id),
+                Change::Object(id) if !self.rules.ignored.contains(&id) && !is_airy(id) => _ = objects.insert(id),
                 Change::Mesh(id) => _ = meshes.insert(id),
                 _ => {}
             }

@@ -2,10 +2,12 @@
 
 use crate::{CANVAS, PLAYER, act, has_notice, look_at, options, place, wait_for, walk};
 use glam::{Vec2, Vec3};
-use moodroom_assets::{Projection, Ray};
+use moodroom_assets::{Light, LightKind, Object, Projection, Ray};
 use moodroom_audio::State;
+use moodroom_scenery::Weather;
 use moodroom_studio::{
-    Action, Browse, Event, GuideStep, Input, Language, Move, Options, Panel, PictureQuality, Preferences, Studio,
+    Action, Browse, Event, Forecast, GuideStep, Input, Language, Move, Options, Panel, PictureQuality, Preferences,
+    Studio,
 };
 use std::{fs, path::Path};
 
@@ -144,13 +146,17 @@ fn the_panel_over_the_player_is_worked_by_the_crosshair_and_by_a_click() {
 }
 
 #[test]
-fn signs_that_come_and_change_do_not_have_the_floor_mapped_again() {
+fn signs_and_lamps_that_change_do_not_have_the_floor_mapped_again() {
     let home = tempfile::tempdir().unwrap();
-    let (mut studio, is_mapped) = (open(home.path()), |event: &Event| matches!(event, Event::Walkable { .. }));
+    let (mut place, is_mapped) = (place(), |event: &Event| matches!(event, Event::Walkable { .. }));
+    place.scene.add(Object::light(Light::new(LightKind::Point, 1.0)).named("lamp").at(Vec3::Y * 2.0));
+    let mut studio = Studio::open(place, options(home.path()));
     wait_for(&mut studio, is_mapped);
+    act(&mut studio, [Action::Weather(Forecast::ByHand(Weather { lamps: 0.8, ..Weather::default() }))]);
+    let mut events = wait_for(&mut studio, |event| matches!(event, Event::Weather { .. }));
     look_at(&mut studio, crate::BRUSHES[0]);
     act(&mut studio, [Action::Music(moodroom_studio::Transport::PlayOrPause)]);
-    let mut events = wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
+    events.extend(wait_for(&mut studio, |event| matches!(event, Event::Track { .. })));
     (0..10).for_each(|_| events.extend(studio.update(&Input::default(), 0.1)));
     // A walk waits for any mesh that is being made.
     let ray = Ray { origin: Vec3::new(0.0, 1.0, 0.0), direction: Vec3::NEG_Y };
