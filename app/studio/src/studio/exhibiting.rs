@@ -19,6 +19,8 @@ impl Studio {
     pub(super) fn use_gallery(&mut self, sight: Sight) {
         let Site { gallery, easel, scene, .. } = &mut self.site;
         match (sight, easel.canvas()) {
+            // A canvas that is being redrawn would hang unfinished.
+            _ if easel.is_busy(&mut self.events) => {}
             (Sight::Wall, Some(canvas)) => {
                 let mood = self.critic.mood().map(|mood| mood.emotion).filter(|&it| it != Emotion::Other);
                 if gallery.hang(scene, (canvas, easel.canvas_number()), mood, &mut self.events) {

@@ -9,7 +9,7 @@ use std::{fs, path::Path};
 const WALL: Vec3 = Vec3::new(0.0, 1.5, 2.99);
 
 /// The visitor looks at the gallery, which is on the wall behind the start.
-fn enter(home: &Path) -> Studio {
+pub fn enter(home: &Path) -> Studio {
     let mut place = place();
     let turn = Quat::from_rotation_y(std::f32::consts::PI);
     let world_from_mark = Affine3A::from_scale_rotation_translation(Vec3::new(3.0, 0.9, 1.0), turn, WALL);

@@ -157,9 +157,8 @@ fn the_built_in_canvas_has_2048_texels_up_its_front_and_more_across() {
     assert!(texels.min_element() >= 2048.0 && texels.max_element() >= 2730.0, "{texels}");
 }
 
-#[test]
-fn an_undo_far_into_the_past_holds_up_no_frame_and_says_why_the_brush_waits() {
-    let home = tempfile::tempdir().unwrap();
+/// Saves so many strokes that an undo paints the rest again in the background, and gives the share that they cover.
+fn paint_long_ago(home: &tempfile::TempDir) -> f32 {
     let mut studio = at_the_easel(home.path());
     paint(&mut studio, Paint::Radius(0.005));
     let dabs = (0..120).flat_map(|step| stroke(&[[(step % 12) as f32 * 0.03, (step / 12) as f32 * 0.03]]));
@@ -172,7 +171,28 @@ fn an_undo_far_into_the_past_holds_up_no_frame_and_says_why_the_brush_waits() {
         .filter(|it| it.extension().is_some_and(|it| it == "snapshot"))
         .for_each(|it| std::fs::remove_file(it).unwrap());
     drop(at_the_easel(home.path()));
+    whole
+}
 
+#[test]
+fn a_canvas_that_is_being_redrawn_is_not_hung_until_it_is_whole() {
+    let home = tempfile::tempdir().unwrap();
+    paint_long_ago(&home);
+    let mut studio = gallery::enter(home.path());
+    let in_view = || Action::Paint(Paint::InView);
+    let events = act(&mut studio, [in_view(), Action::Undo, in_view(), Action::Use]);
+    assert!(!events.contains(&Event::Cleared) && has_notice(&events, "redrawn"), "{events:?}");
+    let start = Instant::now();
+    while !act(&mut studio, [Action::Use]).contains(&Event::Cleared) {
+        assert!(start.elapsed() < Duration::from_secs(300), "it was never hung");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[test]
+fn an_undo_far_into_the_past_holds_up_no_frame_and_says_why_the_brush_waits() {
+    let home = tempfile::tempdir().unwrap();
+    let whole = paint_long_ago(&home);
     let mut studio = at_the_easel(home.path());
     let events = act(&mut studio, [vec![Action::Undo], stroke(&[[-0.2, 0.0]])].concat());
     assert!(events.contains(&Event::Undo) && !events.contains(&Event::Stroke) && has_notice(&events, "redrawn"));
