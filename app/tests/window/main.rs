@@ -3,12 +3,12 @@
 
 mod baking;
 mod desktop;
-mod mood;
 mod dropping;
 mod gallery;
 mod garden;
 mod inspector;
 mod interface;
+mod mood;
 mod music;
 mod outputs;
 mod own_room;

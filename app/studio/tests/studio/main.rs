@@ -3,8 +3,8 @@
 mod arriving;
 mod editing;
 mod gallery;
-mod interface;
 mod garden;
+mod interface;
 mod light;
 mod mood;
 mod painting;
