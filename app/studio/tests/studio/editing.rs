@@ -167,15 +167,21 @@ fn a_saved_file_keeps_the_paint_and_the_visitor_and_a_broken_one_keeps_everythin
     let (paint, camera) = (studio.scene().paint(canvas).unwrap().clone(), studio.camera());
     assert!(!paint.tiles.is_empty());
 
-    let before = studio.scene().revision();
+    // Not the revision, which the sky moves on its own time.
+    let shapes = |studio: &Studio| {
+        let shapes = studio.scene().shapes();
+        Vec::from_iter(shapes.map(|it| (it.id, it.world_from_object, Arc::as_ptr(it.mesh), it.shape.material)))
+    };
+    let before = shapes(&studio);
     yard.save("crates.toml", &CRATES.replace("box", "bax"));
     wait_for(&mut studio, |event| {
         has_notice(std::slice::from_ref(event), "crates.toml:2:35: no field is named \"bax\"")
     });
-    assert_eq!(studio.scene().revision(), before);
+    assert_eq!(shapes(&studio), before);
 
     yard.save("crates.toml", &CRATES.replace("0.5", "4"));
     wait_for(&mut studio, |event| *event == Event::Reloaded);
+    assert_ne!(shapes(&studio), before);
     assert_eq!(studio.scene().bounds().max.y, 4.0);
     assert!(studio.scene().paint(canvas) == Some(&paint) && studio.camera() == camera);
 }
