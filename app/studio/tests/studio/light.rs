@@ -46,6 +46,10 @@ fn red_paint_makes_the_shelf_below_it_blush_once_the_painter_steps_back() {
         let shelf = block(&mut scene, [0.8, 0.02, 0.2], CANVAS + Vec3::new(0.0, -0.31, 0.1));
         let brush = block(&mut scene, [0.01; 3], BRUSHES[0]);
         scene.edit(brush, |brush| brush.movable = true);
+        // With a light of its own, the scene's weather does not follow the painting's mood.
+        let daylight = scene.lighting();
+        daylight.sun.into_iter().for_each(|sun| scene.set_sun(sun));
+        scene.set_sky(daylight.sky);
         let brushes = vec![Brush { object: brush, name: "red".into(), color: Vec3::X }];
         let place = Place { scene, canvas: Some(canvas), brushes, player: None, ..place() };
         (Studio::open(place, Options { bake: true, ..options(home) }), shelf)
