@@ -179,10 +179,16 @@ fn a_clip_with_sound_seeks_loops_and_ends_and_a_bad_file_leaves_it_playing() {
     let sources = "-v error -f lavfi -i color=green:s=64x48:d=30 -f lavfi -i anullsrc=d=30 a.mp4";
     assert!(Command::new("ffmpeg").current_dir(&folder).args(sources.split(' ')).status().unwrap().success());
     let mut studio = Studio::open(crate::place(), options(folder.path()));
-    act(&mut studio, [Action::Open(folder.path().join("a.mp4")), Action::Toggle(Panel::Video)]);
-    wait_for(&mut studio, |event| matches!(event, Event::Video { playing: true, .. }));
-    act(&mut studio, [Action::Open(folder.path().join("gone.mp4"))]);
-    assert!(has_notice(&wait_for(&mut studio, |event| has_notice(std::slice::from_ref(event), "gone")), "gone.mp4"));
+    // The answer may come in the very update that asks.
+    let act_until = |studio: &mut Studio, actions: Vec<Action>, wanted: fn(&Event) -> bool| {
+        let events = act(studio, actions);
+        if events.iter().any(wanted) { events } else { wait_for(studio, wanted) }
+    };
+    let open = |name| Action::Open(folder.path().join(name));
+    let is_playing = |event: &Event| matches!(event, Event::Video { playing: true, .. });
+    act_until(&mut studio, vec![open("a.mp4"), Action::Toggle(Panel::Video)], is_playing);
+    let events = act_until(&mut studio, vec![open("gone.mp4")], |it| has_notice(std::slice::from_ref(it), "gone"));
+    assert!(has_notice(&events, "gone.mp4"));
 
     let near_the_end = Action::Video(VideoAction::Seek(Duration::from_millis(29_600)));
     act(&mut studio, [near_the_end.clone()]);
@@ -193,8 +199,9 @@ fn a_clip_with_sound_seeks_loops_and_ends_and_a_bad_file_leaves_it_playing() {
         act(&mut studio, []);
     }
     let once = VideoSettings { loops: false, ..face(&studio).settings };
-    act(&mut studio, [Action::Video(VideoAction::Set(once.into())), near_the_end]);
-    wait_for(&mut studio, |event| matches!(event, Event::Video { playing: false, seconds: 29.99.., .. }));
+    let has_stopped = |event: &Event| matches!(event, Event::Video { playing: false, .. });
+    let events = act_until(&mut studio, vec![Action::Video(VideoAction::Set(once.into())), near_the_end], has_stopped);
+    assert!(events.iter().any(|event| matches!(event, Event::Video { seconds: 29.99.., .. })), "{events:?}");
 }
 
 #[test]
