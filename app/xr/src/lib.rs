@@ -1,0 +1,1 @@
+//! The moodroom studio in a headset, through OpenXR.
