@@ -60,7 +60,7 @@ impl Controls {
         let turn = take(&mut self.turn) + (arrows * ARROW_TURN + self.sticks.turn) * dt;
         let hurry = self.modifiers.shift_key() || self.sticks.hurries;
         let walk = (walk + self.sticks.walk).clamp(Vec2::NEG_ONE, Vec2::ONE);
-        Input { walk, hurry, turn, clearing, actions: take(&mut self.actions) }
+        Input { walk, hurry, turn, clearing, tracked: None, actions: take(&mut self.actions) }
     }
 
     pub fn are_in_use(&self) -> bool {

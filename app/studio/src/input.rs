@@ -16,6 +16,8 @@ pub struct Input {
     pub turn: Vec2,
     /// Where the canvas should appear while they paint.
     pub clearing: Clearing,
+    /// Their head and hands, while they wear a headset. These take the place of `walk` and `turn`.
+    pub tracked: Option<crate::Tracked>,
     /// In the order they happened.
     pub actions: Vec<Action>,
 }

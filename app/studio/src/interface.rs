@@ -115,6 +115,28 @@ pub enum Event {
         /// Which.
         seated: bool,
     },
+    /// A visitor in a headset has jumped to another place.
+    Teleported {
+        /// The floor under their head.
+        at: [f32; 3],
+    },
+    /// They have turned by a step.
+    Turned {
+        /// To the right.
+        degrees: f32,
+    },
+    /// Their hand has closed on a thing, or let it go.
+    Held {
+        /// Which hand.
+        side: crate::Side,
+        /// The thing's name.
+        name: Option<String>,
+    },
+    /// Their real room has a new place in the scene, or their menu has opened, closed or changed its page.
+    Landmarks {
+        /// Where the things that a hand can use are, by name and in stage space.
+        at: std::collections::BTreeMap<String, [f32; 3]>,
+    },
     /// A brush was taken.
     Brush {
         /// Its name.

@@ -42,6 +42,7 @@ mod music;
 mod notices;
 mod place;
 mod preferences;
+mod presence;
 mod room;
 mod signs;
 mod studio;
@@ -63,6 +64,7 @@ pub use self::{
     music::{Browse, Cover, Listing, Logins, MusicSource, NowPlaying, Shelf, Transport},
     place::{Place, Seat},
     preferences::{PictureQuality, Preferences},
+    presence::{Controller, Pose, Pulse, Side, Tracked},
     room::{Brush, Room},
     studio::{Options, Studio},
     walker::Move,

@@ -9,6 +9,7 @@ mod moving;
 mod painting;
 mod screening;
 mod site;
+mod tracking;
 mod viewing;
 mod weathering;
 
