@@ -1,28 +1,47 @@
 //! How a scene wants its picture to look.
 
+mod white_balance;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-/// Colour adjustments, as the renderer's `Grade` has them. The default changes nothing.
+/// Colour adjustments. The default changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Grading {
-    /// Stops added to the automatic exposure.
-    pub exposure: f32,
-    /// The light that should look white, in kelvin. Higher warms the picture.
+pub struct Grade {
+    /// The colour of the light that should look white, in kelvin, from 1667 to 25000. Higher warms the picture.
     pub temperature: f32,
-    /// Higher turns the picture toward magenta.
+    /// That light's distance toward green from the line of whites, in thousandths of CIE 1960 uv. Higher turns the
+    /// picture toward magenta.
     pub tint: f32,
-    /// ASC CDL's offset.
+    /// ASC CDL's offset. With `gain` and `gamma`, an sRGB-encoded value v becomes `(v · gain + lift)^(1 / gamma)`.
     pub lift: Vec3,
     /// One over ASC CDL's power.
     pub gamma: Vec3,
     /// ASC CDL's slope.
     pub gain: Vec3,
-    /// 0 is grey.
+    /// ASC CDL's saturation; 0 is grey.
     pub saturation: f32,
     /// The share of light that the corners lose.
     pub vignette: f32,
+}
+
+impl Default for Grade {
+    fn default() -> Self {
+        let (lift, gamma, gain) = (Vec3::ZERO, Vec3::ONE, Vec3::ONE);
+        Self { temperature: white_balance::D65_KELVIN, tint: 0.0, lift, gamma, gain, saturation: 1.0, vignette: 0.0 }
+    }
+}
+
+/// A scene's own look. The default changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    /// Stops added to the automatic exposure.
+    #[serde(default)]
+    pub exposure: f32,
+    /// What is done to its colours.
+    #[serde(flatten)]
+    pub grade: Grade,
 }
 
 impl Grading {
@@ -36,11 +55,4 @@ impl Grading {
         (&["lift"], -1.0, 1.0),
         (&["vignette"], 0.0, 1.0),
     ];
-}
-
-impl Default for Grading {
-    fn default() -> Self {
-        let (lift, gamma, gain) = (Vec3::ZERO, Vec3::ONE, Vec3::ONE);
-        Self { exposure: 0.0, temperature: 6504.0, tint: 0.0, lift, gamma, gain, saturation: 1.0, vignette: 0.0 }
-    }
 }

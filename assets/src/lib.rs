@@ -59,7 +59,7 @@ pub use self::{
     changes::{Change, Revision},
     color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
     gltf::{ExportError, LoadError, LoadFault, LoadOptions, Origin, SaveBakedError, SavePaintError},
-    grading::Grading,
+    grading::{Grade, Grading},
     image::{Image, ImageError},
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},
     material::{Alpha, CustomShader, Mapping, Material, Property, Sampler, Slot, Texture, Wrap},

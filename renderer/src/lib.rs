@@ -41,7 +41,7 @@ mod timing;
 mod unlit;
 mod view;
 
-pub use moodroom_assets::{self as assets, Camera, Scene, glam};
+pub use moodroom_assets::{self as assets, Camera, Grade, Scene, glam};
 pub use wgpu;
 
 pub use self::{
@@ -51,7 +51,7 @@ pub use self::{
     open_air::OpenAir,
     picture::{Channel, Picture},
     renderer::Renderer,
-    settings::{AntiAliasing, Bloom, Exposure, Fog, Grade, Quality, Settings, ToneMapping},
+    settings::{AntiAliasing, Bloom, Exposure, Fog, Quality, Settings, ToneMapping},
     timing::{PassTime, Statistics},
     view::View,
 };

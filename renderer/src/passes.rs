@@ -13,7 +13,6 @@ mod occlusion;
 pub mod post;
 pub mod shadows;
 mod temporal;
-mod white_balance;
 
 pub use geometry::inspect;
 

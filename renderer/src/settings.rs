@@ -1,4 +1,4 @@
-use crate::OpenAir;
+use crate::{Grade, OpenAir};
 use glam::Vec3;
 
 /// How one view turns a scene into a picture.
@@ -117,33 +117,6 @@ pub enum ToneMapping {
     AgX,
     /// None: light above 1 is clipped.
     Clip,
-}
-
-/// Colour adjustments. The default changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Grade {
-    /// The colour of the light that should look white, in kelvin, from 1667 to 25000. Higher warms the picture.
-    pub temperature: f32,
-    /// That light's distance toward green from the line of whites, in thousandths of CIE 1960 uv. Higher turns the
-    /// picture toward magenta.
-    pub tint: f32,
-    /// ASC CDL's offset. With `gain` and `gamma`, an sRGB-encoded value v becomes `(v · gain + lift)^(1 / gamma)`.
-    pub lift: Vec3,
-    /// One over ASC CDL's power.
-    pub gamma: Vec3,
-    /// ASC CDL's slope.
-    pub gain: Vec3,
-    /// ASC CDL's saturation; 0 is grey.
-    pub saturation: f32,
-    /// The share of light that the corners lose.
-    pub vignette: f32,
-}
-
-impl Default for Grade {
-    fn default() -> Self {
-        let (lift, gamma, gain) = (Vec3::ZERO, Vec3::ONE, Vec3::ONE);
-        Self { temperature: 6504.0, tint: 0.0, lift, gamma, gain, saturation: 1.0, vignette: 0.0 }
-    }
 }
 
 /// What a renderer spends on things that all its views share.

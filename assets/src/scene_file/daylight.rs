@@ -8,7 +8,7 @@ use super::{
     noise::{Noise, ramp, rng_for},
     value::{LARGEST, Ranges, Value},
 };
-use crate::{Grading, Scene, Sky, SkyMap, Sun, luminance};
+use crate::{Grade, Grading, Scene, Sky, SkyMap, Sun, luminance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 use serde_json::json;
@@ -64,7 +64,9 @@ pub fn set(scene: &mut Scene, root: &Value, library: &Library, files: &mut Files
 /// What is left out is as a base model has it.
 fn grading(written: &Value, usual: &Grading) -> Result<Grading> {
     written.check(Grading::RANGES)?;
-    let (own, mut merged) = (json!(written.read::<Grading>()?), json!(usual));
+    let exposure = written.get("exposure").map_or(Ok(usual.exposure), Value::read)?;
+    let grade = written.read_beside::<Grade>(&["exposure"])?;
+    let (own, mut merged) = (json!(Grading { exposure, grade }), json!(usual));
     written.fields().iter().for_each(|field| merged[&*field.key] = own[&*field.key].clone());
     serde_json::from_value(merged).map_err(|cause| written.at.fault(cause))
 }

@@ -75,7 +75,7 @@ fn the_manuals_examples_make_what_it_says() {
         scene.world_from_object(marks.usable[0].object).unwrap().transform_point3(Vec3::Z),
         Vec3::new(0.0, 0.45, -1.0)
     );
-    assert_eq!((scene.grading().temperature, scene.grading().saturation), (7200.0, 1.0));
+    assert_eq!((scene.grading().grade.temperature, scene.grading().grade.saturation), (7200.0, 1.0));
     let water = scene.materials().find(|(_, material)| material.name == "water").unwrap().1;
     assert_eq!(water.shader, Some(CustomShader::File(folder.path().join("ripples.wgsl"))));
     assert!(

@@ -1,6 +1,6 @@
 //! The numbers that `post.wgsl` reads.
 
-use super::{finish::step_of, white_balance::white_balance};
+use super::finish::step_of;
 use crate::Settings;
 use glam::{Mat4, Vec3, Vec4};
 
@@ -33,7 +33,7 @@ impl PostUniform {
         history: usize,
     ) -> Self {
         let Settings { grade, bloom, .. } = settings;
-        let balance = white_balance(grade.temperature, grade.tint);
+        let balance = grade.white_balance();
         Self {
             previous_clip_from_clip,
             white_balance: [0, 1, 2].map(|column| balance.col(column).extend(0.0)),

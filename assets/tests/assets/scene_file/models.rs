@@ -129,9 +129,10 @@ fn a_scene_file_changes_single_fields_of_its_base_models_grading() {
     scene("grade = { saturation = 0.5, tint = 3 }").unwrap().scene().export(&model).unwrap();
     let file = SceneSource::around(&model, folder.path(), &LoadOptions::default()).open(&Texts::new()).unwrap();
     let file = file.edited(&[Edit::Set(Subject::Grade, "tint".into(), Setting::Number(0.0))]).unwrap();
-    assert_eq!((file.scene().grading().saturation, file.scene().grading().tint), (0.5, 0.0));
+    assert_eq!((file.scene().grading().grade.saturation, file.scene().grading().grade.tint), (0.5, 0.0));
 
     let mut damaged = Scene::new();
-    damaged.set_grading(moodroom_assets::Grading { gamma: Vec3::ZERO, ..Default::default() });
+    let grade = moodroom_assets::Grade { gamma: Vec3::ZERO, ..Default::default() };
+    damaged.set_grading(moodroom_assets::Grading { grade, exposure: 0.0 });
     assert!(damaged.export(&model).unwrap_err().to_string().contains("gamma is not from 0.1 to 10"));
 }

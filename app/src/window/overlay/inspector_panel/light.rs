@@ -1,4 +1,4 @@
-//! The sun, and the grading.
+//! The sun, and the grade.
 
 use super::form::{Form, heading, slider};
 use egui::Ui;
@@ -29,13 +29,13 @@ pub fn show(ui: &mut Ui, face: &Inspector, orders: &mut Vec<Inspect>) {
     );
 
     heading(ui, "Grading");
-    let (mut form, grading) = (Form { ui, subject: Subject::Grade, orders }, &face.grading);
-    form.slider("exposure", "exposure", grading.exposure, -3.0..=3.0);
-    form.slider("warmth", "temperature", grading.temperature, 3000.0..=12000.0);
-    form.slider("tint", "tint", grading.tint, -20.0..=20.0);
-    form.slider("saturation", "saturation", grading.saturation, 0.0..=2.0);
-    form.slider("vignette", "vignette", grading.vignette, 0.0..=1.0);
-    for (field, channels) in [("lift", grading.lift), ("gamma", grading.gamma), ("gain", grading.gain)] {
+    let (mut form, grade) = (Form { ui, subject: Subject::Grade, orders }, face.grading.grade);
+    form.slider("exposure", "exposure", face.grading.exposure, -3.0..=3.0);
+    form.slider("warmth", "temperature", grade.temperature, 3000.0..=12000.0);
+    form.slider("tint", "tint", grade.tint, -20.0..=20.0);
+    form.slider("saturation", "saturation", grade.saturation, 0.0..=2.0);
+    form.slider("vignette", "vignette", grade.vignette, 0.0..=1.0);
+    for (field, channels) in [("lift", grade.lift), ("gamma", grade.gamma), ("gain", grade.gain)] {
         form.numbers(field, field, &channels.to_array(), 0.002);
     }
 }

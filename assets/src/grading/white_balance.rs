@@ -3,7 +3,7 @@
 use crate::Grade;
 use glam::{Mat3, Vec2, Vec3};
 
-const D65_KELVIN: f32 = 6504.0;
+pub(super) const D65_KELVIN: f32 = 6504.0;
 /// How far the CIE daylights lie from the black bodies, toward green, in thousandths of uv.
 const DAYLIGHT_TINT: f32 = 3.2;
 /// Both by rows.
@@ -11,8 +11,7 @@ const XYZ_FROM_RGB: [f32; 9] =
     [0.412_391, 0.357_584, 0.180_481, 0.212_639, 0.715_169, 0.072_192, 0.019_331, 0.119_195, 0.950_532];
 const CONES_FROM_XYZ: [f32; 9] = [0.8951, 0.2664, -0.1614, -0.7502, 1.7135, 0.0367, 0.0389, -0.0685, 1.0296];
 
-/// The matrix, on linear Rec. 709, that makes light of this temperature and tint white.
-pub fn white_balance(kelvin: f32, tint: f32) -> Mat3 {
+fn white_balance(kelvin: f32, tint: f32) -> Mat3 {
     let (light, d65) = (white(kelvin.clamp(1667.0, 25000.0), tint), white(D65_KELVIN, 0.0));
     let [xyz_from_rgb, cones_from_xyz] =
         [XYZ_FROM_RGB, CONES_FROM_XYZ].map(|rows| Mat3::from_cols_array(&rows).transpose());
@@ -23,6 +22,11 @@ pub fn white_balance(kelvin: f32, tint: f32) -> Mat3 {
 }
 
 impl Grade {
+    /// The matrix, on linear Rec. 709, that makes light of this temperature and tint white.
+    pub fn white_balance(&self) -> Mat3 {
+        white_balance(self.temperature, self.tint)
+    }
+
     /// The temperature and tint that make light of this linear colour white, and nothing else.
     pub fn for_light(color: Vec3) -> Self {
         /// From 25,000 K to 1,667 K, in a million over kelvin.
@@ -82,8 +86,7 @@ mod tests {
     #[test]
     fn the_grade_for_a_light_turns_it_white() {
         for light in [Vec3::ONE, Vec3::new(1.0, 0.5, 0.2), Vec3::new(0.7, 1.0, 1.4), Vec3::new(0.9, 1.0, 0.7)] {
-            let Grade { temperature, tint, .. } = Grade::for_light(light);
-            let white = white_balance(temperature, tint) * light;
+            let white = Grade::for_light(light).white_balance() * light;
             assert!((white / white.y).abs_diff_eq(Vec3::ONE, 0.02), "{light} gives {white}");
         }
         assert_eq!(Grade::for_light(Vec3::ZERO), Grade::default());
