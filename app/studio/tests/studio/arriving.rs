@@ -66,25 +66,25 @@ fn an_opened_scene_takes_the_place_of_the_old_one_and_a_bad_file_does_not() {
     std::fs::write(&bad, "glTF, or so it says").unwrap();
     let mut studio = Studio::open(place(), options(folder.path()));
     let before = (studio.camera(), studio.scene().bounds());
-    act(&mut studio, [Action::Open(bad)]);
-    wait_for(&mut studio, |event| has_notice(std::slice::from_ref(event), "bad.glb"));
+    act_until(&mut studio, [Action::Open(bad)], |event| has_notice(std::slice::from_ref(event), "bad.glb"));
     assert_eq!((studio.camera(), studio.scene().bounds()), before);
 
     let enter = |studio: &mut Studio| {
-        act(studio, [Action::Open(good.clone())]);
-        wait_for(studio, |event| matches!(event, Event::Entered { file } if file.ends_with("room.GLB")));
+        act_until(
+            studio,
+            [Action::Open(good.clone())],
+            |event| matches!(event, Event::Entered { file } if file.ends_with("room.GLB")),
+        );
         assert_eq!(studio.scene().bounds(), closed_room().bounds());
         assert!(!studio.interface().notices.iter().any(|notice| notice.starts_with("opening")));
     };
-    act(&mut studio, [Action::Music(Transport::PlayOrPause)]);
-    wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
+    act_until(&mut studio, [Action::Music(Transport::PlayOrPause)], |event| matches!(event, Event::Track { .. }));
     let music = studio.interface().music;
     enter(&mut studio);
     assert_eq!((studio.interface().music.state, studio.interface().music.track), (music.state, music.track));
 
     // The same file again, with the brush still down.
-    act(&mut studio, [Action::Paint(Paint::InView)]);
-    wait_for(&mut studio, |event| matches!(event, Event::Mode { .. }));
+    act_until(&mut studio, [Action::Paint(Paint::InView)], |event| matches!(event, Event::Mode { .. }));
     let (origin, ahead) = (studio.camera().eye(), studio.camera().forward());
     let [first, last] = [0.0, 0.1].map(|rise| Ray { origin, direction: (ahead + Vec3::Y * rise).normalize() });
     act(&mut studio, [Action::Press(first), Action::Drag(last)]);

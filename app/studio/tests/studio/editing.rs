@@ -1,6 +1,6 @@
 //! The inspector, and scenes that follow their files.
 
-use super::{has_notice, options, wait_for, walk};
+use super::{act_until, has_notice, options, wait_after, wait_for, walk};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{
     LoadOptions, Ray,
@@ -82,17 +82,17 @@ fn put(studio: &mut Studio, name: &str, at: [f32; 3]) {
 }
 
 fn save(studio: &mut Studio) {
-    inspect(studio, Inspect::Save);
-    wait_for(studio, |event| *event == Event::SceneSaved);
+    let events = inspect(studio, Inspect::Save);
+    wait_after(studio, events, |event| *event == Event::SceneSaved);
 }
 
 /// Through each point in turn, with an update for each.
-fn drag(studio: &mut Studio, points: &[Vec3]) {
+fn drag(studio: &mut Studio, points: &[Vec3]) -> Vec<Event> {
     let eye = studio.camera().eye();
     let ray = |point: Vec3| Ray { origin: eye, direction: (point - eye).normalize() };
     act(studio, [Action::Press(ray(points[0]))]);
     points.iter().for_each(|&point| _ = act(studio, [Action::Drag(ray(point))]));
-    act(studio, [Action::Lift]);
+    act(studio, [Action::Lift])
 }
 
 #[test]
@@ -157,10 +157,9 @@ fn a_saved_file_keeps_the_paint_and_the_visitor_and_a_broken_one_keeps_everythin
     let mut studio = yard.open();
     act(&mut studio, [Action::Leave]);
     walk(&mut studio, Vec2::Y, 2);
-    act(&mut studio, [Action::Use]);
-    wait_for(&mut studio, |event| matches!(event, Event::Mode { .. }));
-    drag(&mut studio, &[Vec3::new(-0.2, 1.6, 0.0), Vec3::new(0.2, 1.6, 0.0)]);
-    wait_for(&mut studio, |event| *event == Event::Saved);
+    act_until(&mut studio, [Action::Use], |event| matches!(event, Event::Mode { .. }));
+    let events = drag(&mut studio, &[Vec3::new(-0.2, 1.6, 0.0), Vec3::new(0.2, 1.6, 0.0)]);
+    wait_after(&mut studio, events, |event| *event == Event::Saved);
     act(&mut studio, [Action::Leave]);
     walk(&mut studio, Vec2::ZERO, 1);
     let canvas = studio.scene().find("canvas").unwrap();

@@ -1,6 +1,6 @@
 //! The gallery's rules, and its files when things go wrong.
 
-use crate::{act, has_notice, look_at, options, place, wait_for};
+use crate::{act, act_until, has_notice, look_at, options, place, wait_for};
 use glam::{Affine3A, Quat, Vec3};
 use moodroom_assets::{Content, Object};
 use moodroom_studio::{Action, Event, Place, Studio};
@@ -25,9 +25,9 @@ fn hang_one(studio: &mut Studio, home: &Path) -> Vec<Event> {
     studio.open_picture(&home.join("red.png"));
     wait_for(studio, |event| matches!(event, Event::Imported { .. }));
     look_at(studio, WALL + Vec3::X * 1.4);
-    let events = act(studio, [Action::Use]);
+    let events = act_until(studio, [Action::Use], |event| matches!(event, Event::Hung { .. }));
     assert!(events.contains(&Event::Cleared), "{events:?}");
-    wait_for(studio, |event| matches!(event, Event::Hung { .. }))
+    events
 }
 
 fn paintings(studio: &Studio) -> usize {

@@ -1,6 +1,6 @@
 //! The settings, the guide and the signs.
 
-use crate::{CANVAS, PLAYER, act, has_notice, look_at, options, place, wait_for, walk};
+use crate::{CANVAS, PLAYER, act, act_until, has_notice, look_at, options, place, wait_after, wait_for, walk};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{Light, LightKind, Object, Projection, Ray};
 use moodroom_audio::State;
@@ -15,10 +15,10 @@ fn open(home: &Path) -> Studio {
     Studio::open(place(), options(home))
 }
 
-fn prefer(studio: &mut Studio, change: impl FnOnce(&mut Preferences)) {
+fn prefer(studio: &mut Studio, change: impl FnOnce(&mut Preferences)) -> Vec<Event> {
     let mut wanted = studio.preferences().clone();
     change(&mut wanted);
-    act(studio, [Action::Prefer(wanted)]);
+    act(studio, [Action::Prefer(wanted)])
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn a_file_typed_by_hand_is_read_and_keeps_its_comments_and_later_edits() {
     let mut studio = open(home.path());
     assert_eq!(studio.preferences().quality, PictureQuality::High);
     fs::write(&file, format!("{text}sensitivity = 3\r\n")).unwrap();
-    prefer(&mut studio, |it| it.quality = PictureQuality::Medium);
-    wait_for(&mut studio, |event| *event == Event::SettingsSaved);
+    let events = prefer(&mut studio, |it| it.quality = PictureQuality::Medium);
+    wait_after(&mut studio, events, |event| *event == Event::SettingsSaved);
     let saved = fs::read_to_string(&file).unwrap().replace('\r', "");
     assert_eq!(saved, "# Mine.\n\nQuality = \"medium\" # Sharp.\nsensitivity = 3\nversion = 1\n");
 }
@@ -114,9 +114,7 @@ fn the_guide_follows_a_first_visit_and_no_other() {
     act(&mut studio, [Action::Use]);
     assert_eq!(studio.interface().guide, Some(GuideStep::Paint));
     let ray = Ray { origin: CANVAS + Vec3::Z, direction: Vec3::NEG_Z };
-    if !act(&mut studio, [Action::Press(ray), Action::Lift]).contains(&Event::Stroke) {
-        wait_for(&mut studio, |event| *event == Event::Stroke);
-    }
+    act_until(&mut studio, [Action::Press(ray), Action::Lift], |event| *event == Event::Stroke);
     assert_eq!(studio.interface().guide, Some(GuideStep::Listen));
     act(&mut studio, [Action::Leave]);
     assert_eq!(studio.interface().guide, None);
@@ -152,15 +150,19 @@ fn signs_and_lamps_that_change_do_not_have_the_floor_mapped_again() {
     place.scene.add(Object::light(Light::new(LightKind::Point, 1.0)).named("lamp").at(Vec3::Y * 2.0));
     let mut studio = Studio::open(place, options(home.path()));
     wait_for(&mut studio, is_mapped);
-    act(&mut studio, [Action::Weather(Forecast::ByHand(Weather { lamps: 0.8, ..Weather::default() }))]);
-    let mut events = wait_for(&mut studio, |event| matches!(event, Event::Weather { .. }));
+    let mut events = act_until(
+        &mut studio,
+        [Action::Weather(Forecast::ByHand(Weather { lamps: 0.8, ..Weather::default() }))],
+        |event| matches!(event, Event::Weather { .. }),
+    );
     look_at(&mut studio, crate::BRUSHES[0]);
-    act(&mut studio, [Action::Music(moodroom_studio::Transport::PlayOrPause)]);
-    events.extend(wait_for(&mut studio, |event| matches!(event, Event::Track { .. })));
+    events.extend(act_until(&mut studio, [Action::Music(moodroom_studio::Transport::PlayOrPause)], |event| {
+        matches!(event, Event::Track { .. })
+    }));
     (0..10).for_each(|_| events.extend(studio.update(&Input::default(), 0.1)));
     // A walk waits for any mesh that is being made.
     let ray = Ray { origin: Vec3::new(0.0, 1.0, 0.0), direction: Vec3::NEG_Y };
-    events.extend(act(&mut studio, [Action::Walk(Move::To(ray))]));
-    events.extend(wait_for(&mut studio, |event| matches!(event, Event::Arrived { .. })));
+    events
+        .extend(act_until(&mut studio, [Action::Walk(Move::To(ray))], |event| matches!(event, Event::Arrived { .. })));
     assert!(!events.iter().any(is_mapped), "{events:?}");
 }

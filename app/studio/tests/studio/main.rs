@@ -62,15 +62,8 @@ fn options(home: &Path) -> Options {
     Options { volume: 0.0, bake: false, ..Options::new(Home::at(home)) }
 }
 
-thread_local! {
-    /// The events of the last `act`, until a `wait_for` takes them.
-    static ANSWERS: std::cell::Cell<Vec<Event>> = const { std::cell::Cell::new(Vec::new()) };
-}
-
 fn act(studio: &mut Studio, actions: impl IntoIterator<Item = Action>) -> Vec<Event> {
-    let events = studio.update(&Input { actions: actions.into_iter().collect(), ..Input::default() }, 0.0);
-    ANSWERS.set(events.clone());
-    events
+    studio.update(&Input { actions: actions.into_iter().collect(), ..Input::default() }, 0.0)
 }
 
 fn walk(studio: &mut Studio, walk: Vec2, seconds: u32) {
@@ -84,14 +77,26 @@ fn look_at(studio: &mut Studio, target: Vec3) {
 }
 
 /// Lets time pass, and gives every event up to the update that has one that is wanted.
+#[track_caller]
 fn wait_for(studio: &mut Studio, wanted: impl Fn(&Event) -> bool) -> Vec<Event> {
-    let (mut events, start) = (Vec::new(), Instant::now());
-    let answers = ANSWERS.take();
+    wait_after(studio, Vec::new(), wanted)
+}
+
+#[track_caller]
+fn act_until(
+    studio: &mut Studio,
+    actions: impl IntoIterator<Item = Action>,
+    wanted: impl Fn(&Event) -> bool,
+) -> Vec<Event> {
+    let events = act(studio, actions);
+    wait_after(studio, events, wanted)
+}
+
+/// Begins with the events of the updates that asked, since a quick thread answers within them.
+#[track_caller]
+fn wait_after(studio: &mut Studio, mut events: Vec<Event>, wanted: impl Fn(&Event) -> bool) -> Vec<Event> {
+    let start = Instant::now();
     while !events.iter().any(&wanted) {
-        // A quick thread answers in the very update that asks, and then nothing more comes.
-        if start.elapsed() > Duration::from_secs(15) && answers.iter().any(&wanted) {
-            return answers;
-        }
         assert!(start.elapsed() < Duration::from_secs(300), "it never came, after {events:?}");
         std::thread::sleep(Duration::from_millis(2));
         events.extend(studio.update(&Input::default(), 0.1));

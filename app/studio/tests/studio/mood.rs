@@ -18,9 +18,8 @@ fn painted(options: Options) -> (Studio, Vec<Event>) {
 }
 
 fn paint(studio: &mut Studio) -> Vec<Event> {
-    let mut events = act(studio, painting::stroke(&[[-0.3, 0.25], [-0.3, -0.25], [-0.25, 0.25], [-0.2, -0.25]]));
-    events.extend(wait_for(studio, |event| matches!(event, Event::Mood { .. })));
-    events
+    let stroke = painting::stroke(&[[-0.3, 0.25], [-0.3, -0.25], [-0.25, 0.25], [-0.2, -0.25]]);
+    act_until(studio, stroke, |event| matches!(event, Event::Mood { .. }))
 }
 
 fn ask(studio: &mut Studio, asked: MoodAction) -> Vec<Event> {
@@ -102,8 +101,7 @@ fn a_doodle_on_a_wall_is_read_close_up_and_the_bare_wall_is_blank_whatever_its_c
         let origin = studio.aiming_camera().eye();
         let [from, to] = [-0.1, 0.1].map(|x| Ray { origin, direction: (CANVAS.with_x(x) - origin).normalize() });
         let mut other_after = |actions: Vec<Action>| {
-            act(&mut studio, actions);
-            wait_for(&mut studio, |event| matches!(event, Event::Mood { .. }));
+            act_until(&mut studio, actions, |event| matches!(event, Event::Mood { .. }));
             studio.interface().mood.unwrap().reading.score(Emotion::Other)
         };
         assert_eq!(other_after(vec![Action::Press(from), Action::Drag(to), Action::Lift]), 0.0, "{shade}");
@@ -127,8 +125,9 @@ fn the_heat_map_comes_on_request_and_glows_on_the_paint() {
     let home = tempfile::tempdir().unwrap();
     let (mut studio, _) = painted(options(home.path()));
     assert_eq!(studio.interface().critique.heat, Heat::Hidden);
-    assert!(ask(&mut studio, MoodAction::Explain).contains(&Event::Panel { panel: Some(Panel::Mood) }));
-    wait_for(&mut studio, |event| matches!(event, Event::Explained { .. }));
+    let events =
+        act_until(&mut studio, [Action::Mood(MoodAction::Explain)], |it| matches!(it, Event::Explained { .. }));
+    assert!(events.contains(&Event::Panel { panel: Some(Panel::Mood) }));
     let Heat::Shown(_, picture) = studio.interface().critique.heat else { panic!("it is not shown") };
     let glowing: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] != pixel[1]).collect();
     assert!(!glowing.is_empty() && glowing.iter().all(|&(x, ..)| x < picture.width() * 3 / 5));

@@ -86,20 +86,17 @@ fn only_the_painting_as_it_is_now_is_answered_and_a_stopped_player_stays_so() {
     let home = tempfile::tempdir().unwrap();
     let mut studio = at_the_easel(home.path());
     let flood = stroke(&[[-0.4, 0.2], [0.4, 0.2], [-0.4, 0.0], [0.4, 0.0], [-0.4, -0.2], [0.4, -0.2]]);
-    act(&mut studio, [vec![Action::Widen(20.0)], flood].concat());
-    wait_for(&mut studio, |event| matches!(event, Event::Track { .. }));
+    act_until(&mut studio, [vec![Action::Widen(20.0)], flood].concat(), |event| matches!(event, Event::Track { .. }));
     let (flooded, grade) = (studio.interface().mood.unwrap().emotion, studio.settings().grade);
     assert_ne!(flooded, Emotion::Other);
 
     // The first of these updates sends the flooded canvas to the model, and the second takes the flood back.
     act(&mut studio, [Action::Music(Transport::Stop), Action::Undo, Action::Redo]);
     studio.update(&Input::default(), 1.0);
-    act(&mut studio, [Action::Undo]);
-    assert!(wait_for(&mut studio, is_mood).contains(&Event::Mood { emotion: Emotion::Other }));
+    assert!(act_until(&mut studio, [Action::Undo], is_mood).contains(&Event::Mood { emotion: Emotion::Other }));
     assert_eq!(studio.interface().music.state, State::Stopped);
 
-    act(&mut studio, [Action::Redo]);
-    wait_for(&mut studio, is_mood);
+    act_until(&mut studio, [Action::Redo], is_mood);
     walk(&mut studio, Vec2::ZERO, 3);
     assert_ne!(studio.settings().grade, grade, "the room has drifted to the mood");
 }

@@ -52,10 +52,7 @@ fn the_player_is_worked_by_looking_at_it_and_by_its_buttons() {
     let home = tempfile::tempdir().unwrap();
     let mut studio = Studio::open(place(), options(home.path()));
     let title_after = |studio: &mut Studio, action| {
-        let is_track = |event: &Event| matches!(event, Event::Track { .. });
-        if !act(studio, [action]).iter().any(is_track) {
-            wait_for(studio, is_track);
-        }
+        act_until(studio, [action], |event| matches!(event, Event::Track { .. }));
         studio.interface().music.track.unwrap().title
     };
     look_at(&mut studio, PLAYER);

@@ -1,6 +1,6 @@
 //! The filmed figure, as a renderer draws it.
 
-use crate::{act, block, has_notice, options, wait_for};
+use crate::{act, act_until, block, has_notice, options, wait_for};
 use glam::{Vec2, Vec3, vec3};
 use image::{Delay, Rgba, RgbaImage, codecs::gif::GifEncoder};
 use moodroom_assets::{Camera, LightMode, ObjectId, Scene, Sky, Sun};
@@ -180,10 +180,6 @@ fn a_clip_with_sound_seeks_loops_and_ends_and_a_bad_file_leaves_it_playing() {
     assert!(Command::new("ffmpeg").current_dir(&folder).args(sources.split(' ')).status().unwrap().success());
     let mut studio = Studio::open(crate::place(), options(folder.path()));
     // The answer may come in the very update that asks.
-    let act_until = |studio: &mut Studio, actions: Vec<Action>, wanted: fn(&Event) -> bool| {
-        let events = act(studio, actions);
-        if events.iter().any(wanted) { events } else { wait_for(studio, wanted) }
-    };
     let open = |name| Action::Open(folder.path().join(name));
     let is_playing = |event: &Event| matches!(event, Event::Video { playing: true, .. });
     act_until(&mut studio, vec![open("a.mp4"), Action::Toggle(Panel::Video)], is_playing);

@@ -20,8 +20,8 @@ fn click(studio: &mut Studio, target: impl Into<Vec3>) -> Vec<Event> {
 
 /// Clicks, and gives the feet and the events once the walk is over.
 fn go(studio: &mut Studio, target: impl Into<Vec3>) -> (Vec3, Vec<Event>) {
-    click(studio, target);
-    let events = wait_for(studio, |event| matches!(event, Event::Arrived { .. }));
+    let events = click(studio, target);
+    let events = wait_after(studio, events, |event| matches!(event, Event::Arrived { .. }));
     walk(studio, Vec2::ZERO, 1);
     (studio.camera().eye() - Vec3::Y * 1.6, events)
 }
@@ -239,8 +239,7 @@ fn a_seat_is_sat_on_facing_its_way_and_left_by_walking() {
     let mut studio = open(Place { seats: vec![Seat { object, world_from_seat }], ..bare(scene) });
     look_at(&mut studio, cushion);
     assert_eq!(studio.interface().prompt.as_deref(), Some("sit down"));
-    act(&mut studio, [Action::Use]);
-    wait_for(&mut studio, |event| *event == Event::Seated { seated: true });
+    act_until(&mut studio, [Action::Use], |event| *event == Event::Seated { seated: true });
     walk(&mut studio, Vec2::ZERO, 3);
     let camera = studio.camera();
     assert!(camera.eye().distance(Vec3::Y * 1.2) < 1e-3 && camera.forward().x > 0.999, "{camera:?}");

@@ -106,13 +106,11 @@ fn a_picture_comes_back_out_as_it_went_in_and_a_bad_one_is_named() {
     let home = tempfile::tempdir().unwrap();
     let (mut studio, file) = (at_the_easel(home.path()), home.path().join("Photo.PNG"));
     std::fs::write(&file, "not a picture").unwrap();
-    act(&mut studio, [Action::Open(file.clone())]);
-    wait_for(&mut studio, |event| has_notice(std::slice::from_ref(event), "Photo.PNG"));
+    act_until(&mut studio, [Action::Open(file.clone())], |event| has_notice(std::slice::from_ref(event), "Photo.PNG"));
 
     let color = |x: u32, y: u32| image::Rgb([(x * 255 / 400) as u8, (y * 255 / 300) as u8, 90]);
     image::RgbImage::from_fn(400, 300, color).save(&file).unwrap();
-    act(&mut studio, [Action::Open(file)]);
-    wait_for(&mut studio, |event| matches!(event, Event::Imported { .. }));
+    act_until(&mut studio, [Action::Open(file)], |event| matches!(event, Event::Imported { .. }));
     let out = image::open(exported(&mut studio, Paint::ExportPicture)).unwrap().into_rgb8();
     assert_eq!(out.dimensions(), (2731, 2048));
     for (x, y, pixel) in out.enumerate_pixels().step_by(97) {
