@@ -10,7 +10,16 @@ pub const ALL: &[Feature] = &[
     Feature { name: "music/decode-opus", small: (6, "seconds"), time: |seconds, watch| decode(OPUS, seconds, watch) },
     Feature { name: "music/decode-aac", small: (6, "seconds"), time: |seconds, watch| decode(AAC, seconds, watch) },
     Feature { name: "music/analyse", small: (3, "seconds"), time: analyse },
-    Feature { name: "music/list-folder", small: (1000, "tracks"), time: list_folder },
+    Feature {
+        name: "music/list-folder",
+        small: (1000, "tracks"),
+        time: |size, watch| list(Query::Mood(Mood::Other), size, watch),
+    },
+    Feature {
+        name: "music/search",
+        small: (1000, "tracks"),
+        time: |size, watch| list(Query::Words("977 song".into()), size, watch),
+    },
 ];
 
 const OPUS: &[u8] = include_bytes!("../../audio/tests/audio/data/tone.opus");
@@ -56,8 +65,8 @@ fn analyse(seconds: u32, watch: &mut Stopwatch) -> Result<()> {
     Ok(())
 }
 
-/// Up to its first track.
-fn list_folder(tracks: u32, watch: &mut Stopwatch) -> Result<()> {
+/// A folder, up to its first track that answers.
+fn list(query: Query, tracks: u32, watch: &mut Stopwatch) -> Result<()> {
     let music = tempfile::tempdir()?;
     for track in 0..tracks {
         let album = music.path().join(format!("Album {}", track / 12));
@@ -65,7 +74,7 @@ fn list_folder(tracks: u32, watch: &mut Stopwatch) -> Result<()> {
         std::fs::write(album.join(format!("{track} Song.mp3")), [])?;
     }
     while watch.wants_more() {
-        watch.time(|| Folder::new(music.path()).tracks(&Query::Mood(Mood::Other)).next()).context("no track")??;
+        watch.time(|| Folder::new(music.path()).tracks(&query).next()).context("no track")??;
     }
     Ok(())
 }

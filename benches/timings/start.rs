@@ -1,14 +1,18 @@
-//! A later start of the built-in studio, with no window: its files, its cached light, the GPU and the first picture.
+//! The built-in studio, with no window: a later start up to its first picture, and a frame while the visitor turns.
 
 use crate::stopwatch::{Feature, Stopwatch};
 use anyhow::Result;
+use glam::Vec2;
 use moodroom_baker::Quality;
-use moodroom_renderer::{AntiAliasing, Channel, Gpu, Renderer, Settings};
+use moodroom_renderer::{AntiAliasing, Channel, Gpu, Renderer, Settings, View, wgpu::TextureFormat};
 use moodroom_studio::{Event, Home, Input, Options, Place, Studio};
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 /// Ten times as many pixels are 1280 × 720.
-pub const ALL: &[Feature] = &[Feature { name: "studio/start", small: (92_160, "pixels"), time: start }];
+pub const ALL: &[Feature] = &[
+    Feature { name: "studio/start", small: (92_160, "pixels"), time: start },
+    Feature { name: "studio/frame", small: (92_160, "pixels"), time: frame },
+];
 
 const PAUSE: Duration = Duration::from_millis(20);
 
@@ -17,20 +21,50 @@ fn open(home: &Home) -> Result<Studio> {
     Ok(Studio::open(Place::open(None, &options.trust, home)?, options))
 }
 
-fn start(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let (home, height) = (Home::at(folder.path()), (pixels * 9 / 16).isqrt());
+/// A home with the room's light in its cache. It is kept between runs, as the bake is slow.
+fn visited() -> Result<Home> {
+    let home = Home::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("studio"));
     let mut first = open(&home)?;
     while !first.update(&Input::default(), 0.02).contains(&Event::Baked) {
         std::thread::sleep(PAUSE);
     }
-    drop(first);
+    Ok(home)
+}
+
+fn size(pixels: u32) -> [u32; 2] {
+    let height = (pixels * 9 / 16).isqrt();
+    [height * 16 / 9, height]
+}
+
+fn frame(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
+    let (mut studio, gpu) = (open(&visited()?)?, Gpu::headless()?);
+    let settings = Settings { wait_for_shaders: true, ..studio.settings() };
+    let (mut renderer, mut view) = (Renderer::new(&gpu, studio.scene())?, View::new(&gpu, settings));
+    let target = gpu.target("studio", size(pixels), TextureFormat::Rgba8UnormSrgb);
+    let mut draw = || -> Result<()> {
+        studio.update(&Input { turn: Vec2::new(0.01, 0.0), ..Input::default() }, 1.0 / 60.0);
+        renderer.update(studio.scene());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.draw(&mut encoder, &mut view, &studio.camera(), &target)?;
+        gpu.queue.submit([encoder.finish()]);
+        Ok(gpu.wait()?)
+    };
+    // The first frames compile shaders and draw shadows.
+    (0..2).try_for_each(|_| draw())?;
+    while watch.wants_more() {
+        watch.time(&mut draw)?;
+    }
+    Ok(())
+}
+
+fn start(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
+    let home = visited()?;
     while watch.wants_more() {
         watch.time(|| -> Result<_> {
             let (studio, gpu) = (open(&home)?, Gpu::headless()?);
             let settings = Settings { anti_aliasing: AntiAliasing::Fast, ..studio.settings() };
             let mut renderer = Renderer::new(&gpu, studio.scene())?;
-            let picture = renderer.still(&studio.camera(), [height * 16 / 9, height], Channel::Final, settings)?;
+            let picture = renderer.still(&studio.camera(), size(pixels), Channel::Final, settings)?;
             Ok((picture, renderer, studio))
         })?;
     }

@@ -42,11 +42,23 @@ impl Stopwatch {
     }
 }
 
-pub fn time(features: Vec<&Feature>) -> Result<()> {
-    if !features.is_empty() {
-        println!("{:<18}{:>26}{:>12}{:>16}{:>9}", "median", "input", "ms", "ms at ten times", "growth");
+/// Whether the command line holds no word, or a word of this name.
+pub fn is_wanted(name: &str) -> bool {
+    let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    // `cargo test --all-targets` starts this program too, without the flag.
+    flags.iter().any(|flag| flag == "--bench")
+        && (words.is_empty() || words.iter().any(|word| name.contains(&word.to_lowercase())))
+}
+
+/// Times those that are wanted.
+pub fn time(lists: &[&[Feature]]) -> Result<()> {
+    let all = || lists.iter().copied().flatten();
+    if !all().any(|feature| is_wanted(feature.name)) {
+        eprintln!("Passed over: {}", Vec::from_iter(all().map(|feature| feature.name)).join(", "));
+        return Ok(());
     }
-    for &Feature { name, small: (size, unit), time } in features {
+    println!("{:<18}{:>26}{:>12}{:>16}{:>9}", "median", "input", "ms", "ms at ten times", "growth");
+    for &Feature { name, small: (size, unit), time } in all().filter(|feature| is_wanted(feature.name)) {
         let median_ms = |size| {
             let mut watch = Stopwatch::default();
             time(size, &mut watch).map(|()| median(watch.samples_ms.get(1..).unwrap_or_default()))
