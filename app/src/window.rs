@@ -131,7 +131,7 @@ impl<Report: FnMut(Event)> Shell<Report> {
             self.showing.append(&mut self.unshown);
             self.recoveries = 0;
         }
-        screen.new_problems().into_iter().for_each(|problem| self.studio.tell(problem));
+        screen.tell_problems(&mut self.studio);
         Ok(())
     }
 

@@ -1,56 +1,19 @@
 //! How finely and how often the scene is drawn.
 
-use moodroom_renderer::Settings;
-use moodroom_studio::PictureQuality;
+use moodroom_studio::{Detail, FrameBudget, PictureQuality, Resolution};
 use std::time::{Duration, Instant};
 
-/// In motion, frames slower than the first make the picture coarser, and it gets finer if they would then be quicker
-/// than the second. The gap between the two keeps it from swinging.
-const SLOW: Duration = Duration::from_millis(45);
-const QUICK: Duration = Duration::from_millis(33);
-/// How many frames in a row must say so.
-const TO_COARSEN: usize = 2;
-const TO_REFINE: usize = 12;
-/// Each level has this share of the width and the height of the one before.
-const STEP: f32 = 0.8;
-/// From this level on, there is no bloom or ambient occlusion.
-const PLAIN: i32 = 3;
-/// In pixels. No level makes the shorter side less.
-const LEAST_SIDE: f32 = 240.0;
+/// For a view in motion.
+const BUDGET: FrameBudget =
+    FrameBudget { slow: Duration::from_millis(45), quick: Duration::from_millis(33), least_side: 240 };
 /// The view rests this long after it has stopped, and the visitor is idle this long after touching anything.
 const REST: Duration = Duration::from_millis(200);
 const IDLE: Duration = Duration::from_secs(1);
 /// From one idle frame to the next.
 const IDLE_PERIOD: Duration = Duration::from_micros(33_334);
 
-/// What a frame of the scene gets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Detail {
-    /// In pixels.
-    pub size: [u32; 2],
-    has_effects: bool,
-}
-
-impl Detail {
-    pub fn whole(size: [u32; 2]) -> Self {
-        Self { size, has_effects: true }
-    }
-
-    fn scaled(window: [u32; 2], scale: f32, has_effects: bool) -> Self {
-        Self { size: window.map(|side| (side as f32 * scale).ceil() as u32), has_effects }
-    }
-
-    pub fn applied_to(self, mut settings: Settings) -> Settings {
-        settings.ambient_occlusion &= self.has_effects;
-        settings.bloom.intensity *= f32::from(self.has_effects);
-        settings
-    }
-}
-
 pub struct Pace {
-    level: i32,
-    /// The times of the latest frames in motion at this level.
-    times: Vec<Duration>,
+    resolution: Resolution,
     rests_at: Instant,
     idles_at: Instant,
     next_idle_frame: Instant,
@@ -58,32 +21,19 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(now: Instant) -> Self {
-        Self { level: 0, times: Vec::new(), rests_at: now, idles_at: now, next_idle_frame: now }
+        Self { resolution: Resolution::new(BUDGET), rests_at: now, idles_at: now, next_idle_frame: now }
     }
 
     pub fn detail(&self, quality: PictureQuality, window: [u32; 2], is_moving: bool) -> Detail {
-        let level = self.level.min(coarsest(window));
         match quality {
-            PictureQuality::Automatic if is_moving => Detail::scaled(window, STEP.powi(level), level < PLAIN),
-            PictureQuality::Automatic | PictureQuality::High => Detail::whole(window),
-            PictureQuality::Medium => Detail::scaled(window, 0.75, true),
-            PictureQuality::Low => Detail::scaled(window, 0.5, false),
+            PictureQuality::Automatic if !is_moving => Detail::whole(window),
+            _ => self.resolution.detail(quality, window),
         }
     }
 
-    /// Learns from a frame of a moving view, taking its time to follow its pixels.
+    /// Learns from a frame of a moving view.
     pub fn learn(&mut self, time: Duration, window: [u32; 2]) {
-        self.times.insert(0, time);
-        self.times.truncate(TO_REFINE);
-        let quickest = self.times.get(..TO_COARSEN).and_then(|times| times.iter().min());
-        let slowest = self.times.get(..TO_REFINE).and_then(|times| times.iter().max());
-        let steps = match (quickest, slowest) {
-            (Some(&time), _) if time > SLOW => SLOW.div_duration_f32(time).log(STEP * STEP).ceil() as i32,
-            (_, Some(time)) if time.div_f32(STEP * STEP) < QUICK => -1,
-            _ => return,
-        };
-        self.level = (self.level + steps).clamp(0, coarsest(window));
-        self.times.clear();
+        self.resolution.learn(time, window);
     }
 
     pub fn note_motion(&mut self, now: Instant) {
@@ -108,10 +58,6 @@ impl Pace {
     pub fn next_turn(&self, now: Instant) -> Option<Instant> {
         (now >= self.idles_at && now < self.next_idle_frame).then_some(self.next_idle_frame)
     }
-}
-
-fn coarsest([width, height]: [u32; 2]) -> i32 {
-    (LEAST_SIDE / width.min(height).max(1) as f32).log(STEP).max(0.0) as i32
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::{
     overlay::{Overlay, Shown, gizmo::Gizmo, marker, pass_times::PassTimes},
-    pace::{Detail, Pace},
+    pace::Pace,
     presenter::{Presented, Presenter},
     screenshot::Screenshot,
     true_colors::TrueColors,
@@ -10,11 +10,11 @@ use super::{
 use anyhow::{Context, Result, bail};
 use glam::Vec2;
 use moodroom_assets::{Camera, Ray, Revision, Scene};
-use moodroom_renderer::{Gpu, Problem, Renderer, Settings, View};
-use moodroom_studio::{Action, Projector, Studio};
+use moodroom_renderer::{Gpu, Quality, Settings};
+use moodroom_studio::{Action, Detail, Drawing, Studio};
 use std::{
     path::PathBuf,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     thread::JoinHandle,
     time::{Duration, Instant},
 };
@@ -64,12 +64,8 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
-    /// The first thing that went wrong with the device.
-    fault: Arc<OnceLock<String>>,
-    renderer: Renderer,
+    drawing: Drawing,
     true_colors: Option<TrueColors>,
-    projector: Projector,
-    view: View,
     /// For a picture of the window's size, and for a smaller one.
     blitters: [TextureBlitter; 2],
     /// The scene without the overlay. It is `None` when the surface needs configuring.
@@ -90,7 +86,6 @@ pub struct Screen {
     owes_frame: bool,
     settled_at: Instant,
     retry_at: Instant,
-    problems: Vec<Problem>,
 }
 
 impl Screen {
@@ -101,10 +96,7 @@ impl Screen {
             .context("found no GPU driver that can draw to a window; `moodroom doctor` says more")?;
         let adapter = Gpu::adapter(&instance, Some(&surface))?;
         let gpu = Gpu::open(&adapter)?;
-        let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (fault.clone(), fault.clone());
-        gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.set(cause));
-        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        let drawing = Drawing::new(&gpu, scene, Quality::for_gpu(&gpu))?;
 
         let mut config = surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?;
         // egui blends in sRGB's own space.
@@ -114,9 +106,7 @@ impl Screen {
         Ok(Self {
             presenter: Presenter::new(gpu.queue.clone(), proxy),
             overlay: Overlay::new(window, &gpu, config.format),
-            renderer: Renderer::new(&gpu, scene)?,
-            projector: Projector::new(&gpu),
-            view: View::new(&gpu, Settings::default()),
+            drawing,
             blitters: [wgpu::FilterMode::Nearest, wgpu::FilterMode::Linear]
                 .map(|filter| TextureBlitterBuilder::new(&gpu.device, config.format).sample_type(filter).build()),
             true_colors: None,
@@ -133,12 +123,10 @@ impl Screen {
             owes_frame: true,
             settled_at: Instant::now(),
             retry_at: Instant::now(),
-            problems: Vec::new(),
             window: window.clone(),
             surface,
             config,
             gpu,
-            fault,
         })
     }
 
@@ -195,7 +183,7 @@ impl Screen {
         }
         let is_due = !self.is_hidden()
             && (self.owes_frame
-                || self.projector.is_due(studio)
+                || self.drawing.projector.is_due(studio)
                 || self.needs_scene(studio)
                 || self.overlay.differs_from(&self.shown(studio, pointer)));
         if is_due && Instant::now() >= self.retry_at && self.next_turn().is_none() {
@@ -220,8 +208,8 @@ impl Screen {
         };
         let target = frame.texture.create_view(&Default::default());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let has_new_video = self.projector.project(studio, &mut self.renderer, actions);
-        self.overlay.show_video(&self.gpu, self.projector.texture(), &studio.interface());
+        let has_new_video = self.drawing.project(studio, actions);
+        self.overlay.show_video(&self.gpu, self.drawing.projector.texture(), &studio.interface());
         if has_new_video || self.needs_scene(studio) {
             let was_from = self.last_shot.map(|shot| shot.camera);
             picture = self.draw_scene(&mut encoder, studio, picture)?;
@@ -247,10 +235,9 @@ impl Screen {
         Ok(self.shot.is_some())
     }
 
-    /// What the renderer cannot draw, each told once.
-    pub fn new_problems(&mut self) -> Vec<Problem> {
-        let known = std::mem::replace(&mut self.problems, self.renderer.problems());
-        self.problems.iter().filter(|problem| !known.contains(problem)).cloned().collect()
+    /// Tells the studio what cannot be drawn.
+    pub fn tell_problems(&mut self, studio: &mut Studio) {
+        self.drawing.tell_problems(studio);
     }
 
     fn is_hidden(&self) -> bool {
@@ -270,7 +257,7 @@ impl Screen {
     fn needs_scene(&self, studio: &Studio) -> bool {
         self.shot != Some(self.wanted_shot(studio))
             || Instant::now() < self.settled_at
-            || self.renderer.has_saved_shaders()
+            || self.drawing.renderer.has_saved_shaders()
     }
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
@@ -283,9 +270,9 @@ impl Screen {
         let inspector = interface.inspector.as_deref();
         let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.size)).unwrap_or_default();
         let custom = inspector.into_iter().flat_map(|face| &face.materials).filter(|(_, it)| it.shader.is_some());
-        let declared = custom.map(|&(id, _)| (id, self.renderer.properties(id).cloned().collect())).collect();
+        let declared = custom.map(|&(id, _)| (id, self.drawing.renderer.properties(id).cloned().collect())).collect();
         let timed = self.last_shot.filter(|shot| shot.settings.time_passes);
-        let pass_times = timed.map(|shot| PassTimes { passes: self.view.pass_times(), size: shot.detail.size });
+        let pass_times = timed.map(|shot| PassTimes { passes: self.drawing.view.pass_times(), size: shot.detail.size });
         Shown { pass_times, brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
     }
 
@@ -298,7 +285,7 @@ impl Screen {
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        if let Some(fault) = self.fault.get() {
+        if let Some(fault) = self.drawing.fault() {
             bail!("the GPU failed: {fault}");
         }
         match self.surface.get_current_texture() {
@@ -323,18 +310,17 @@ impl Screen {
         if self.shot.is_some_and(|last| (last.camera, last.light_changes) != (shot.camera, shot.light_changes)) {
             self.settled_at = Instant::now() + SETTLING;
         }
-        self.view.settings = shot.settings;
-        self.renderer.update(studio.scene());
-        self.renderer.set_time(shot.time);
+        self.drawing.follow(studio, shot.settings);
+        let Drawing { renderer, view, .. } = &mut self.drawing;
         self.true_colors.take_if(|it| !(shot.is_unlit && it.fits(picture)));
         if shot.is_unlit {
             let true_colors = self.true_colors.get_or_insert_with(|| TrueColors::new(&self.gpu, picture));
-            true_colors.draw((&self.gpu, &mut self.renderer, &mut self.view), encoder, &shot.camera, picture)?;
+            true_colors.draw((&self.gpu, renderer, view), encoder, &shot.camera, picture)?;
         } else {
-            self.renderer.draw(encoder, &mut self.view, &shot.camera, picture)?;
+            renderer.draw(encoder, view, &shot.camera, picture)?;
         }
-        self.shot = self.view.is_current().then_some(shot);
-        if self.view.is_current() {
+        self.shot = view.is_current().then_some(shot);
+        if view.is_current() {
             (self.is_opening, self.last_shot) = (false, self.shot);
             return Ok(self.picture.insert(picture.clone()).clone());
         }

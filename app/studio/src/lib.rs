@@ -25,6 +25,8 @@ mod background;
 mod baking;
 mod body;
 mod critic;
+mod detail;
+mod drawing;
 mod easel;
 mod editor;
 mod film;
@@ -51,6 +53,8 @@ mod walker;
 pub use self::{
     atmosphere::{Forecast, Outdoors, WeatherFace, emotion_color, emotion_grade, emotion_weather},
     critic::{Critique, Heat, MoodAction, Siglip},
+    detail::{Detail, FrameBudget, Resolution},
+    drawing::Drawing,
     easel::{Paint, Palette},
     editor::{Inspect, Inspector, Selection, graded},
     film::{Projector, Venue, VideoAction, VideoFace, VideoSettings, VideoTool},
