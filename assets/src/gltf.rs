@@ -14,6 +14,7 @@ mod error;
 mod export;
 mod file;
 mod geometry;
+mod habits;
 mod images;
 mod import;
 mod look;
@@ -26,6 +27,7 @@ mod nodes;
 mod paint;
 mod parts;
 mod patch;
+mod references;
 mod schema;
 mod specular_glossiness;
 mod uri;
@@ -36,6 +38,7 @@ pub use error::{LoadError, LoadFault};
 pub use export::ExportError;
 use file::File;
 pub use paint::SavePaintError;
+pub use references::files_named_by_gltf;
 use std::path::Path;
 
 /// What a file is trusted to do.

@@ -3,6 +3,7 @@
 use super::{
     LoadError, LoadOptions,
     error::{Result, invalid},
+    habits::Habits,
     look,
     materials::{CLEARCOAT, PBR, SHEEN, SPECULAR, TEXTURES, TRANSMISSION, VOLUME},
     patch::Patch,
@@ -72,14 +73,22 @@ fn write(scene: &Scene) -> Result<(Patch, Vec<ObjectId>)> {
             }),
         };
         let name = scene.object(placed.id).map_or("", |object| &object.name);
-        writer.node(json!({"name": name, "mesh": mesh}), placed.world_from_object)?;
+        let mut node = json!({"name": name, "mesh": mesh});
+        let habits = Habits { movable: placed.movable, shadowless: !placed.shape.casts_shadow, mode: None };
+        habits.write(&mut node, &mut writer.patch);
+        writer.node(node, placed.world_from_object)?;
         shapes.push(placed.id);
     }
 
     let lighting = scene.lighting();
     let has_own_sun = scene.daylight().0.is_some() || scene.lights().next().is_some();
     let sun = lighting.sun.filter(|_| has_own_sun).map(|sun| Lamp {
-        light: Light { color: sun.illuminance, ..Light::new(LightKind::Directional, 1.0) },
+        light: Light {
+            color: sun.illuminance,
+            casts_shadow: sun.casts_shadow,
+            mode: sun.mode,
+            ..Light::new(LightKind::Directional, 1.0)
+        },
         world_from_light: Camera::looking_at(Vec3::ZERO, -sun.toward).world_from_view,
     });
     sun.iter().chain(&lighting.lamps).try_for_each(|lamp| writer.lamp(lamp))?;
@@ -224,7 +233,9 @@ impl Writer {
             json["range"] = light.range.into();
         }
         self.lights.push(json);
-        self.node(json!({"extensions": {LIGHTS: {"light": self.lights.len() - 1}}}), world_from_light)
+        let mut node = json!({"extensions": {LIGHTS: {"light": self.lights.len() - 1}}});
+        Habits::of_light(&light).write(&mut node, &mut self.patch);
+        self.node(node, world_from_light)
     }
 
     fn camera(&mut self, camera: Camera) -> Result<()> {

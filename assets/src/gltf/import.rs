@@ -4,6 +4,7 @@ use super::{
     Origin, clips,
     error::{Result, lookup},
     file::File,
+    habits::Habits,
     nodes::{self, Visit},
     parts::{Part, Parts},
     schema::{self, LightChoice, Lights, Variants, Visibility},
@@ -103,7 +104,7 @@ impl<'a> Builder<'a> {
         if parent.is_some_and(|parent| self.moving.contains(&parent)) {
             self.moving.insert(index);
         }
-        let moves = self.moving.contains(&index);
+        let (moves, habits) = (self.moving.contains(&index), Habits::read(node)?);
         let Visibility { visible } = node.extensions.get(schema::VISIBILITY)?.unwrap_or_default();
         let mut parent = parent.map_or(self.root, |parent| self.imported.nodes[parent]);
         let (mut transform, first_turn) = nodes::transform(node)?;
@@ -116,7 +117,7 @@ impl<'a> Builder<'a> {
             parent,
             transform,
             visible: visible.unwrap_or(true),
-            movable: moves,
+            movable: moves || habits.movable,
             content: Content::Group,
         };
 
@@ -125,7 +126,7 @@ impl<'a> Builder<'a> {
             fixtures.push(Content::Camera(nodes::camera(document, camera.0)?));
         }
         if let Some(LightChoice { light }) = node.extensions.get(schema::LIGHTS)? {
-            let mut light = nodes::light(lookup(&self.lights, "light", light.0)?)?;
+            let mut light = habits.given_to(nodes::light(lookup(&self.lights, "light", light.0)?)?);
             light.mode = if moves { LightMode::Live } else { light.mode };
             fixtures.push(Content::Light(light));
         }
@@ -135,8 +136,8 @@ impl<'a> Builder<'a> {
         let mesh = node.mesh.map(|mesh| &document.meshes[mesh.0]);
         let weights = node.weights.as_ref().or(mesh.map(|mesh| &mesh.weights)).map_or(&[][..], Vec::as_slice);
         let shape = |&Part { look: (mesh, material), .. }: &Part| {
-            let morph_weights = weights.to_vec();
-            Content::Shape(Shape { mesh, material, casts_shadow: true, skin: None, morph_weights, ornament: None })
+            let (morph_weights, casts_shadow) = (weights.to_vec(), !habits.shadowless);
+            Content::Shape(Shape { mesh, material, casts_shadow, skin: None, morph_weights, ornament: None })
         };
 
         let is_single = fixtures.len() + parts.len() == 1 && instances.is_none();

@@ -63,8 +63,16 @@ pub(super) fn read_file(path: &Path, budget: &Budget, unreadable: impl Fn(io::Er
     fs::read(path).map_err(unreadable)
 }
 
+pub(super) fn is_data(uri: &str) -> bool {
+    uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+}
+
+pub(super) fn file_name(uri: &str) -> String {
+    percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
+}
+
 pub(super) fn read(uri: &str, folder: Option<&Folder>, budget: &Budget) -> Result<Vec<u8>> {
-    if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+    if is_data(uri) {
         let (kind, text) = uri.split_once(',').ok_or_else(|| invalid("its data URI has no comma"))?;
         let bytes = Cow::from(percent_decode_str(text));
         if !kind.to_ascii_lowercase().ends_with(";base64") {
@@ -72,7 +80,7 @@ pub(super) fn read(uri: &str, folder: Option<&Folder>, budget: &Budget) -> Resul
         }
         return BASE64.decode(bytes).map_err(|cause| invalid(format!("its data URI is not base64: {cause}")));
     }
-    let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    let name = file_name(uri);
     require!(!name.contains("://") && !name.starts_with("//"), "{uri:?} is a URL; only files and data URIs are read");
     folder.ok_or_else(|| invalid(format!("it refers to {name:?}, but has no folder to read from")))?.read(&name, budget)
 }

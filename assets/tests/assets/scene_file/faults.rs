@@ -93,6 +93,7 @@ fn paths_stay_in_the_scenes_folder_unless_allowed() {
     let inner = outer.path().join("inner");
     fs::create_dir(&inner).unwrap();
     fs::write(outer.path().join("more.toml"), "version = 1").unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut bodies = vec![
         "include = ['../more.toml']".to_owned(),
         "base = '..\\models\\chair.glb'".into(),

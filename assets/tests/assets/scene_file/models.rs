@@ -98,6 +98,23 @@ fn an_exported_scene_has_the_same_shapes_materials_and_light() {
 }
 
 #[test]
+fn an_export_keeps_what_moves_and_how_each_light_is_baked() {
+    let file = scene(
+        "objects = [
+          { box = [1, 1, 1] }, { sphere = 1, movable = true },
+          { light = 'point', intensity = 1, mode = 'live' }, { light = 'point', intensity = 2, mode = 'mixed', shadow = false },
+        ]
+        sun = { lux = 900 }",
+    );
+    let (original, folder) = (file.as_ref().unwrap().scene(), tempfile::tempdir().unwrap());
+    original.export(&folder.path().join("out.glb")).unwrap();
+    let copy = Scene::load(folder.path().join("out.glb")).unwrap();
+    assert_eq!(Vec::from_iter(copy.shapes().map(|it| it.movable)), [false, true]);
+    let lights = |it: &Scene| Vec::from_iter(it.lighting().lamps.iter().map(|lamp| lamp.light));
+    assert_eq!(lights(&copy), lights(original));
+}
+
+#[test]
 fn an_export_is_lit_and_graded_as_its_scene_was() {
     let folder = tempfile::tempdir().unwrap();
     let [model, baked] = ["model.glb", "baked.glb"].map(|name| folder.path().join(name));
