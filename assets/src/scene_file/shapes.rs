@@ -5,6 +5,7 @@
 mod blocks;
 mod foliage;
 mod landscape;
+mod loft;
 mod masonry;
 mod soft;
 mod turned;
@@ -43,7 +44,7 @@ pub trait Solid: Send + Sync {
 
 pub const KINDS: &[&str] = &[
     "box", "sphere", "cylinder", "plane", "panel", "sheet", "books", "wall", "boards", "lathe", "tube", "cushion",
-    "pillow", "cloth", "shoots", "crown", "terrain", "boulder", "weeping",
+    "pillow", "cloth", "shoots", "crown", "terrain", "boulder", "weeping", "loft",
 ];
 
 /// Reads a part that is one of [`KINDS`].
@@ -67,6 +68,10 @@ pub fn read(kind: &str, part: &Value) -> Result<Arc<dyn Solid>> {
         "boards" => solid::<masonry::Boards>(part),
         "lathe" => solid::<turned::Lathe>(part),
         "tube" => solid::<turned::Tube>(part),
+        "loft" => match part.read_beside::<loft::Loft>(COMMON)? {
+            loft if loft.is_whole() => Ok(Arc::new(loft)),
+            _ => Err(part.spot_of(kind).fault("a loft needs two sections or more, of equally many points")),
+        },
         "cushion" => solid::<soft::Cushion>(part),
         "pillow" => solid::<soft::Pillow>(part),
         "cloth" => solid::<soft::Cloth>(part),
