@@ -2,6 +2,7 @@
 
 pub mod bake;
 pub mod bench;
+pub mod completions;
 pub mod doctor;
 pub mod key;
 pub mod mood;

@@ -1,12 +1,15 @@
 //! The `moodroom` command: thin shells that turn a window or a command line into calls.
 
 mod commands;
+mod examples;
+mod interruption;
 mod lighting;
 mod options;
+mod terminal;
 mod window;
 
-use clap::{Parser, Subcommand};
-use std::process::ExitCode;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::{process::ExitCode, time::Instant};
 
 /// A sunlit 3D studio that answers your painting with music.
 #[derive(Parser)]
@@ -31,31 +34,46 @@ enum Command {
     Paint(commands::paint::Paint),
     Key(commands::key::Key),
     Doctor(commands::doctor::Doctor),
+    Completions(commands::completions::Completions),
+}
+
+fn program() -> clap::Command {
+    examples::with_examples(Cli::command())
 }
 
 fn main() -> ExitCode {
-    let started = std::time::Instant::now();
-    let Cli { command, offline } = Cli::parse();
+    let started = Instant::now();
+    let Cli { command, offline } = Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     if offline {
         moodroom_net::go_offline();
     }
-    let outcome: anyhow::Result<()> = match command {
-        Some(Command::Bake(bake)) => bake.run(),
-        Some(Command::Paint(paint)) => paint.run(),
-        Some(Command::Key(key)) => key.run(),
-        Some(Command::Mood(mood)) => mood.run(),
-        Some(Command::Music(music)) => music.run(),
-        Some(Command::Render(render)) => render.run(),
-        Some(Command::Bench(bench)) => bench.run(started),
-        Some(Command::Doctor(doctor)) => doctor.run(),
-        Some(Command::Run(run)) => run.run(),
-        None => commands::run::Run::default().run(),
-    };
+    let outcome = run(command.unwrap_or_else(|| Command::Run(Default::default())), started);
+    // Ctrl+C reaches ffmpeg too, whose end is then no failure to report.
+    interruption::end_if_asked();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("moodroom: {error:#}");
+            terminal::tell(format!("{error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(command: Command, started: Instant) -> anyhow::Result<()> {
+    // The studio answers a signal by saving the painting.
+    if !matches!(command, Command::Run(_)) {
+        interruption::watch()?;
+    }
+    match command {
+        Command::Run(run) => run.run(),
+        Command::Bake(bake) => bake.run(),
+        Command::Render(render) => render.run(),
+        Command::Bench(bench) => bench.run(started),
+        Command::Mood(mood) => mood.run(),
+        Command::Music(music) => music.run(),
+        Command::Paint(paint) => paint.run(),
+        Command::Key(key) => key.run(),
+        Command::Doctor(doctor) => doctor.run(),
+        Command::Completions(completions) => completions.run(program()),
     }
 }

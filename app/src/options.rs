@@ -11,7 +11,7 @@ mod weather;
 
 pub use self::{
     light::LightOptions,
-    output::{catch_interruption, check_output, named},
+    output::{check_output, named},
     rewritten::Rewritten,
     scene::SceneOptions,
     trust::TrustOptions,

@@ -93,6 +93,11 @@ impl Track {
         Self { id, title, artist: None, album: None, duration: None, is_live: false, cover_id: None, path: None }
     }
 
+    /// Its file, if it is on this computer.
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.path.as_deref()
+    }
+
     /// Takes the title and artist from `Artist - Title`, as radio stations and playlists write them.
     pub(crate) fn rename(&mut self, line: &str) {
         let (artist, title) = line.split_once(" - ").unwrap_or(("", line));

@@ -1,13 +1,12 @@
 //! `moodroom bake`
 
 use crate::options::{LightOptions, Rewritten, TrustOptions, check_output, named};
+use crate::terminal::{bar, busy, print};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressStyle};
 use moodroom_assets::BakedLight;
 use moodroom_baker::{BakeError, Baker, Quality};
 use std::{
-    io::{Write, stdout},
     path::PathBuf,
     sync::mpsc::{self, RecvTimeoutError},
     time::{Duration, Instant},
@@ -61,15 +60,18 @@ impl Bake {
     pub fn run(self) -> Result<()> {
         check_output(&self.output, self.light.sky_file())?;
         let options = self.trust.for_loading();
-        let (mut scene, source) = Rewritten::load(&self.scene, &options, &self.output)?;
+        let (mut scene, source) = busy("loading", || Rewritten::load(&self.scene, &options, &self.output))?;
+        let inputs = || source.inputs.iter().map(PathBuf::as_path).chain(self.light.sky_file());
+        let check_lightmaps = |count| self.lightmap_files(count).try_for_each(|file| check_output(&file, inputs()));
+        check_lightmaps(1)?;
         self.light.apply(&mut scene)?;
         let (mut baker, start) = (Baker::new(&scene, self.quality.into()), Instant::now());
         let light = with_progress_bar(&mut baker).with_context(|| format!("cannot bake {}", self.scene.display()))?;
         let (statistics, seconds) = (baker.statistics(), start.elapsed().as_secs_f64());
 
-        scene.save_baked(&light, &source.path, &options, &self.output)?;
-        for (index, lightmap) in light.lightmaps.iter().enumerate().filter(|_| self.exr) {
-            let path = self.output.with_extension(format!("lightmap{index}.exr"));
+        check_lightmaps(light.lightmaps.len())?;
+        busy("writing", || scene.save_baked(&light, &source.path, &options, &self.output))?;
+        for (path, lightmap) in self.lightmap_files(light.lightmaps.len()).zip(&light.lightmaps) {
             lightmap.save_exr(&path).with_context(|| format!("cannot write {}", path.display()))?;
         }
 
@@ -86,21 +88,22 @@ impl Bake {
             let decimals = if density < 10.0 { 3 } else { 0 };
             format!("{}: {texels} texels, up to {density:.decimals$} a metre, in {seconds:.1} s", self.output.display())
         };
-        Ok(writeln!(stdout(), "{report}")?)
+        print(report).map(drop)
+    }
+
+    fn lightmap_files(&self, count: usize) -> impl Iterator<Item = PathBuf> {
+        (0..count).filter(|_| self.exr).map(|index| self.output.with_extension(format!("lightmap{index}.exr")))
     }
 }
 
 pub fn with_progress_bar(baker: &mut Baker) -> Result<BakedLight, BakeError> {
-    let style =
-        ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left").expect("the template is sound");
-    let (bar, progress) = (ProgressBar::new(BAR_STEPS).with_style(style), baker.progress());
+    let (bar, progress) = (bar(Some(BAR_STEPS), "baking {wide_bar} {percent:>3}%, {eta} left"), baker.progress());
     std::thread::scope(|scope| {
         let (_until_done, done) = mpsc::channel::<()>();
         scope.spawn(move || {
             while done.recv_timeout(BAR_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position((progress.fraction() * BAR_STEPS as f32) as u64);
             }
-            bar.finish_and_clear();
         });
         baker.finish()
     })

@@ -5,14 +5,10 @@ mod work;
 
 use self::{outputs::Outputs, work::Work};
 use crate::options::{SceneOptions, ViewOptions, WeatherOptions, number};
+use crate::terminal::busy;
 use anyhow::{Result, bail};
 use moodroom_benches::{Comparison, Outcome, Run, Subject, Workload, open_gpu};
 use std::{path::PathBuf, time::Instant};
-
-const EXAMPLES: &str = "Examples:
-  moodroom bench room.glb --size 1920x1080 --orbit 60 --save before.json
-  moodroom bench --compare before.json after.json --html change.html
-  moodroom bench room.glb --sweep-lights 0,16,256";
 
 /// What makes no sense with runs that were saved.
 const FOR_DRAWING: [&str; 8] =
@@ -20,7 +16,6 @@ const FOR_DRAWING: [&str; 8] =
 
 /// Time the renderer's frame and each of its passes.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Bench {
     /// The GPU: its number, or a part of its name. One that is unknown lists them.
     #[arg(long, value_name = "NAME")]
@@ -66,6 +61,7 @@ impl Bench {
     fn draw(&self, started: Instant) -> Result<()> {
         let (gpu, mut place) =
             self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
+        self.outputs.check(place.source.iter().flat_map(|file| file.stamps().paths()))?;
         // Reports get passed around, so they do not name the user's folders.
         let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
         let camera = self.view.camera(&place.scene)?;
@@ -76,11 +72,12 @@ impl Bench {
         if sweep.is_empty() {
             let workload = in_weather(self.work.workload(&self.view, self.outputs.save.is_some()));
             let to_picture = self.outputs.picture.as_ref().map(|file| (file, subject.clone()));
-            self.outputs.of_run(workload.run(&gpu, subject, Some(started))?)?;
+            self.outputs.of_run(busy("timing", || workload.run(&gpu, subject, Some(started)))?)?;
             return to_picture.map_or(Ok(()), |(file, subject)| Ok(workload.picture(&gpu, subject)?.save(file)?));
         }
         sweep.iter().try_for_each(|step| gpu.check_size(step.size).map(drop))?;
-        let runs = sweep.iter().map(|step| step.run(&gpu, subject.clone(), None)).collect::<Result<Vec<_>, _>>()?;
+        let runs = sweep.iter().map(|step| step.run(&gpu, subject.clone(), None));
+        let runs = busy("timing", || runs.collect::<Result<Vec<_>, _>>())?;
         self.outputs.of_sweep(&runs)
     }
 

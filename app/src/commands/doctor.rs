@@ -6,10 +6,7 @@ use moodroom_assets::{Camera, Scene};
 use moodroom_ml::{Model, Models, Stored};
 use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::Home;
-use std::{
-    io::{Write, stdout},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// Say what works on this computer, and how to mend the rest.
 #[derive(clap::Args)]
@@ -42,7 +39,9 @@ impl Doctor {
                 Finding::Missing(what, remedy) => ("missing", format!("{what}\n{:21}{remedy}", "")),
                 Finding::Unused(what) => ("unused", what),
             };
-            writeln!(stdout(), "{subject:<12}{verdict:<9}{details}")?;
+            if crate::terminal::print(format!("{subject:<12}{verdict:<9}{details}"))?.is_break() {
+                break;
+            }
         }
         Ok(())
     }

@@ -3,22 +3,22 @@
 mod background;
 mod controls;
 
-use crate::options::{catch_interruption, check_output};
+use crate::{
+    interruption::undisturbed,
+    options::check_output,
+    terminal::{bar, tell},
+};
 use anyhow::{Result, bail, ensure};
 use background::Background;
 use clap::{Args, builder::TypedValueParser};
 use controls::ControlOptions;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use moodroom_renderer::Gpu;
 use moodroom_video::{Backdrop, Clip, Controls, Error, Keyer, Matte, Output, Reading, Writer};
 use std::{
     io::{IsTerminal, stdout},
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{Receiver, SyncSender, sync_channel},
-    },
+    sync::mpsc::{Receiver, SyncSender, sync_channel},
     time::Duration,
 };
 
@@ -27,9 +27,6 @@ const GLANCES: [f64; 5] = [0.5, 0.25, 0.75, 0.1, 0.9];
 
 /// Cut the backdrop out of green-screen footage, or of a still.
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  moodroom key talk.mp4 -o talk.webm\n  moodroom key talk.mp4 -o talk-on-beach.mp4 --over beach.jpg"
-)]
 pub struct Key {
     /// A video, an animation or a still.
     #[arg(value_name = "IN", allow_hyphen_values = true)]
@@ -62,20 +59,21 @@ impl Key {
         });
         let (clip, gpu) = (clip?, gpu?);
         let background = self.over.as_deref().map(|name| Background::open(name, clip.size())).transpose()?;
-        let is_interrupted = if self.output.path().is_some() { catch_interruption()? } else { Arc::default() };
-        let writer = self.output.start(&clip)?;
+        let writer = undisturbed(|scratch| {
+            self.output.start(&clip).inspect(|it| scratch.extend(it.drafts().map(PathBuf::from)))
+        })?;
 
         // Decoding, keying and writing overlap.
         let (keyed, to_write) = sync_channel(1);
         let (keying, writer) = std::thread::scope(|scope| {
             let writing = scope.spawn(|| write(to_write, writer, background, self.progress_bar(&clip)));
-            let keying = self.key(&clip, Keyer::new(&gpu.device, &gpu.queue), &controls, keyed, &is_interrupted);
+            let keying = self.key(&clip, Keyer::new(&gpu.device, &gpu.queue), &controls, keyed);
             (keying, writing.join().expect("writing does not panic"))
         });
-        ensure!(!is_interrupted.load(Ordering::Relaxed), "interrupted, so nothing was written");
         let (writer, remarks) = (writer?, keying?);
-        writer.finish()?;
-        remarks.iter().for_each(|remark| eprintln!("moodroom: {remark}"));
+        // All of a sequence appears, or none.
+        undisturbed(|_| writer.finish())?;
+        remarks.iter().for_each(tell);
         Ok(())
     }
 
@@ -90,20 +88,22 @@ impl Key {
         let inputs = || [&self.input].into_iter().chain(&self.over);
         check_output(path, inputs())?;
         // A sequence's pattern is not the name of any file that it writes.
-        let names = inputs().filter_map(|input| input.file_name()?.to_str()).filter(|it| self.output.could_write(it));
-        names.into_iter().try_for_each(|name| check_output(&path.with_file_name(name), inputs()))
+        let spellings = Vec::from_iter(inputs().cloned().chain(inputs().flat_map(|input| input.canonicalize())));
+        let names = spellings.iter().filter_map(|input| input.file_name()?.to_str());
+        names
+            .filter(|name| self.output.could_write(name))
+            .try_for_each(|name| check_output(&path.with_file_name(name), inputs()))
     }
 
     fn progress_bar(&self, clip: &Clip) -> ProgressBar {
-        let (bar, template) = match clip.duration() {
-            _ if self.output.is_still() => return ProgressBar::hidden(),
+        match clip.duration() {
+            _ if self.output.is_still() => ProgressBar::hidden(),
             Some(length) => {
                 let frames = (length.as_secs_f64() * clip.frame_rate()).round() as u64;
-                (ProgressBar::new(frames), "keying {wide_bar} frame {pos} of {len}, {eta} left")
+                bar(Some(frames), "keying {wide_bar} frame {pos} of {len}, {eta} left")
             }
-            None => (ProgressBar::no_length(), "keying frame {pos}"),
-        };
-        bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
+            None => bar(None, "keying frame {pos}"),
+        }
     }
 
     /// Gives what the user should know about the result.
@@ -113,7 +113,6 @@ impl Key {
         mut keyer: Keyer,
         controls: &Controls,
         keyed: SyncSender<(Reading, Duration)>,
-        is_interrupted: &AtomicBool,
     ) -> Result<Vec<String>> {
         let (name, mut remarks, mut left_whole) = (self.input.display(), Vec::new(), 0);
         for (index, frame) in clip.frames(Duration::ZERO)?.enumerate() {
@@ -140,7 +139,7 @@ impl Key {
                 left_whole += 1;
             }
             // If the writer has gone, it has an error of its own to give.
-            if keyed.send((reading, frame.time())).is_err() || is_interrupted.load(Ordering::Relaxed) {
+            if keyed.send((reading, frame.time())).is_err() {
                 break;
             }
         }
@@ -161,8 +160,7 @@ fn write(
     background: Option<Background>,
     bar: ProgressBar,
 ) -> Result<Writer> {
-    let (mut background, bar) =
-        (background.map(Background::start), bar.with_finish(indicatif::ProgressFinish::AndClear));
+    let mut background = background.map(Background::start);
     for (reading, time) in keyed {
         if let Some(behind) = &mut background {
             let mut picture = reading.into_image()?;

@@ -1,15 +1,14 @@
 //! `moodroom mood`: the emotion of pictures.
 
 use crate::options::{check_output, named};
+use crate::terminal::{bar, busy, print, tell};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use moodroom_assets::write_atomically;
 use moodroom_ml::{Emotion, Model, Models, Reader, Reading, Stored, open_picture};
 use moodroom_studio::Home;
 use rayon::prelude::*;
 use serde_json::json;
-use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -38,33 +37,39 @@ impl Mood {
     pub fn run(self) -> Result<()> {
         if let Some(output) = &self.heat_map {
             ensure!(self.pictures.len() == 1, "--heat-map takes one picture, and there are {}", self.pictures.len());
-            check_output(output, &self.pictures)?;
+            let model = if let Some(Model::File(file)) = &self.model { Some(file) } else { None };
+            check_output(output, self.pictures.iter().chain(model))?;
         }
         let reader = self.reader()?;
         if self.model.is_none() && !self.json {
             let hint = if reader.name() == "builtin" { "; --model siglip downloads a better one" } else { "" };
-            eprintln!("moodroom: reading with the model `{}`{hint}", reader.name());
+            tell(format!("reading with the model `{}`{hint}", reader.name()));
         }
         let line = if self.json { json_line } else { text_line };
+        let progress = bar(Some(self.pictures.len() as u64), "reading {wide_bar} picture {pos} of {len}, {eta} left");
         let mut failures = 0;
         for batch in self.pictures.chunks(BATCH * rayon::current_num_threads()) {
-            let readings: Vec<_> = batch.par_iter().map(|path| reader.read(&open_picture(path)?)).collect();
+            let readings: Vec<_> =
+                batch.par_iter().map(|path| reader.read(&open_picture(path)?)).inspect(|_| progress.inc(1)).collect();
             for (path, reading) in batch.iter().zip(readings) {
-                match reading.map(|reading| writeln!(std::io::stdout(), "{}", line(path, &reading))) {
-                    Ok(Err(error)) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
-                    Ok(written) => written?,
+                match reading {
+                    Ok(reading) if print(line(path, &reading))?.is_break() && self.heat_map.is_none() => return Ok(()),
+                    Ok(_) => {}
                     Err(error) if self.pictures.len() == 1 => return Err(error.into()),
                     Err(error) => {
-                        eprintln!("moodroom: {error}");
+                        tell(error);
                         failures += 1;
                     }
                 }
             }
         }
+        drop(progress);
         if failures > 0 {
             bail!("{failures} of {} pictures could not be read", self.pictures.len());
         }
-        self.heat_map.as_ref().map_or(Ok(()), |output| draw_heat_map(&reader, &self.pictures[0], output))
+        self.heat_map
+            .as_ref()
+            .map_or(Ok(()), |output| busy("drawing", || draw_heat_map(&reader, &self.pictures[0], output)))
     }
 
     fn reader(&self) -> Result<Reader> {
@@ -73,7 +78,7 @@ impl Mood {
             Stored::Whole => Model::Siglip,
             Stored::Part(_) => Model::Builtin,
             Stored::Damaged => {
-                eprintln!("moodroom: SigLIP's file is damaged, so the built-in model reads; --model siglip mends it");
+                tell("SigLIP's file is damaged, so the built-in model reads; --model siglip mends it");
                 Model::Builtin
             }
         });
@@ -87,23 +92,22 @@ impl Mood {
 fn download(models: &Models) -> Result<()> {
     let (megabytes, path) = (Models::SIGLIP_BYTES.div_ceil(1_000_000), models.siglip_path());
     if !moodroom_net::is_offline() {
-        eprintln!("moodroom: downloading SigLIP ({megabytes} MB) from {} to {}", models.hub_name(), path.display());
+        tell(format!("downloading SigLIP ({megabytes} MB) from {} to {}", models.hub_name(), path.display()));
     }
-    let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left")?;
-    let (bar, mut has_waited, mut tenths) = (ProgressBar::new(Models::SIGLIP_BYTES).with_style(style), false, 0);
+    let bar = bar(Some(Models::SIGLIP_BYTES), "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left");
+    let (mut has_waited, mut tenths) = (false, 0);
     let outcome = models.download_siglip(|progress| {
         if progress.is_waiting && !std::mem::replace(&mut has_waited, true) {
-            bar.suspend(|| eprintln!("moodroom: another program is downloading it; waiting for that one"));
+            tell("another program is downloading it; waiting for that one");
         }
         // A log has no bar.
         let now = 10 * progress.done / progress.total;
         if bar.is_hidden() && std::mem::replace(&mut tenths, now) != now {
-            eprintln!("moodroom: {}%", 10 * now);
+            tell(format!("{}%", 10 * now));
         }
         bar.set_position(progress.done);
         ControlFlow::Continue(())
     });
-    bar.finish_and_clear();
     outcome.map_err(|problem| anyhow::anyhow!("{problem}. Try again, or use --model builtin"))
 }
 

@@ -1,6 +1,7 @@
 //! `moodroom paint`: lays a file of strokes on a scene.
 
 use crate::options::{Rewritten, TrustOptions, check_output, named};
+use crate::terminal::{busy, tell};
 use anyhow::{Context, Result};
 use clap::Args;
 use moodroom_painting::{StrokesFile, paint_all};
@@ -28,14 +29,15 @@ impl Paint {
         check_output(&self.output, [&self.strokes])?;
         let (StrokesFile { strokes, unknown_keys }, file) = (StrokesFile::load(&self.strokes)?, self.strokes.display());
         for key in unknown_keys {
-            eprintln!("moodroom: {file}: the key {key:?} means nothing in a stroke, and is ignored");
+            tell(format!("{file}: the key {key:?} means nothing in a stroke, and is ignored"));
         }
         let options = self.trust.for_loading();
-        let (mut scene, source) = Rewritten::load(&self.scene, &options, &self.output)?;
-        let marks = paint_all(&mut scene, &strokes).with_context(|| format!("cannot paint {file}"))?;
+        let (mut scene, source) = busy("loading", || Rewritten::load(&self.scene, &options, &self.output))?;
+        let marks =
+            busy("painting", || paint_all(&mut scene, &strokes)).with_context(|| format!("cannot paint {file}"))?;
         for (number, _) in (1..).zip(marks).filter(|(_, marked)| !marked) {
-            eprintln!("moodroom: {file}: stroke {number} left no mark");
+            tell(format!("{file}: stroke {number} left no mark"));
         }
-        Ok(scene.save_painted(&source.path, &options, &self.output)?)
+        Ok(busy("writing", || scene.save_painted(&source.path, &options, &self.output))?)
     }
 }

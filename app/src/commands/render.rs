@@ -1,6 +1,7 @@
 //! `moodroom render`
 
 use crate::options::{SceneOptions, ViewOptions, WeatherOptions, check_output, named, number};
+use crate::terminal::{busy, tell};
 use anyhow::{Result, bail, ensure};
 use moodroom_assets::Scene;
 use moodroom_renderer::{AntiAliasing, Channel, Renderer, Settings};
@@ -9,7 +10,6 @@ use std::path::PathBuf;
 
 /// Draw a scene to a picture.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  moodroom render room.glb -o room.png --eye 4,1.6,2 --target 0,1,0 --sky day.hdr")]
 pub struct Render {
     /// The picture to write: PNG, or EXR for linear values before exposure, bloom and grading.
     #[arg(short, long, value_name = "OUT.png|OUT.exr", value_parser = named(&["png", "exr"]))]
@@ -83,10 +83,10 @@ impl Render {
         };
         let settings = Settings { background: !self.transparent, ..self.view.settings(AntiAliasing::Temporal) };
         let settings = graded(with_weather(settings), scene.grading(), 1.0);
-        let mut renderer = Renderer::new(&gpu, &scene)?;
-        let picture = renderer.still(&camera, self.view.size, channel, settings)?;
-        renderer.problems().iter().for_each(|problem| eprintln!("moodroom: {}: {problem}", self.scene.name()));
-        Ok(picture.save(&self.output)?)
+        let mut renderer = busy("preparing", || Renderer::new(&gpu, &scene))?;
+        let picture = busy("drawing", || renderer.still(&camera, self.view.size, channel, settings))?;
+        renderer.problems().iter().for_each(|problem| tell(format!("{}: {problem}", self.scene.name())));
+        Ok(busy("writing", || picture.save(&self.output))?)
     }
 
     fn pose(&self, scene: &mut Scene) -> Result<()> {

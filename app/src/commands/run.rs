@@ -1,5 +1,6 @@
 //! `moodroom run`
 
+use crate::terminal::{busy, tell};
 use crate::{lighting::light_quickly, options::SceneOptions, window::Display};
 use anyhow::Result;
 use moodroom_assets::Camera;
@@ -15,7 +16,6 @@ const PICTURE_NAME: &str = "moodroom.png";
 
 /// Walk into the studio, or into a scene of your own. It is the default command.
 #[derive(clap::Args, Default)]
-#[command(after_help = "Example:\n  moodroom run --source ~/Music")]
 pub struct Run {
     /// Where the music comes from: `composer`, a folder, a file, netease:URL, subsonic:URL or a stream's URL.
     /// Of several, the first plays and the music browser offers them all.
@@ -98,7 +98,7 @@ impl Run {
 
     fn report(&self, event: Event) {
         if let Event::Notice { text } = &event {
-            eprintln!("moodroom: {text}");
+            tell(text);
         }
         if self.events {
             print_line(serde_json::json!(event));
@@ -106,20 +106,21 @@ impl Run {
     }
 
     fn take_picture(&self) -> Result<()> {
-        eprintln!("moodroom: there is no display to open a window on, so {} goes to a picture", self.scene.name());
+        crate::interruption::watch()?;
+        tell(format!("there is no display to open a window on, so {} goes to a picture", self.scene.name()));
         let (mut place, gpu) = (self.scene.place()?, Gpu::headless()?);
         moodroom_studio::Outdoors::new(&mut place, &Home::find());
         let mut scene = place.scene;
         if scene.baked_light().is_none() {
-            light_quickly(&mut scene).unwrap_or_else(|problem| eprintln!("moodroom: {problem:#}"));
+            light_quickly(&mut scene).unwrap_or_else(|problem| tell(format!("{problem:#}")));
         }
-        let picture = Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), PICTURE_SIZE)?;
+        let picture = busy("drawing", || Renderer::new(&gpu, &scene)?.picture(&Camera::framing(&scene), PICTURE_SIZE))?;
         let folder = Home::find().data;
         let mut path = folder.join(PICTURE_NAME);
         // If the folder cannot be made, saving says why.
         _ = std::fs::create_dir_all(&folder);
         if let Err(problem) = picture.save(&path) {
-            eprintln!("moodroom: {problem}");
+            tell(problem);
             path = tempfile::Builder::new().prefix("moodroom-").tempdir()?.keep().join(PICTURE_NAME);
             picture.save(&path)?;
         }

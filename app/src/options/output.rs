@@ -1,39 +1,49 @@
 //! Files that commands write.
 
-use anyhow::{Result, ensure};
-use signal_hook::{consts, flag};
+use anyhow::{Context, Result, ensure};
+use moodroom_assets::files_named_by_gltf;
+use same_file::is_same_file;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, atomic::AtomicBool};
 
 /// A parser for the name of a file of one of these kinds, in any letter case.
 pub fn named(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
     move |text| {
-        let is_known = |own: &std::ffi::OsStr| extensions.iter().any(|known| own.eq_ignore_ascii_case(known));
-        let path = Some(PathBuf::from(text)).filter(|path| path.extension().is_some_and(is_known));
+        let path = Some(PathBuf::from(text)).filter(|path| ends_in(path, extensions));
         path.ok_or_else(|| format!("its name must end in .{}", extensions.join(" or .")))
     }
 }
 
-/// Call it before the work, so that none is done in vain and no input is lost. An input that is a folder stands for
-/// every file in it.
-pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let (folder, name) = (std::path::absolute(output)?.with_file_name(""), output.display());
-    ensure!(folder.is_dir(), "cannot write {name}: there is no such folder");
-    ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
-    if let Ok(existing) = output.canonicalize() {
-        let mut inputs = inputs.into_iter().filter_map(|input| input.as_ref().canonicalize().ok());
-        ensure!(!inputs.any(|input| existing.starts_with(input)), "cannot write {name}: it is also an input");
-    }
-    Ok(())
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-/// Ctrl+C then sets this flag, so that the work can end in good order and remove its unfinished files. A second one
-/// ends the program at once.
-pub fn catch_interruption() -> Result<Arc<AtomicBool>> {
-    let is_interrupted = Arc::<AtomicBool>::default();
-    for signal in [consts::SIGINT, consts::SIGTERM] {
-        flag::register_conditional_default(signal, is_interrupted.clone())?;
-        flag::register(signal, is_interrupted.clone())?;
-    }
-    Ok(is_interrupted)
+/// Call it before the work, so that none is done in vain and no input is lost. An input that is a folder stands for
+/// every file in it, and a glTF file for its buffers and pictures too. They are listed only if the output exists.
+pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let check = || {
+        let folder = std::path::absolute(output)?.with_file_name("");
+        ensure!(folder.is_dir(), "there is no such folder");
+        if let Ok(existing) = output.canonicalize() {
+            ensure!(!existing.is_dir(), "it is a folder");
+            ensure!(existing.is_file(), "it is not a regular file");
+            let mut inputs = inputs.into_iter().flat_map(|input| with_its_parts(input.as_ref()));
+            ensure!(!inputs.any(|input| holds(&input, &existing)), "it is also an input");
+        }
+        // The error's own text would name the trial file.
+        let trial = tempfile::tempfile_in(folder).map_err(|cause| std::io::Error::from(cause.kind()));
+        Ok(trial.map(drop)?)
+    };
+    check().with_context(|| format!("cannot write {}", output.display()))
+}
+
+fn with_its_parts(input: &Path) -> Vec<PathBuf> {
+    let mut files = if ends_in(input, &["gltf", "glb"]) { files_named_by_gltf(input) } else { Vec::new() };
+    files.push(input.into());
+    files
+}
+
+/// By what they are on the disk, whatever their spelling. A pipe is not opened, as that might never end.
+fn holds(input: &Path, file: &Path) -> bool {
+    let is_same = |other: &Path| is_same_file(input, other).unwrap_or(false);
+    if input.is_dir() { file.ancestors().any(is_same) } else { input.is_file() && is_same(file) }
 }

@@ -1,11 +1,10 @@
 use super::{LightOptions, TrustOptions};
+use crate::terminal::{busy, tell};
 use anyhow::Result;
 use moodroom_assets::{Scene, scene_file::SceneFile};
 use moodroom_renderer::Gpu;
 use moodroom_studio::{Home, Place};
-use percent_encoding::percent_decode_str;
-use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A scene to draw, and its light.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -30,10 +29,9 @@ impl SceneOptions {
         self.scene.is_none()
     }
 
-    /// The files that it is made from.
+    /// The files that were named. Those that a scene file reads are in its [`Place`].
     pub fn files(&self) -> Vec<PathBuf> {
-        let named = self.scene.as_deref().into_iter().chain(self.light.sky_file()).map(PathBuf::from);
-        named.chain(self.scene.as_deref().and_then(texture_files).unwrap_or_default()).collect()
+        self.scene.as_deref().into_iter().chain(self.light.sky_file()).map(PathBuf::from).collect()
     }
 
     /// Loads the scene while the GPU's driver starts.
@@ -43,7 +41,7 @@ impl SceneOptions {
 
     /// The same with a GPU of the caller's choice.
     pub fn open_on(&self, gpu: impl FnOnce() -> Result<Gpu> + Send) -> Result<(Gpu, Place)> {
-        let (scene, gpu) = rayon::join(|| self.load(), gpu);
+        let (scene, gpu) = busy("loading", || rayon::join(|| self.load(), gpu));
         let scene = scene?;
         Ok((gpu?, scene))
     }
@@ -54,7 +52,7 @@ impl SceneOptions {
             Some(model) => self.lit(Scene::load_with(model, &self.trust.for_loading())?.into())?,
             None => self.place()?,
         };
-        place.warnings().iter().for_each(|warning| eprintln!("moodroom: {warning}"));
+        place.warnings().iter().for_each(tell);
         Ok(place)
     }
 
@@ -66,17 +64,8 @@ impl SceneOptions {
     fn lit(&self, mut place: Place) -> Result<Place> {
         self.light.apply(&mut place.scene)?;
         if place.scene.has_stale_baked_light() {
-            eprintln!("moodroom: {} was baked under other lights, so its baked light is not used", self.name());
+            tell(format!("{} was baked under other lights, so its baked light is not used", self.name()));
         }
         Ok(place)
     }
-}
-
-/// The pictures beside a `.gltf` file, which are often named like the picture that one would make of it.
-fn texture_files(scene: &Path) -> Option<Vec<PathBuf>> {
-    scene.extension().filter(|extension| extension.eq_ignore_ascii_case("gltf") && scene.is_file())?;
-    let json: Value = serde_json::from_str(std::fs::read_to_string(scene).ok()?.trim_start_matches('\u{feff}')).ok()?;
-    let uris = json["images"].as_array()?.iter().filter_map(|image| image["uri"].as_str());
-    let names = uris.filter(|uri| !uri.starts_with("data:")).map(|uri| percent_decode_str(uri).decode_utf8_lossy());
-    Some(names.map(|name| scene.with_file_name(name.replace('\\', "/"))).collect())
 }

@@ -153,7 +153,7 @@ fn an_interrupted_recording_leaves_only_the_old_file() {
     let files = || folder.path().read_dir().unwrap().count();
     wait_until(|| files() == 2);
     Command::new("sh").args(["-c", &format!("kill {}", program.id())]).status().unwrap();
-    assert_eq!(program.wait().unwrap().code(), Some(1));
+    assert_eq!(program.wait().unwrap().code(), None);
     assert_eq!((files(), std::fs::read(output).unwrap()), (1, b"old".into()));
 }
 

@@ -87,7 +87,7 @@ fn an_interrupted_key_leaves_no_file() {
     let files = || fs::read_dir(&folder).unwrap().count();
     eventually("a draft", || files() == 3);
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", program.id())]).status().unwrap().success());
-    assert_eq!((program.wait().unwrap().code(), files()), (Some(1), 2));
+    assert_eq!((program.wait().unwrap().code(), files()), (None, 2));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
     io::{self, BufRead, BufReader, Read},
     path::Path,
     process::{Child, ChildStdin, ChildStdout, Command, Stdio},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
     thread::JoinHandle,
 };
 
@@ -18,6 +18,17 @@ pub const HOW_TO_INSTALL_FFMPEG: &str = if cfg!(target_os = "macos") {
 } else {
     "Install it with `sudo apt install ffmpeg`, or your system's like."
 };
+
+/// Those of every thread.
+static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+
+/// For a program that is about to end without unwinding, as on Ctrl+C: ends every ffmpeg and ffprobe that this crate
+/// started. A call that would start another then never returns.
+pub fn abandon_ffmpeg() {
+    let children = CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+    children.iter().filter_map(Weak::upgrade).for_each(|child| Stopper(child).stop_and_wait());
+    std::mem::forget(children);
+}
 
 /// The version of the ffmpeg on the `PATH`, if it and its ffprobe both run.
 pub fn ffmpeg_version() -> Result<String, Error> {
@@ -54,6 +65,11 @@ impl Stopper {
         _ = self.lock().kill();
     }
 
+    fn stop_and_wait(&self) {
+        self.stop();
+        _ = self.lock().wait();
+    }
+
     fn lock(&self) -> MutexGuard<'_, Child> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -65,12 +81,16 @@ impl Process {
         let mut command = Command::new(program);
         command.args(["-v", "error"]).env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
         arguments(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut children = CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.spawn().map_err(|cause| Error::NoFfmpeg { program, cause })?;
         let (output, errors) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
         widen_pipe(&output);
         let complaint = Some(std::thread::spawn(|| first_complaint(errors)));
         let input = child.stdin.take().inspect(widen_pipe);
-        Ok(Self { input, child: Stopper(Arc::new(Mutex::new(child))), output: Some(output), complaint })
+        let child = Arc::new(Mutex::new(child));
+        children.retain(|other| other.strong_count() > 0);
+        children.push(Arc::downgrade(&child));
+        Ok(Self { input, child: Stopper(child), output: Some(output), complaint })
     }
 
     /// For a child that writes there only so as to notice if this program dies.
@@ -116,8 +136,7 @@ impl Read for Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.child.stop();
-        _ = self.child.lock().wait();
+        self.child.stop_and_wait();
     }
 }
 

@@ -36,7 +36,7 @@ pub use self::{
     clip::{Clip, Frames, Sound},
     controls::Controls,
     error::Error,
-    ffmpeg::{HOW_TO_INSTALL_FFMPEG, ffmpeg_version},
+    ffmpeg::{HOW_TO_INSTALL_FFMPEG, abandon_ffmpeg, ffmpeg_version},
     frame::Frame,
     keyer::{Keyer, Matte, Reading},
     output::{Output, Writer},

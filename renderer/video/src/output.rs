@@ -181,6 +181,14 @@ impl Writer {
         written.map_err(|cause| self.output.failure(cause))
     }
 
+    /// The folder of its unfinished files, for a program that ends without dropping it.
+    pub fn drafts(&self) -> Option<&Path> {
+        match &self.sink {
+            Sink::Raw(_) => None,
+            Sink::Pictures(drafts) | Sink::Movie(_, drafts) => Some(drafts.path()),
+        }
+    }
+
     /// Puts the files in place.
     pub fn finish(mut self) -> Result<(), Error> {
         let drafts = match &mut self.sink {

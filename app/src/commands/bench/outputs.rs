@@ -1,4 +1,5 @@
 use crate::options::{check_output, named};
+use crate::terminal::print;
 use anyhow::{Context, Result, ensure};
 use moodroom_assets::write_atomically;
 use moodroom_benches::{Comparison, Page, Report, Run, Sweep, write_csv, write_trace};
@@ -6,7 +7,7 @@ use std::{
     fmt::Display,
     fs::File,
     io::{self, BufWriter, Write},
-    path::{self, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 /// Where the results go.
@@ -36,11 +37,12 @@ pub struct Outputs {
 
 impl Outputs {
     /// Before the run, so that it is not made in vain and no input is lost.
-    pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    pub fn check(&self, inputs: impl Iterator<Item = impl AsRef<Path>>) -> Result<()> {
         let (inputs, mut taken): (Vec<_>, _) = (inputs.collect(), Vec::new());
         for file in [&self.save, &self.csv, &self.trace, &self.html, &self.picture].into_iter().flatten() {
             check_output(file, &inputs)?;
-            let whole = file.canonicalize().or_else(|_| path::absolute(file))?;
+            let whole = path::absolute(file)?;
+            let whole = (whole.with_file_name("").canonicalize()?, whole.file_name().map(ToOwned::to_owned));
             ensure!(!taken.contains(&whole), "cannot write {}: it is also another output", file.display());
             taken.push(whole);
         }
@@ -66,7 +68,7 @@ impl Outputs {
     /// One output that fails does not keep the others from being written.
     fn give(&self, text: &dyn Display, json: &str, runs: &[Run], page: impl FnOnce() -> Page) -> Result<()> {
         let outcomes = [
-            writeln!(io::stdout(), "{}", if self.json { &json } else { text }).context("cannot print the results"),
+            print(if self.json { &json } else { text }).map(drop),
             write(&self.csv, |out| write_csv(runs, out)),
             write(&self.trace, |out| write_trace(runs, out)),
             write(&self.html, |out| write!(out, "{}", page())),

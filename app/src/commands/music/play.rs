@@ -1,14 +1,18 @@
 //! `moodroom music play`
 
-use crate::options::{catch_interruption, check_output, named};
+use crate::options::{check_output, named};
+use crate::terminal::{bar, print, tell};
 use anyhow::{Context, Result, bail};
 use moodroom_assets::write_atomically;
-use moodroom_audio::{Error, Event, LIVE_LIMIT, Mood, Player, Programme, Query, Source, record};
+use moodroom_audio::{Error, Event, LIVE_LIMIT, Mood, Player, Programme, Query, RATE, Source, record};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io;
+use std::iter::once;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+
+/// Of 16-bit stereo.
+const BYTES_A_SECOND: f64 = 4.0 * RATE as f64;
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -46,7 +50,9 @@ impl Play {
         let chosen = super::source(&self.source)?;
         let source = chosen.source().clone();
         if let Some(output) = &self.output {
-            check_output(output, (source != Source::Composer).then_some(&self.source))?;
+            let is_local = source != Source::Composer && !chosen.is_remote();
+            let inputs = is_local.then(|| once(self.source.clone()).chain(once(&source).flat_map(files_of)));
+            check_output(output, inputs.into_iter().flatten())?;
         }
         if self.playlist.is_some() && chosen.service().is_none() {
             bail!("--playlist needs a netease: or subsonic: source; for an M3U file, use --source");
@@ -54,9 +60,9 @@ impl Play {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         if source == Source::Composer {
             if !self.words.is_empty() {
-                eprintln!("moodroom: words choose among the tracks of a --source; the composer takes --mood");
+                tell("words choose among the tracks of a --source; the composer takes --mood");
             }
-            eprintln!("composing for {} with --seed {seed}", self.mood);
+            tell(format!("composing for {} with --seed {seed}", self.mood));
         }
         let programme = Programme {
             source,
@@ -74,6 +80,12 @@ impl Play {
             None => play(programme, self.seconds),
         }
     }
+}
+
+/// A playlist, or a link in a folder, may lead to a file anywhere.
+fn files_of(source: &Source) -> Vec<PathBuf> {
+    let tracks = source.provider().into_iter().flat_map(|provider| provider.tracks(&Query::Mood(Mood::Other)));
+    tracks.flatten().filter_map(|track| track.path().map(PathBuf::from)).collect()
 }
 
 /// The composer stands in for a server that has failed, and not for one that says it has no such music.
@@ -103,17 +115,19 @@ fn write(programme: Programme, limit: Option<Duration>, path: &Path) -> Result<(
         event => {
             if matches!(&event, Event::Track(track) if track.is_live) && std::mem::take(&mut may_be_cut) {
                 let minutes = LIVE_LIMIT.as_secs() / 60;
-                eprintln!(
-                    "moodroom: this stream gives no length, so it is cut after {minutes} minutes; --seconds chooses another time"
-                );
+                tell(format!(
+                    "this stream gives no length, so it is cut after {minutes} minutes; --seconds chooses another time"
+                ));
             }
             report(event);
         }
     };
-    let is_interrupted = catch_interruption()?;
     write_atomically(path, |file| {
-        let file = Interruptible { file, is_interrupted: &is_interrupted };
-        length = record(programme, limit, file, report).map_err(io::Error::other)?;
+        let progress = match limit.map(|limit| (limit.as_secs_f64() * BYTES_A_SECOND) as u64) {
+            Some(bytes) => bar(Some(bytes), "recording {wide_bar} {percent:>3}%, {eta} left"),
+            None => bar(None, "recording {spinner} {decimal_bytes}"),
+        };
+        length = record(programme, limit, progress.wrap_write(file), report).map_err(io::Error::other)?;
         Ok(())
     })
     .with_context(|| format!("{} was not written", path.display()))?;
@@ -121,34 +135,8 @@ fn write(programme: Programme, limit: Option<Duration>, path: &Path) -> Result<(
     if let Some(failure) = failure {
         bail!("{failure}; {path} has the {seconds:.3} s before that");
     }
-    eprintln!("wrote {seconds:.3} s to {path}");
+    tell(format!("wrote {seconds:.3} s to {path}"));
     Ok(())
-}
-
-/// A file that takes no more after Ctrl+C.
-struct Interruptible<'a, File> {
-    file: File,
-    is_interrupted: &'a AtomicBool,
-}
-
-impl<File: Write> Write for Interruptible<'_, File> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_interrupted.load(Ordering::Relaxed) {
-            Err(io::Error::other("interrupted"))
-        } else {
-            self.file.write(bytes)
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-impl<File: Seek> Seek for Interruptible<'_, File> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
 }
 
 fn play(programme: Programme, limit: Option<Duration>) -> Result<()> {
@@ -172,9 +160,9 @@ fn play(programme: Programme, limit: Option<Duration>) -> Result<()> {
 fn report(event: Event) {
     match event {
         // A closed pipe is no reason to stop the music.
-        Event::Track(track) => drop(writeln!(io::stdout(), "{track}")),
-        Event::Problem(problem) => eprintln!("moodroom: {problem}"),
-        Event::DeviceFound => eprintln!("moodroom: found a sound device"),
+        Event::Track(track) => drop(print(track)),
+        Event::Problem(problem) => tell(problem),
+        Event::DeviceFound => tell("found a sound device"),
         Event::Finished => {}
     }
 }

@@ -1,11 +1,11 @@
 //! `moodroom music search`
 
+use crate::terminal::{busy, print, tell};
 use anyhow::{Context, Result};
 use moodroom_audio::{Query, Track};
 use moodroom_net::{Agent, Link, Playlist};
 use moodroom_studio::MusicSource;
 use serde_json::json;
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -31,17 +31,20 @@ type Lines<'a> = Box<dyn Iterator<Item = Result<String>> + 'a>;
 
 impl Search {
     pub fn run(self) -> Result<()> {
+        busy("searching", || self.list())
+    }
+
+    fn list(&self) -> Result<()> {
         let (source, words) = (super::source(&self.source)?, self.words.join(" "));
         let mut count = 0;
         for line in self.lines(&source, &words)?.take(self.limit.map_or(usize::MAX, usize::from)) {
-            // A closed pipe wants no more.
-            if writeln!(stdout(), "{}", line?).is_err() {
+            if print(line?)?.is_break() {
                 return Ok(());
             }
             count += 1;
         }
         if count == 0 {
-            eprintln!("moodroom: nothing was found for `{words}`");
+            tell(format!("nothing was found for `{words}`"));
         }
         Ok(())
     }
@@ -57,7 +60,7 @@ impl Search {
             Err(moodroom_audio::Error::NoTracks { .. }) => None,
             Err(failure) if failure.is_fatal() => Some(Err(failure.into())),
             Err(problem) => {
-                eprintln!("moodroom: {problem}");
+                tell(problem);
                 None
             }
         })))

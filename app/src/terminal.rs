@@ -1,0 +1,57 @@
+//! Results on standard output; messages and progress on standard error. Bars are drawn only on a terminal.
+
+use anyhow::{Context, Result};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::{
+    fmt::Display,
+    io::{ErrorKind, Write, stderr, stdout},
+    ops::ControlFlow,
+    sync::LazyLock,
+    time::Duration,
+};
+
+/// Slow enough to cost a benchmark nothing.
+const TICK: Duration = Duration::from_millis(250);
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Prints a line of the results. It breaks once the reader has gone, as `head` does, which is no failure.
+pub fn print(line: impl Display) -> Result<ControlFlow<()>> {
+    match BARS.suspend(|| writeln!(stdout(), "{line}")) {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        written => written.map(ControlFlow::Continue).context("cannot write to standard output"),
+    }
+}
+
+/// Says something that is no result. Names come from files and servers, so control characters are spelled out.
+pub fn tell(message: impl Display) {
+    let mut line = String::from("moodroom: ");
+    for letter in message.to_string().chars() {
+        if letter.is_control() && letter != '\n' { line.extend(letter.escape_debug()) } else { line.push(letter) }
+    }
+    // There is nowhere to report that this failed.
+    _ = BARS.suspend(|| writeln!(stderr(), "{line}"));
+}
+
+/// A bar with one of indicatif's templates. It is erased when it is dropped.
+pub fn bar(length: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is sound");
+    let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden()).with_style(style);
+    let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(TICK);
+    }
+    bar
+}
+
+/// Shows what is going on, and for how long, during work that cannot tell how far it is.
+pub fn busy<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    let _spinner = bar(None, &format!("{doing} {{spinner}} {{elapsed}}"));
+    work()
+}
+
+/// For a program that ends without dropping its bars.
+pub fn erase_bars() {
+    _ = BARS.clear();
+    BARS.set_draw_target(ProgressDrawTarget::hidden());
+}
