@@ -2,13 +2,14 @@
 
 use crate::deck::Extras;
 use crate::mixer::{Command, Mixer, Pace, Place};
-use crate::speaker::{LEAD, Speaker};
+use crate::speaker::{Latency, Speaker};
 use crate::{Event, Programme, RATE, lock};
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+const LEAD: Duration = Latency::STEADY.lead;
 /// How often the mixer's thread tops up the sound device.
 const TICK: Duration = Duration::from_millis(10);
 /// The longest that finishing waits for the sound to die away.
@@ -127,7 +128,7 @@ fn top_up(speaker: &mut Speaker, mixer: &mut Mixer, clock: &mut Clock) {
 }
 
 fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, u64)>, report: &Mutex<Report>) {
-    let (mut speaker, mut clock, mut obeyed, mut ticked) = (Speaker::new(), Clock::default(), 0, Instant::now());
+    let (mut speaker, mut clock, mut obeyed, mut ticked) = (Speaker::new(Latency::STEADY), Clock::default(), 0, Instant::now());
     loop {
         mixer.events.extend(speaker.tend());
         top_up(&mut speaker, &mut mixer, &mut clock);

@@ -2,7 +2,7 @@
 //!
 //! A [`Player`] plays a [`Programme`] through the sound device, and never makes a frame loop wait. The music comes
 //! from the composer or from a [`Provider`], such as a [`Folder`], a [`Playlist`] or a server, and follows a [`Mood`].
-//! [`record`] sends the same mix to a WAV file, and a [`Soundtrack`] plays a video's sound.
+//! [`record`] sends the same mix to a WAV file, a [`Soundtrack`] plays a video's sound, and a [`SoundLoop`] an engine's.
 //!
 //! ```
 //! use moodroom_audio::{Event, Mood, Programme, record};
@@ -55,6 +55,7 @@ mod provider;
 mod queue;
 mod recording;
 mod resampler;
+mod sound_loop;
 mod soundtrack;
 mod source;
 mod speaker;
@@ -71,6 +72,7 @@ pub use player::{Event, Player, State};
 pub use playlist::Playlist;
 pub use provider::{Media, Provider, Query, Track, Tracks};
 pub use recording::{LIVE_LIMIT, record};
+pub use sound_loop::SoundLoop;
 pub use soundtrack::Soundtrack;
 pub use source::{Programme, Source};
 pub use speaker::describe_device;

@@ -13,19 +13,31 @@ use std::sync::atomic::{
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-/// How far ahead of the device the mixer stays. A command is heard this much later, plus the device's delay.
-pub(crate) const LEAD: Duration = Duration::from_millis(120);
 const RETRY_EVERY: Duration = Duration::from_secs(2);
-/// In seconds: how much the device is asked to take at a time. Its own choice is often too little to ride out a busy
-/// moment, and music needs no quick response.
-const PERIOD: f32 = 0.04;
 /// A device is lost when it takes nothing for this long after an error, or with none. An error alone is not
 /// enough: ALSA's PulseAudio plug-in reports some after an underrun, and carries on.
 const STALL_AFTER_ERROR: Duration = Duration::from_millis(250);
 const STALL: Duration = Duration::from_secs(4);
 
+/// How much sound waits to be heard.
+#[derive(Clone, Copy)]
+pub(crate) struct Latency {
+    /// How far ahead of the device the writer stays. A command is heard this much later, plus the device's delay.
+    pub lead: Duration,
+    /// In seconds: how much the device is asked to take at a time.
+    period: f32,
+}
+
+impl Latency {
+    /// Music needs no quick response, and a device's own choice is often too little to ride out a busy moment.
+    pub const STEADY: Self = Self { lead: Duration::from_millis(120), period: 0.04 };
+    /// For a sound that answers a key.
+    pub const PROMPT: Self = Self { lead: Duration::from_millis(50), period: 0.02 };
+}
+
 /// Takes frames in real time, and sounds them whenever there is a device.
 pub(crate) struct Speaker {
+    latency: Latency,
     device: Option<Device>,
     retry_at: Instant,
     has_complained: bool,
@@ -37,9 +49,10 @@ pub(crate) struct Speaker {
 }
 
 impl Speaker {
-    pub fn new() -> Self {
+    pub fn new(latency: Latency) -> Self {
         let now = Instant::now();
         Self {
+            latency,
             device: None,
             retry_at: now,
             has_complained: false,
@@ -57,7 +70,7 @@ impl Speaker {
         }
         if self.device.is_none() && Instant::now() >= self.retry_at {
             self.retry_at = Instant::now() + RETRY_EVERY;
-            match Device::open() {
+            match Device::open(self.latency) {
                 Ok(device) => {
                     (self.device, self.written_before_device) = (Some(device), self.written);
                     return take(&mut self.has_complained).then_some(Event::DeviceFound);
@@ -73,7 +86,7 @@ impl Speaker {
     }
 
     pub fn is_hungry(&self) -> bool {
-        self.device.as_ref().map_or_else(|| self.silent_until <= Instant::now() + LEAD, Device::is_hungry)
+        self.device.as_ref().map_or_else(|| self.silent_until <= Instant::now() + self.latency.lead, Device::is_hungry)
     }
 
     pub fn write(&mut self, frames: &[Frame]) {
@@ -102,7 +115,7 @@ impl Speaker {
 
 /// Describes the default sound device, or says why there is none.
 pub fn describe_device() -> Result<String, Error> {
-    Device::open().map(|device| device.description)
+    Device::open(Latency::STEADY).map(|device| device.description)
 }
 
 /// What the callbacks tell the mixer's thread.
@@ -125,7 +138,7 @@ struct Device {
     description: String,
     ring: rtrb::Producer<Frame>,
     signals: Arc<Signals>,
-    /// [`LEAD`] in the device's frames.
+    /// [`Latency::lead`] in the device's frames.
     lead: usize,
     resampler: Resampler,
     resampled: Vec<Frame>,
@@ -133,18 +146,18 @@ struct Device {
 }
 
 impl Device {
-    fn open() -> Result<Self, Error> {
+    fn open(Latency { lead, period }: Latency) -> Result<Self, Error> {
         // ALSA prints a dozen lines for each failure unless this thread has a buffer to collect them.
         #[cfg(target_os = "linux")]
         let _chatter = alsa::Output::local_error_handler();
         let device = cpal::default_host().default_output_device();
         let device = device.ok_or_else(|| Error::NoDevice("the system lists none".into()))?;
-        Self::start(&device, Some(PERIOD))
-            .or_else(|_| Self::start(&device, None))
+        Self::start(&device, lead, Some(period))
+            .or_else(|_| Self::start(&device, lead, None))
             .map_err(|error| Error::NoDevice(error.to_string()))
     }
 
-    fn start(device: &cpal::Device, period: Option<f32>) -> Result<Self, cpal::Error> {
+    fn start(device: &cpal::Device, lead: Duration, period: Option<f32>) -> Result<Self, cpal::Error> {
         let config = device.default_output_config()?;
         let (rate, channels) = (config.sample_rate(), config.channels());
         let (ring, frames) = rtrb::RingBuffer::new(2 * rate as usize);
@@ -171,7 +184,7 @@ impl Device {
             description: format!("{name}, {rate} Hz, {channels} channels"),
             ring,
             signals,
-            lead: (LEAD.as_secs_f32() * rate as f32) as usize,
+            lead: (lead.as_secs_f32() * rate as f32) as usize,
             resampler: Resampler::new(RATE, rate),
             resampled: Vec::new(),
             called_at: Instant::now(),

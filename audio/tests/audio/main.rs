@@ -6,6 +6,7 @@ mod folder;
 mod loudness;
 mod playlist;
 mod providers;
+mod sound_loop;
 mod soundtrack;
 
 use moodroom_audio::{Error, Event, Frame, Programme, record};
