@@ -4,10 +4,10 @@ mod kit;
 
 use anyhow::Result;
 use egui::{CentralPanel, Panel, Rect, Sense, Slider, Ui};
-use kit::{App, Frame, Orbit};
+use kit::Orbit;
 use moodroom_renderer::{Exposure, Gpu, Renderer, Settings, ToneMapping, View, glam::Vec2};
+use moodroom_window::{App, Frame, Window};
 use wgpu::{FilterMode, TextureFormat, TextureView};
-use winit::window::Window;
 
 /// egui expects sRGB values in a texture that does not decode them.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -25,6 +25,8 @@ struct Editor {
 }
 
 impl App for Editor {
+    type Error = anyhow::Error;
+
     fn new(gpu: &Gpu, window: &Window, format: TextureFormat) -> Result<Self> {
         let scene = kit::scene_or(kit::still_life)?;
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());

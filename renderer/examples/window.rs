@@ -3,9 +3,9 @@
 mod kit;
 
 use anyhow::Result;
-use kit::{App, Frame, Orbit};
+use kit::Orbit;
 use moodroom_renderer::{Gpu, Renderer, Scene, Settings, View};
-use winit::window::Window;
+use moodroom_window::{App, Frame, Window};
 
 struct Viewer {
     scene: Scene,
@@ -15,6 +15,8 @@ struct Viewer {
 }
 
 impl App for Viewer {
+    type Error = anyhow::Error;
+
     fn new(gpu: &Gpu, _: &Window, _: wgpu::TextureFormat) -> Result<Self> {
         let scene = kit::scene_or(kit::still_life)?;
         let (renderer, view) = (Renderer::new(gpu, &scene)?, View::new(gpu, Settings::default()));

@@ -10,16 +10,16 @@ mod kit;
 
 use anyhow::Result;
 use drawing::Drawing;
-use kit::{App, Frame, Orbit};
+use kit::Orbit;
 use moodroom_renderer::{
     AntiAliasing, Camera, Exposure, Gpu, Renderer, Settings, View,
     assets::{Aabb, Projection, Sky, Sun},
     glam::vec3,
 };
+use moodroom_window::{App, Frame, Window};
 use winit::{
     event::WindowEvent,
     keyboard::{Key, NamedKey},
-    window::Window,
 };
 
 const PAPER: wgpu::Color = wgpu::Color { r: 0.86, g: 0.87, b: 0.89, a: 1.0 };
@@ -36,6 +36,8 @@ struct Cad {
 }
 
 impl App for Cad {
+    type Error = anyhow::Error;
+
     fn new(gpu: &Gpu, _: &Window, _: wgpu::TextureFormat) -> Result<Self> {
         let mut scene = kit::scene_or(bearing::bearing)?;
         scene.set_sun(Sun { casts_shadow: false, ..Sun::new(vec3(-0.3, 0.8, 0.6), 2.2) });

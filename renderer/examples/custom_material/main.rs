@@ -6,13 +6,13 @@
 mod kit;
 
 use anyhow::Result;
-use kit::{App, Frame, Orbit, turned};
+use kit::{Orbit, turned};
 use moodroom_renderer::{
     Camera, Exposure, Gpu, Problem, Renderer, Scene, Settings, View,
     assets::{CustomShader, Material, Mesh, Object},
     glam::{Vec3, vec3},
 };
-use winit::window::Window;
+use moodroom_window::{App, Frame, Window};
 
 const SHADER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/custom_material/flag.wgsl");
 
@@ -25,6 +25,8 @@ struct Flag {
 }
 
 impl App for Flag {
+    type Error = anyhow::Error;
+
     fn new(gpu: &Gpu, _: &Window, _: wgpu::TextureFormat) -> Result<Self> {
         let mut scene = flagpole()?;
         let cloth = scene.add_material(Material {

@@ -7,14 +7,14 @@
 mod kit;
 
 use anyhow::Result;
-use kit::{App, Frame, Orbit};
+use kit::Orbit;
 use moodroom_renderer::{
     Camera, Exposure, Gpu, Renderer, Scene, Settings, View,
     assets::{Image, ImageId, Material, Mesh, Object, Sky, Slot, Sun},
     glam::{Vec3, vec3},
 };
+use moodroom_window::{App, Frame, Window};
 use wgpu::{BufferUsages, LoadOp, RenderPipeline, TextureFormat};
-use winit::window::Window;
 
 const TOWARD_SUN: Vec3 = vec3(-0.8, 0.36, 0.48);
 const CLOUD_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
@@ -31,6 +31,8 @@ struct Host {
 }
 
 impl App for Host {
+    type Error = anyhow::Error;
+
     /// Default limits, and no features.
     fn open_gpu(adapter: &wgpu::Adapter) -> Result<Gpu> {
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
