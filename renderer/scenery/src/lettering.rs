@@ -58,8 +58,7 @@ impl Default for Lettering {
 impl Lettering {
     /// Lists the system's fonts on another thread. Only text that needs one of them waits for that.
     pub fn new() -> Self {
-        let system = Arc::new(SystemFontProvider::new().with_locale(Some("zh-CN")));
-        Self(Fonts::new(TextOptions::default(), FontDefinitions::default()).with_font_providers(vec![system]))
+        Self(fonts())
     }
 
     /// Whether some font has each of the letters. One that none has is drawn as a box.
@@ -106,6 +105,11 @@ impl Lettering {
         }
         coverage
     }
+}
+
+pub(crate) fn fonts() -> Fonts {
+    let system = Arc::new(SystemFontProvider::new().with_locale(Some("zh-CN")));
+    Fonts::new(TextOptions::default(), FontDefinitions::default()).with_font_providers(vec![system])
 }
 
 /// A bare plate of a size in metres.

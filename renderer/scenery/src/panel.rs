@@ -10,6 +10,9 @@ const RELIEF: f32 = 0.1;
 /// A button under the ray grows by this share, in this many seconds.
 const GROWTH: f32 = 0.12;
 const GROWING: f32 = 0.1;
+/// A button that is pressed flies this share of the way to the viewer, in this many seconds.
+const FLIGHT: f32 = 0.7;
+const FLYING: f32 = 0.3;
 /// How far a button's plate is from the panel's colour toward the ink's, to the eye.
 const BUTTON_SHADE: f32 = 0.16;
 
@@ -61,6 +64,17 @@ struct Tile<Key> {
 pub struct Panel<Key> {
     back: Label,
     tiles: Vec<Tile<Key>>,
+    flight: Option<Flight>,
+}
+
+/// A pressed button on its way. Its places are in the panel's space.
+#[derive(Debug)]
+struct Flight {
+    tile: usize,
+    home: Vec3,
+    viewer: Vec3,
+    /// From 0 to 1.
+    flown: f32,
 }
 
 impl<Key: Copy + PartialEq> Panel<Key> {
@@ -94,7 +108,7 @@ impl<Key: Copy + PartialEq> Panel<Key> {
             let at = tile.middle.extend(RELIEF * style.height);
             scene.edit(tile.label.object(), |it| (it.parent, it.transform) = (Some(back.object()), at.into()));
         }
-        Self { back, tiles }
+        Self { back, tiles, flight: None }
     }
 
     /// The plate that the cells are on. Place or turn it, and they follow.
@@ -138,6 +152,38 @@ impl<Key: Copy + PartialEq> Panel<Key> {
                 scene.edit(tile.label.object(), |it| it.transform.scale = Vec3::splat(tile.scale()));
             }
         }
+    }
+
+    /// Works it with one pointer for `dt` seconds: the button under the `ray` grows, and if it is `clicked` it flies
+    /// toward the ray's origin. Gives that button as it arrives, and puts it back. Meanwhile clicks are ignored.
+    pub fn point(&mut self, scene: &mut Scene, ray: Option<Ray>, clicked: bool, dt: f32) -> Option<Key> {
+        let button = ray.and_then(|ray| self.pick(scene, ray)?.button);
+        self.hover(scene, button.as_slice(), dt);
+        let arrived = self.fly(scene, dt);
+        if let (Some(key), Some(ray), true) = (button, ray, clicked) {
+            self.press(scene, key, ray.origin);
+        }
+        arrived
+    }
+
+    /// Sends a button flying toward a point of the world, as a click does, unless one is on its way. For a key that
+    /// stands for it.
+    pub fn press(&mut self, scene: &Scene, key: Key, viewer: Vec3) {
+        self.flight = self.flight.take().or_else(|| {
+            let tile = self.tiles.iter().position(|tile| tile.is_button && tile.key == key)?;
+            let home = scene.object(self.tiles[tile].label.object())?.transform.translation;
+            let viewer = scene.world_from_object(self.back.object())?.inverse().transform_point3(viewer);
+            viewer.is_finite().then_some(Flight { tile, home, viewer, flown: 0.0 })
+        });
+    }
+
+    fn fly(&mut self, scene: &mut Scene, dt: f32) -> Option<Key> {
+        let flight = self.flight.as_mut()?;
+        flight.flown += dt.max(0.0) / FLYING;
+        let (tile, share) = (&self.tiles[flight.tile], if flight.flown < 1.0 { flight.flown.powi(2) } else { 0.0 });
+        let at = flight.home.lerp(flight.viewer, FLIGHT * share);
+        scene.edit(tile.label.object(), |it| it.transform.translation = at);
+        self.flight.take_if(|flight| flight.flown >= 1.0).map(|_| tile.key)
     }
 
     /// Takes it out of the scene.

@@ -39,6 +39,14 @@ impl Default for Weather {
 }
 
 impl Weather {
+    /// The same weather at another hour. Lamps that are out are lit if the sun is low then.
+    pub fn at_hour(self, hour: f32) -> Self {
+        /// The sine of its elevation.
+        const LOW_SUN: f32 = 0.1;
+        let then = Self { hour, ..self };
+        if then.toward_sun().y < LOW_SUN && then.lamps == 0.0 { Self { lamps: 1.0, ..then } } else { then }
+    }
+
     /// The unit direction toward the sun.
     pub fn toward_sun(&self) -> Vec3 {
         on_the_equator(self.hour)
