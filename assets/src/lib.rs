@@ -39,6 +39,7 @@ mod output;
 mod paint;
 mod picking;
 mod reflections;
+mod relight;
 mod scene;
 #[cfg(feature = "prefabs")]
 pub mod scene_file;
@@ -69,6 +70,7 @@ pub use self::{
     paint::{MAX_RELIEF, PaintLayer, PaintTile, ReliefTile, Slope, TILE_SIDE, TileAt},
     picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},
+    relight::{Relight, Spot},
     scene::{ImageId, MaterialId, MeshId, Model, ObjectId, Placed, Scene},
     sky::{Sky, SkyMap},
 };

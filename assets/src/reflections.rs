@@ -86,6 +86,23 @@ impl Reflections {
         Self { levels, surroundings: Some(surroundings) }
     }
 
+    /// The sum of several, each times a colour. Blurring is linear, so none is needed. The sum is as sharp as the least
+    /// sharp of them, and its sharpest cube has at most `side` texels along an edge.
+    pub fn sum(parts: &[(&Self, Vec3)], side: usize) -> Self {
+        let most = (side / Self::ROUGHEST_SIDE).max(1).ilog2() as usize + 1;
+        let level = |halvings: usize| {
+            let side = Self::ROUGHEST_SIDE << halvings;
+            let mut texels = vec![Vec3::ZERO; 6 * side * side];
+            for (part, color) in parts {
+                let cube = &part.levels[part.levels.len() - 1 - halvings];
+                texels.iter_mut().zip(&cube.texels).for_each(|(sum, texel)| *sum += texel * color);
+            }
+            CubeMap { side, texels }
+        };
+        let count = parts.iter().map(|(part, _)| part.levels.len()).fold(most, usize::min);
+        Self { levels: (0..count).rev().map(level).collect(), surroundings: None }
+    }
+
     /// What they were made from.
     pub fn surroundings(&self) -> &CubeMap {
         self.surroundings.as_ref().unwrap_or(&self.levels[0])

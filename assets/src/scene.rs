@@ -46,6 +46,7 @@ pub struct Scene {
     grading: Grading,
     baked_light: Option<Arc<BakedLight>>,
     keeps_stale_light: bool,
+    relight: Option<Arc<crate::Relight>>,
     reflection_probes: Vec<ReflectionProbe>,
     paint: BTreeMap<ObjectId, PaintLayer>,
     pub(crate) animations: Vec<crate::Animation>,

@@ -1,15 +1,15 @@
 //! What lies over a scene's surfaces: baked light and paint.
 
 use crate::{
-    BakedLight, Change, LightmapPlace, MeshId, ObjectId, PaintLayer, PaintTile, Placed, ReflectionProbe, ReliefTile,
-    Scene, TILE_SIDE, TileAt,
+    BakedLight, Change, Lightmap, LightmapPlace, MeshId, ObjectId, PaintLayer, PaintTile, Placed, ReflectionProbe,
+    ReliefTile, Relight, Scene, TILE_SIDE, TileAt,
 };
 use std::sync::Arc;
 
 impl Scene {
-    /// Sets or removes the baked light.
+    /// Sets or removes the baked light. It is shown as it was baked.
     pub fn set_baked_light(&mut self, baked: Option<Arc<BakedLight>>) {
-        self.baked_light = baked;
+        (self.baked_light, self.relight) = (baked, None);
         self.log.push(Change::BakedLight);
     }
 
@@ -19,6 +19,17 @@ impl Scene {
         self.baked_light
             .as_ref()
             .filter(|baked| self.keeps_stale_light || baked.lighting == self.lighting().fingerprint())
+    }
+
+    /// Has the baked light shown as under other lights, or as it was baked.
+    pub fn set_relight(&mut self, relight: Option<Arc<Relight>>) {
+        self.relight = relight;
+        self.log.push(Change::BakedLight);
+    }
+
+    /// What the baked light is shown as, if it is used at all.
+    pub fn relight(&self) -> Option<&Arc<Relight>> {
+        self.relight.as_ref().filter(|_| self.baked_light().is_some())
     }
 
     /// Has baked light used whatever the lights are now, as an editor wants while it bakes again.
@@ -49,7 +60,9 @@ impl Scene {
     /// The reflection probes that were set, or else the baked ones.
     pub fn reflection_probes(&self) -> &[ReflectionProbe] {
         match self.baked_light() {
-            Some(baked) if self.reflection_probes.is_empty() => &baked.reflections,
+            Some(baked) if self.reflection_probes.is_empty() => {
+                self.relight.as_ref().map_or(&baked.reflections, |relight| &relight.reflections)
+            }
             _ => &self.reflection_probes,
         }
     }
@@ -103,6 +116,19 @@ impl Scene {
 }
 
 impl BakedLight {
+    /// Whether the two have the same UVs, lightmaps of one size, and probes in one box.
+    pub fn is_laid_out_as(&self, other: &Self) -> bool {
+        let outline = |map: &Lightmap| (map.size, map.light.len(), map.slope.len());
+        let probed = |light: &Self| light.probes.as_ref().map(|grid| grid.bounds);
+        let spot = |it: &LightmapPlace| {
+            (Arc::as_ptr(&it.uvs), it.lightmap, it.scale, it.offset, it.mesh, it.world_from_object)
+        };
+        self.lightmaps.iter().map(outline).eq(other.lightmaps.iter().map(outline))
+            && probed(self) == probed(other)
+            && self.places.len() == other.places.len()
+            && self.places.iter().all(|(id, place)| other.places.get(id).map(spot) == Some(spot(place)))
+    }
+
     /// Where a shape lies in the lightmaps, if it is still what and where it was when they were baked.
     pub fn place_of(&self, placed: &Placed) -> Option<&LightmapPlace> {
         self.places.get(&placed.id).filter(|place| {
