@@ -240,6 +240,17 @@ pub enum Event {
         /// Where it is.
         seconds: f32,
     },
+    /// A headset has shown its first picture, or one of these has changed.
+    Headset {
+        /// Whether it is worn, with no menu of the system's over the studio.
+        focused: bool,
+        /// Whether the runtime knows where it is.
+        tracked: bool,
+        /// The same for the left controller and the right.
+        controllers: [bool; 2],
+        /// The pixels of each eye's picture, while there is one.
+        size: Option<[u32; 2]>,
+    },
     /// The preferences are on disk.
     #[serde(rename = "settings_saved")]
     SettingsSaved,
