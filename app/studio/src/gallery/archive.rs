@@ -7,23 +7,28 @@ use moodroom_ml::Emotion;
 use moodroom_painting::Picture;
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeMap,
     error::Error,
     fs,
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread::JoinHandle,
+    time::Duration,
 };
 
 /// Along a picture's longer side.
 const PIXELS: u32 = 800;
 const JPEG_QUALITY: u8 = 92;
+/// Between tries to save, as on a full disk.
+const RETRY: Duration = Duration::from_secs(1);
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-type Job = Box<dyn FnOnce(&Path) -> Vec<News> + Send>;
+type Unsaved = BTreeMap<u32, (Entry, RgbImage)>;
+type Job = Box<dyn FnOnce(&Path, &mut Unsaved) -> Vec<News> + Send>;
 
 /// What is known of a painting that hangs.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub mood: Option<Emotion>,
     /// The local day on which it was hung, as 2027-01-31.
@@ -49,8 +54,18 @@ impl Archive {
     pub fn open(folder: PathBuf) -> Self {
         let ((jobs, queue), (reports, news)) = (mpsc::channel::<Job>(), mpsc::channel());
         let keeper = std::thread::spawn(move || {
-            let stored = numbers_in(&folder).into_iter().map(|number| read(&folder, number));
-            stored.chain(queue.iter().flat_map(|job| job(&folder))).for_each(|news| _ = reports.send(news));
+            let report = |news| _ = reports.send(news);
+            numbers_in(&folder).into_iter().map(|number| read(&folder, number)).for_each(report);
+            let (mut unsaved, mut is_open) = (Unsaved::new(), true);
+            while is_open {
+                match queue.recv_timeout(if unsaved.is_empty() { Duration::MAX } else { RETRY }) {
+                    Ok(job) => job(&folder, &mut unsaved).into_iter().for_each(report),
+                    Err(silence) => {
+                        unsaved.retain(|&number, (entry, picture)| write(&folder, number, entry, picture).is_err());
+                        is_open = silence == RecvTimeoutError::Timeout;
+                    }
+                }
+            }
         });
         Self { jobs: Some(jobs), news, keeper: Some(keeper) }
     }
@@ -59,17 +74,19 @@ impl Archive {
         self.news.try_iter().collect()
     }
 
-    /// A painting that cannot be stored still hangs for this visit.
+    /// A painting that cannot be stored hangs all the same, and is tried again until this is dropped.
     pub fn add(&self, number: u32, mood: Option<Emotion>, scene: Scene, canvas: ObjectId) {
-        self.ask(move |folder| {
+        self.ask(move |folder, unsaved| {
             let Some((picture, placed)) = Picture::fitting(&scene, canvas, PIXELS).zip(scene.placed(canvas)) else {
                 return vec![News::Problem("the canvas has no surface".into())];
             };
             let date = jiff::ZonedDateTime::now().date().to_string();
             let entry = Entry { mood, date, size: placed.mesh.bounds().size().truncate() };
+            unsaved.remove(&number);
             let problem = write(folder, number, &entry, &picture.image).err().map(|cause| {
+                unsaved.insert(number, (entry.clone(), picture.image.clone()));
                 let folder = folder.display();
-                News::Problem(format!("cannot save the gallery in {folder}, so this hangs only for today: {cause}"))
+                News::Problem(format!("cannot save the gallery in {folder}, and will keep trying: {cause}"))
             });
             let painting = News::Painting(number, entry, DynamicImage::from(picture.image).into_rgba8().into());
             problem.into_iter().chain([painting]).collect()
@@ -78,7 +95,8 @@ impl Archive {
 
     /// The picture stays, in case it is all that is left of the painting.
     pub fn remove(&self, number: u32) {
-        self.ask(move |folder| {
+        self.ask(move |folder, unsaved| {
+            unsaved.remove(&number);
             let path = entry_path(folder, number);
             let failure = fs::remove_file(&path).err().filter(|_| path.exists());
             let problem = failure.map(|cause| News::Problem(format!("cannot remove {}: {cause}", path.display())));
@@ -86,7 +104,7 @@ impl Archive {
         });
     }
 
-    fn ask(&self, job: impl FnOnce(&Path) -> Vec<News> + Send + 'static) {
+    fn ask(&self, job: impl FnOnce(&Path, &mut Unsaved) -> Vec<News> + Send + 'static) {
         _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
     }
 }

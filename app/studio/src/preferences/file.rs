@@ -9,7 +9,7 @@ use std::{
     io::{self, Read, Write},
     ops::RangeInclusive,
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread::JoinHandle,
     time::Duration,
 };
@@ -22,6 +22,8 @@ const BLANK: &str = include_str!("../../data/settings.toml");
 const LARGEST: u64 = 1 << 20;
 /// Changes are saved once they have paused for this long, as a slider makes many.
 const QUIET: Duration = Duration::from_millis(300);
+/// Between tries to save, as on a full disk.
+const RETRY: Duration = Duration::from_secs(1);
 const AUTOMATIC: &str = "automatic";
 
 type Changes = BTreeMap<&'static str, Value>;
@@ -143,11 +145,16 @@ impl Keeper {
     pub fn new(path: PathBuf, told: Option<String>) -> Self {
         let ((changes, waiting), (reports, outcomes)) = (mpsc::channel::<Changes>(), mpsc::channel());
         let keep = move || {
-            let mut unsaved = Changes::new();
-            while let Ok(first) = waiting.recv() {
-                unsaved.extend(first);
+            let (mut unsaved, mut is_open) = (Changes::new(), true);
+            while is_open {
+                match waiting.recv_timeout(if unsaved.is_empty() { Duration::MAX } else { RETRY }) {
+                    Ok(first) => unsaved.extend(first),
+                    Err(silence) => is_open = silence == RecvTimeoutError::Timeout,
+                }
                 unsaved.extend(std::iter::from_fn(|| waiting.recv_timeout(QUIET).ok()).flatten());
-                _ = reports.send(save(&path, &unsaved).map(|()| unsaved.clear()));
+                if !unsaved.is_empty() {
+                    _ = reports.send(save(&path, &unsaved).map(|()| unsaved.clear()));
+                }
             }
         };
         let thread = std::thread::Builder::new().name("settings".into()).spawn(keep).ok();

@@ -67,11 +67,15 @@ fn a_damaged_entry_is_reported_and_the_others_hang() {
 }
 
 #[test]
-fn a_gallery_that_cannot_be_saved_says_so_and_still_shows_the_painting() {
+fn a_gallery_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be() {
     let home = tempfile::tempdir().unwrap();
     fs::create_dir(home.path().join("paintings")).unwrap();
     fs::write(home.path().join("paintings/gallery"), "in the way").unwrap();
     let mut studio = enter(home.path());
     assert!(has_notice(&hang_one(&mut studio, home.path()), "cannot save the gallery"));
     assert_eq!(paintings(&studio), 1);
+
+    fs::remove_file(home.path().join("paintings/gallery")).unwrap();
+    drop(studio);
+    assert!(["1.toml", "1.jpg"].iter().all(|name| home.path().join("paintings/gallery").join(name).is_file()));
 }

@@ -55,6 +55,19 @@ fn a_file_typed_by_hand_is_read_and_keeps_its_comments_and_later_edits() {
 }
 
 #[test]
+fn a_change_that_cannot_be_saved_is_saved_once_it_can_be() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = folder.path().join("home");
+    fs::write(&home, "in the way").unwrap();
+    let mut studio = open(&home);
+    let events = prefer(&mut studio, |it| it.invert_y = true);
+    wait_after(&mut studio, events, |event| has_notice(std::slice::from_ref(event), "cannot save the settings"));
+    fs::remove_file(&home).unwrap();
+    wait_for(&mut studio, |event| *event == Event::SettingsSaved);
+    assert!(open(&home).preferences().invert_y);
+}
+
+#[test]
 fn a_bad_file_is_reported_and_left_as_it_is() {
     for (text, cause) in [
         (&b"invert_y = true\nsources = ['subsonic:ann:sesame@host"[..], "line 2"),
