@@ -3,7 +3,7 @@
 use crate::{Frame, Span, Throughput, Workload};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use moodroom_assets::{Camera, Scene, Sun};
-use moodroom_renderer::{Error, Gpu, PassTime, Renderer, Settings, View, wgpu};
+use moodroom_renderer::{Error, Gpu, PassTime, Renderer, Settings, StereoTarget, View, wgpu};
 use std::{collections::VecDeque, time::Instant};
 
 const SUN_DEGREES_PER_FRAME: f32 = 0.5;
@@ -19,13 +19,18 @@ pub struct Rig<'a> {
     sun: Option<Sun>,
     renderer: Renderer,
     pub view: View,
-    targets: Vec<wgpu::TextureView>,
+    target: Target,
+}
+
+enum Target {
+    OneEye(wgpu::TextureView),
+    TwoEyes(wgpu::Texture),
 }
 
 impl<'a> Rig<'a> {
     pub fn new(workload: &'a Workload, gpu: &'a Gpu, scene: Scene, camera: Camera) -> Result<Self, Error> {
         let size = gpu.check_size(workload.size)?;
-        let target = |_| gpu.target("bench", size, wgpu::TextureFormat::Rgba8UnormSrgb);
+        let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         Ok(Self {
             workload,
             gpu,
@@ -33,7 +38,10 @@ impl<'a> Rig<'a> {
             sun: scene.lighting().sun.filter(|_| workload.moving_sun),
             renderer: Renderer::new(gpu, &scene)?,
             view: View::new(gpu, Settings { time_passes: true, ..workload.settings }),
-            targets: (0..=u8::from(workload.stereo)).map(target).collect(),
+            target: match workload.stereo {
+                true => Target::TwoEyes(gpu.stereo_target("bench", size, format)),
+                false => Target::OneEye(gpu.target("bench", size, format)),
+            },
             scene,
         })
     }
@@ -92,9 +100,12 @@ impl<'a> Rig<'a> {
         let updated = Instant::now();
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        match self.targets.as_slice() {
-            [left, right] => self.renderer.draw_stereo(&mut encoder, &mut self.view, &eyes(camera), [left, right])?,
-            targets => self.renderer.draw(&mut encoder, &mut self.view, &camera, &targets[0])?,
+        let Self { renderer, view, target, .. } = self;
+        match target {
+            Target::OneEye(target) => renderer.draw(&mut encoder, view, &camera, target)?,
+            Target::TwoEyes(layers) => {
+                renderer.draw_layers(&mut encoder, view, &eyes(camera), &StereoTarget::new(layers))?
+            }
         }
         let recorded = Instant::now();
         let submission = self.gpu.queue.submit([encoder.finish()]);

@@ -5,7 +5,7 @@ mod recipes;
 
 pub use self::{
     frustum::Frustum,
-    recipes::{INSPECTED, Phase, gbuffer_format},
+    recipes::{INSPECTED, gbuffer_format},
 };
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     bindings::Layouts,
     defs::Defs,
     pipelines::{Pipeline, Pipelines, Recipe},
-    stage::{Instance, Item, Look, Stage},
+    stage::{Instance, Item, Look, Phase, Stage},
 };
 use glam::Vec3;
 use moodroom_assets::{Aabb, MaterialId, ObjectId, Topology};

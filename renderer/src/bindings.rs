@@ -1,6 +1,6 @@
 //! Bind group layouts, and bind groups that remake themselves when what they hold is replaced.
 
-use crate::Gpu;
+use crate::{Gpu, defs::Defs, gpu::shape_for};
 use wgpu::{
     BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension as Shape,
 };
@@ -10,10 +10,9 @@ pub const PICTURE: BindingType = texture(FLOAT, Shape::D2);
 pub const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
 const FLOAT: TextureSampleType = TextureSampleType::Float { filterable: true };
 const STORAGE: BindingType = buffer(BufferBindingType::Storage { read_only: true }, false);
-const DEPTHS: BindingType = texture(TextureSampleType::Depth, Shape::D2);
 
-/// `eye.wgsl`'s bindings, then `scene.wgsl`'s.
-const SCENE: [BindingType; 18] = [
+/// `eye.wgsl`'s bindings, then `scene.wgsl`'s but for the backdrop.
+const SCENE: [BindingType; 17] = [
     buffer(BufferBindingType::Uniform, true),
     UNIFORM,
     SAMPLER,
@@ -31,7 +30,6 @@ const SCENE: [BindingType; 18] = [
     texture(FLOAT, Shape::D3),
     STORAGE,
     texture(FLOAT, Shape::D2Array),
-    PICTURE,
 ];
 
 /// How many of a shader stage's textures the scene takes; materials get the rest.
@@ -47,25 +45,42 @@ const fn texture(sample_type: TextureSampleType, view_dimension: Shape) -> Bindi
 
 /// The layouts that passes share, each named for the WGSL file that declares it.
 pub struct Layouts {
+    /// What shaders need to match them: `MULTIVIEW`, or nothing.
+    pub defs: Defs,
     pub eye: wgpu::BindGroupLayout,
     pub scene: wgpu::BindGroupLayout,
     pub deferred: wgpu::BindGroupLayout,
     pub post: wgpu::BindGroupLayout,
+    /// The same for one layer of each target.
+    pub flat_post: wgpu::BindGroupLayout,
     pub exposure: wgpu::BindGroupLayout,
+    pub sky: wgpu::BindGroupLayout,
+    pub hidden: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
-    pub fn new(gpu: &Gpu) -> Self {
+    /// For targets with this many layers.
+    pub fn new(gpu: &Gpu, layers: u32) -> Self {
         let in_order =
             |label, stages, types: &[BindingType]| layout(gpu, label, stages, (0..).zip(types.iter().copied()));
-        let (drawing, gbuffer) = (ShaderStages::VERTEX_FRAGMENT, texture(TextureSampleType::Uint, Shape::D2));
+        let post = |shape| {
+            let (picture, depths) = (texture(FLOAT, shape), texture(TextureSampleType::Depth, shape));
+            in_order("post", ShaderStages::FRAGMENT, &[UNIFORM, picture, picture, depths])
+        };
+        let deferred =
+            [TextureSampleType::Uint, TextureSampleType::Depth, FLOAT].map(|ty| texture(ty, shape_for(layers)));
+        let (drawing, backdrop) = (ShaderStages::VERTEX_FRAGMENT, texture(FLOAT, shape_for(layers)));
         let result = buffer(BufferBindingType::Storage { read_only: false }, false);
         Self {
+            defs: Defs::MULTIVIEW.when(layers > 1),
             eye: in_order("eye", drawing, &SCENE[..3]),
-            scene: in_order("scene", drawing, &SCENE),
-            deferred: in_order("deferred", ShaderStages::FRAGMENT | ShaderStages::COMPUTE, &[gbuffer, DEPTHS, PICTURE]),
-            post: in_order("post", ShaderStages::FRAGMENT, &[UNIFORM, PICTURE, PICTURE, DEPTHS]),
+            scene: in_order("scene", drawing, &[&SCENE[..], &[backdrop]].concat()),
+            deferred: in_order("deferred", ShaderStages::FRAGMENT | ShaderStages::COMPUTE, &deferred),
+            post: post(shape_for(layers)),
+            flat_post: post(Shape::D2),
             exposure: in_order("exposure", ShaderStages::COMPUTE, &[UNIFORM, result]),
+            sky: in_order("sky", ShaderStages::FRAGMENT, &[PICTURE]),
+            hidden: in_order("hidden", ShaderStages::VERTEX, &[STORAGE]),
         }
     }
 }

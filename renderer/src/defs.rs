@@ -69,6 +69,14 @@ bitflags::bitflags! {
         const AGX = 1 << 44;
         const GRADE = 1 << 45;
         const ENCODE_SRGB = 1 << 46;
+        /// The target's steps are even in linear light.
+        const LINEAR_STEPS = 1 << 47;
+
+        // How a pair of eyes is drawn.
+        /// Each draw call reaches both, and every target has a layer for each.
+        const MULTIVIEW = 1 << 48;
+        /// Pixels on the near plane cannot be seen through the lenses.
+        const HIDDEN_AREA = 1 << 49;
     }
 }
 
@@ -76,5 +84,10 @@ impl Defs {
     /// These if `condition` holds, and none if not.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::empty() }
+    }
+
+    /// The layers that a pipeline or a pass with these switches draws at once.
+    pub fn multiview_mask(self) -> Option<std::num::NonZeroU32> {
+        std::num::NonZeroU32::new(0b11).filter(|_| self.contains(Self::MULTIVIEW))
     }
 }

@@ -24,6 +24,9 @@ pub enum Error {
     /// A target's format is not one for colour, or it was not made to be drawn to.
     #[error("cannot draw into this {0:?} texture: it needs RENDER_ATTACHMENT usage, one sample and a blendable format")]
     Target(wgpu::TextureFormat),
+    /// The parts of a [`StereoTarget`](crate::StereoTarget) do not fit.
+    #[error("cannot draw two eyes: {0}")]
+    StereoTarget(&'static str),
     /// A camera's numbers make no picture.
     #[error("the camera's place or lens is not usable")]
     Camera,

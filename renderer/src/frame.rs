@@ -3,6 +3,7 @@
 use crate::{
     Gpu, Statistics,
     bindings::{Bound, Groups, Layouts},
+    defs::Defs,
     pipelines::Pipeline,
     timing::{Stamps, Timer},
 };
@@ -20,6 +21,9 @@ pub struct Frame<'a> {
     pub statistics: &'a mut Statistics,
 }
 
+/// A pass's colour target, and how it starts.
+pub type Color<'a> = Option<(&'a TextureView, LoadOp<wgpu::Color>)>;
+
 /// What a pass does with a depth target.
 #[derive(Clone, Copy)]
 pub enum Depth<'a> {
@@ -34,10 +38,17 @@ impl Frame<'_> {
         self.groups.get(self.gpu, layout, held)
     }
 
-    pub fn pass(
+    /// A pass for all of a film's layers.
+    pub fn pass(&mut self, name: &'static str, color: Color, depth: Depth) -> wgpu::RenderPass<'static> {
+        self.pass_with(self.layouts.defs, name, color, depth)
+    }
+
+    /// A pass whose targets have two layers only if `defs` say so.
+    pub fn pass_with(
         &mut self,
+        defs: Defs,
         name: &'static str,
-        color: Option<(&TextureView, LoadOp<wgpu::Color>)>,
+        color: Color,
         depth: Depth,
     ) -> wgpu::RenderPass<'static> {
         let color = color.map(|(view, load)| wgpu::RenderPassColorAttachment {
@@ -67,6 +78,7 @@ impl Frame<'_> {
                 beginning_of_pass_write_index: stamps.start,
                 end_of_pass_write_index: Some(stamps.end),
             }),
+            multiview_mask: defs.multiview_mask(),
             ..Default::default()
         };
         encoder.begin_render_pass(&descriptor).forget_lifetime()

@@ -41,16 +41,28 @@ impl Gpu {
         pollster::block_on(instance.request_adapter(&options)).map_err(Error::NoAdapter)
     }
 
-    /// Opens an adapter with all its limits, and with timestamps if it has them.
+    /// Opens an adapter as [`Self::descriptor`] says.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = Self::descriptor(adapter.features(), adapter.limits());
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        Ok(Self { device, queue })
+    }
+
+    /// What the renderer likes of an adapter that offers these features and limits, for a host that opens the device
+    /// itself: all the limits, and multiview and timestamps if they are offered.
+    pub fn descriptor(offered: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
             label: Some("moodroom"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: adapter.limits(),
+            required_features: offered & (wgpu::Features::MULTIVIEW | wgpu::Features::TIMESTAMP_QUERY),
+            required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))?;
-        Ok(Self { device, queue })
+        }
+    }
+
+    /// Whether two eyes share their draw calls. If not, they are drawn in turn.
+    pub fn has_multiview(&self) -> bool {
+        self.device.features().contains(wgpu::Features::MULTIVIEW) && self.device.limits().max_multiview_view_count >= 2
     }
 
     /// Whether the driver draws on the CPU.
@@ -72,8 +84,17 @@ impl Gpu {
 
     /// A texture to draw into, sample and copy from.
     pub fn target(&self, label: &str, size: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
+        self.layered_target(label, [size[0], size[1], 1], format)
+    }
+
+    /// The same with a layer for each eye, for a [`StereoTarget`](crate::StereoTarget).
+    pub fn stereo_target(&self, label: &str, size: [u32; 2], format: TextureFormat) -> wgpu::Texture {
+        self.layered_target(label, [size[0], size[1], 2], format).texture().clone()
+    }
+
+    pub(crate) fn layered_target(&self, label: &str, size: [u32; 3], format: TextureFormat) -> wgpu::TextureView {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        self.texture(label, [size[0], size[1], 1], 1, format, TextureViewDimension::D2, usage)
+        self.texture(label, size, 1, format, shape_for(size[2]), usage)
     }
 
     /// A texture that can be sampled, besides `usage`.
@@ -167,14 +188,25 @@ impl Gpu {
     }
 }
 
+/// How a target with this many layers is viewed.
+pub(crate) fn shape_for(layers: u32) -> TextureViewDimension {
+    if layers > 1 { TextureViewDimension::D2Array } else { TextureViewDimension::D2 }
+}
+
 /// One mip of one layer, as a plain 2D view.
 pub(crate) fn slice_of(view: &wgpu::TextureView, mip: u32, layer: u32) -> wgpu::TextureView {
-    view.texture().create_view(&wgpu::TextureViewDescriptor {
-        dimension: Some(TextureViewDimension::D2),
+    layers_of(view.texture(), mip, layer..layer + 1)
+}
+
+/// One mip of some layers.
+pub(crate) fn layers_of(texture: &wgpu::Texture, mip: u32, layers: std::ops::Range<u32>) -> wgpu::TextureView {
+    let count = layers.end - layers.start;
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(shape_for(count)),
         base_mip_level: mip,
         mip_level_count: Some(1),
-        base_array_layer: layer,
-        array_layer_count: Some(1),
+        base_array_layer: layers.start,
+        array_layer_count: Some(count),
         ..Default::default()
     })
 }

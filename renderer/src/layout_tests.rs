@@ -4,17 +4,19 @@ use crate::{
     defs::Defs,
     lights::{EnvironmentUniform, LampUniform, LightsUniform, cascades::CascadesUniform},
     passes::post::PostUniform,
-    shaders::{MESH, Maps, Shader, compose, shader},
+    shaders::{MESH, Maps, Shader, capabilities, compose, shader},
     stage::MaterialUniform,
     view::EyeUniform,
 };
 use moodroom_assets::Mapping;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{ValidationFlags, Validator};
 
-const SCREEN_SHADERS: [Shader; 7] = [
+const SCREEN_SHADERS: [Shader; 9] = [
     shader!("passes/bloom.wgsl"),
+    shader!("passes/depth.wgsl"),
     shader!("passes/exposure.wgsl"),
     shader!("passes/finish.wgsl"),
+    shader!("passes/hidden.wgsl"),
     shader!("passes/lighting.wgsl"),
     shader!("passes/occlusion.wgsl"),
     shader!("passes/sky.wgsl"),
@@ -38,7 +40,7 @@ fn features() -> Defs {
 fn valid(shader: Shader, defs: Defs, maps: &Maps) -> naga::Module {
     let module =
         compose(shader, defs, maps, None).unwrap_or_else(|error| panic!("{} with {defs:?}:\n{error}", shader.path));
-    if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module) {
+    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities()).validate(&module) {
         panic!("{} with {defs:?}:\n{error:?}", shader.path);
     }
     module
@@ -84,13 +86,13 @@ fn rust_structs_have_their_wgsl_layouts() {
     let mesh = &valid(MESH, (features() - Defs::UNLIT) | Defs::FORWARD, &Maps::default());
     let finish = &valid(shader!("passes/finish.wgsl"), features(), &Maps::default());
     assert_eq!(size_of::<EyeUniform>(), 256);
-    assert_twins!(mesh, "Eye", EyeUniform, std::mem::offset_of!(EyeUniform, stride), clip_from_relative relative_from_clip
-        viewer position time forward pre_exposure picture_size noise_shift mip_bias);
+    assert_twins!(mesh, "Eye", EyeUniform, size_of::<EyeUniform>(), clip_from_relative relative_from_clip
+        viewer position time forward pre_exposure picture_size noise_shift mip_bias place fog_density);
     assert_twins!(mesh, "Material", MaterialUniform, size_of::<MaterialUniform>(), base_color emissive metallic reflectance
         roughness sheen_color sheen_roughness absorption ior alpha_cutoff normal_scale occlusion_strength specular clearcoat
         clearcoat_roughness clearcoat_normal_scale transmission thickness placements);
     assert_twins!(mesh, "Lights", LightsUniform, size_of::<LightsUniform>(), toward_sun lightmap_scale sun_illuminance
-        panorama_scale uniform_sky roughest_mip fog_color fog_density grid_scale fog_falloff grid_offset environment_count
+        panorama_scale uniform_sky roughest_mip fog_color grid_scale fog_falloff grid_offset environment_count
         slicing lamp_words sun_diffuse_share open_air cascades environments);
     assert_twins!(mesh, "OpenAir", crate::OpenAir, size_of::<crate::OpenAir>(), toward_sun cloud_cover sun stars toward_moon
         moon cloud_light snow cloud_shade wet cloud_drift cloud_opacity dusk);
@@ -101,5 +103,5 @@ fn rust_structs_have_their_wgsl_layouts() {
     assert_twins!(mesh, "Lamp", LampUniform, size_of::<LampUniform>(), position inverse_range_squared intensity kind
         direction shadow_layer axis_u shadow_slope shape shadow_near diffuse_share);
     assert_twins!(finish, "Post", PostUniform, size_of::<PostUniform>(), previous_clip_from_clip white_balance slope
-        saturation offset vignette power dither bloom_threshold bloom_intensity freshness);
+        saturation offset vignette power dither history_size bloom_threshold bloom_intensity freshness);
 }

@@ -36,6 +36,7 @@ mod renderer;
 mod settings;
 mod shaders;
 mod stage;
+mod stereo;
 mod stills;
 mod timing;
 mod unlit;
@@ -52,6 +53,7 @@ pub use self::{
     picture::{Channel, Picture},
     renderer::Renderer,
     settings::{AntiAliasing, Bloom, Exposure, Fog, Quality, Settings, ToneMapping},
+    stereo::StereoTarget,
     timing::{PassTime, Statistics},
     view::View,
 };

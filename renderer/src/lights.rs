@@ -39,7 +39,7 @@ pub struct LightsUniform {
     pub uniform_sky: Vec3,
     pub roughest_mip: f32,
     pub fog_color: Vec3,
-    pub fog_density: f32,
+    pub padding: f32,
     pub grid_scale: Vec3,
     pub fog_falloff: f32,
     pub grid_offset: Vec3,
@@ -68,7 +68,7 @@ pub struct LampUniform {
     pub diffuse_share: f32,
 }
 
-/// Where a layer looks from, and how its light is scaled.
+/// Where an eye looks from, and how its light is scaled.
 pub struct Outlook {
     pub clip_from_relative: Mat4,
     pub origin: Vec3,
@@ -76,7 +76,7 @@ pub struct Outlook {
     pub pre_exposure: f32,
 }
 
-/// One layer's buffers.
+/// One film's buffers.
 pub struct Lights {
     pub uniform: wgpu::Buffer,
     pub lamps: wgpu::Buffer,
@@ -96,9 +96,9 @@ impl Lights {
         }
     }
 
-    pub fn write(&mut self, gpu: &Gpu, stage: &Stage, shadows: &Shadows, settings: &Settings, outlook: &Outlook) {
-        let Outlook { origin, pre_exposure, .. } = *outlook;
-        self.clusters.sort(&stage.lighting.lamps, outlook);
+    pub fn write(&mut self, gpu: &Gpu, stage: &Stage, shadows: &Shadows, settings: &Settings, outlooks: &[Outlook]) {
+        let outlook @ &Outlook { origin, pre_exposure, .. } = &outlooks[0];
+        self.clusters.sort(&stage.lighting.lamps, outlooks);
         let lamp = |&index: &usize| lamp_uniform(stage, &stage.lighting.lamps[index], shadows.lamps.of(index), outlook);
         self.visible.clear();
         self.visible.extend(self.clusters.visible.iter().map(lamp));
@@ -129,7 +129,6 @@ impl Lights {
         }
         if let Some(fog) = settings.fog {
             (lights.fog_color, lights.fog_falloff) = (fog.color * pre_exposure, fog.falloff);
-            lights.fog_density = fog.density * (-fog.falloff * origin.y).min(40.0).exp();
         }
         if let Some(grid) = stage.baked.light.as_ref().and_then(|baked| baked.probes.as_ref()) {
             lights.grid_scale = 1.0 / grid.bounds.size().max(Vec3::splat(1e-9));

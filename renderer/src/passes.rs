@@ -4,10 +4,12 @@
 //! until its shaders have compiled.
 
 mod bloom;
+mod depth;
 pub mod exposure;
-mod finish;
+pub mod finish;
 mod forward;
 mod geometry;
+pub mod hidden;
 mod lighting;
 mod occlusion;
 pub mod post;
@@ -18,13 +20,13 @@ pub use geometry::inspect;
 
 use crate::{
     AntiAliasing, Exposure, Settings,
-    batches::{Batches, List, Phase},
+    batches::{Batches, List},
     bindings::Layouts,
     defs::Defs,
     frame::{Depth, Frame, OVERWRITE},
-    pipelines::Pipelines,
-    stage::Stage,
-    view::Layer,
+    pipelines::{Pipeline, Pipelines, Recipe},
+    stage::{Phase, Stage},
+    view::Film,
 };
 use wgpu::TextureView;
 
@@ -34,12 +36,48 @@ pub struct Kit<'a> {
     pub pipelines: &'a mut Pipelines,
 }
 
-/// One layer of one view, ready to be drawn.
+impl Kit<'_> {
+    /// A pipeline for all of a film's layers.
+    fn request(&mut self, recipe: Recipe) -> Pipeline {
+        self.pipelines.request(Recipe { defs: recipe.defs | self.layouts.defs, ..recipe })
+    }
+}
+
+/// What a frame must give the host.
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    /// With none, the frame ends with the light target.
+    pub encoding: Option<finish::Encoding>,
+    pub depth_format: Option<wgpu::TextureFormat>,
+    /// Each eye has a target of its own.
+    pub is_apart: bool,
+    /// This frame or a later one may take only a part of its targets.
+    pub may_crop: bool,
+    /// There is a hidden area.
+    pub is_masked: bool,
+}
+
+/// The host's textures for one film.
+#[derive(Default)]
+pub struct Destination {
+    /// One for all its layers, or one for each.
+    pub colors: Vec<TextureView>,
+    pub depth: Option<TextureView>,
+}
+
+/// What a pass of meshes finds in its targets.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    Kept,
+    Cleared(Option<&'a hidden::Hide>),
+}
+
+/// One film of one view, ready to be drawn.
 #[derive(Clone)]
 pub struct Shot<'a> {
     pub stage: &'a Stage,
     pub settings: &'a Settings,
-    pub layer: &'a Layer,
+    pub film: &'a Film,
     pub batches: &'a Batches,
     pub list: &'a List,
     pub instances: &'a wgpu::Buffer,
@@ -49,14 +87,27 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
-    /// Draws a phase of the list over `target` and the layer's depth, which are first cleared or else kept.
-    fn draw_meshes(&self, frame: &mut Frame, name: &'static str, phase: Phase, target: &TextureView, clears: bool) {
-        let depth = &self.layer.targets.depth;
-        for (index, round) in self.batches.rounds(self.list, phase).enumerate() {
-            let mut pass = match clears && index == 0 {
-                true => frame.pass(name, Some((target, OVERWRITE)), Depth::Clear(depth)),
-                false => frame.pass(name, Some((target, wgpu::LoadOp::Load)), Depth::Write(depth)),
-            };
+    /// Keeps a pass to the part of its targets that the picture takes.
+    fn cropped(&self, mut pass: wgpu::RenderPass<'static>) -> wgpu::RenderPass<'static> {
+        if self.film.is_cropped() {
+            let [width, height] = self.film.size;
+            pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+            pass.set_scissor_rect(0, 0, width, height);
+        }
+        pass
+    }
+
+    /// Draws a phase of the list over `target` and the film's depth.
+    fn draw_meshes(&self, frame: &mut Frame, name: &'static str, phase: Phase, target: &TextureView, mut start: Start) {
+        let depth = &self.film.targets.depth;
+        for round in self.batches.rounds(self.list, phase) {
+            let mut pass = self.cropped(match start {
+                Start::Cleared(_) => frame.pass(name, Some((target, OVERWRITE)), Depth::Clear(depth)),
+                Start::Kept => frame.pass(name, Some((target, wgpu::LoadOp::Load)), Depth::Write(depth)),
+            });
+            if let Start::Cleared(Some(hide)) = std::mem::replace(&mut start, Start::Kept) {
+                hide.draw(frame, &mut pass, self);
+            }
             if !round.is_empty() {
                 pass.set_bind_group(0, &self.scene, &[0]);
                 pass.set_vertex_buffer(1, self.instances.slice(..));
@@ -67,17 +118,17 @@ impl Shot<'_> {
 
     /// Group 1 for `deferred.wgsl`.
     fn deferred(&self, frame: &mut Frame, picture: &TextureView) -> wgpu::BindGroup {
-        let targets = &self.layer.targets;
+        let targets = &self.film.targets;
         frame.group(&frame.layouts.deferred, &[(&targets.gbuffer).into(), (&targets.depth).into(), picture.into()])
     }
 
     /// Group 1 for `post.wgsl`.
     fn post(&self, frame: &mut Frame, source: &TextureView, second: Option<&TextureView>) -> wgpu::BindGroup {
         let held = [
-            (&self.layer.post).into(),
+            (&self.film.post).into(),
             source.into(),
             second.unwrap_or(source).into(),
-            (&self.layer.targets.depth).into(),
+            (&self.film.targets.depth).into(),
         ];
         frame.group(&frame.layouts.post, &held)
     }
@@ -85,6 +136,7 @@ impl Shot<'_> {
 
 /// The passes of one frame, after shadows.
 pub struct Plan {
+    hide: Option<hidden::Hide>,
     occlusion: Option<occlusion::Occlusion>,
     lighting: lighting::Lighting,
     meter: Option<exposure::Meter>,
@@ -92,38 +144,27 @@ pub struct Plan {
     temporal: Option<temporal::Temporal>,
     bloom: Option<bloom::Bloom>,
     finish: Option<finish::Finish>,
+    depth: Option<depth::HandOver>,
 }
 
 impl Plan {
-    /// With no `format`, the frame ends with the light target.
-    pub fn new(
-        kit: &mut Kit,
-        stage: &Stage,
-        settings: &Settings,
-        light: Defs,
-        transmits: bool,
-        format: Option<wgpu::TextureFormat>,
-    ) -> Self {
+    pub fn new(kit: &mut Kit, stage: &Stage, settings: &Settings, light: Defs, transmits: bool, order: Order) -> Self {
         Self {
+            hide: order.is_masked.then(|| hidden::Hide::plan(kit, light)),
             occlusion: light.contains(Defs::OCCLUSION).then(|| occlusion::Occlusion::plan(kit, light)),
-            lighting: lighting::Lighting::plan(kit, stage, settings, light),
+            lighting: lighting::Lighting::plan(kit, stage, settings, light, order.is_masked),
             meter: matches!(settings.exposure, Exposure::Automatic { .. }).then(|| exposure::Meter::plan(kit)),
-            backdrop: transmits.then(|| forward::Backdrop::plan(kit)),
+            backdrop: transmits.then(|| forward::Backdrop::plan(kit, order.may_crop)),
             temporal: (settings.anti_aliasing == AntiAliasing::Temporal).then(|| temporal::Temporal::plan(kit)),
-            bloom: (format.is_some() && settings.bloom.intensity > 0.0).then(|| bloom::Bloom::plan(kit)),
-            finish: format.map(|format| finish::Finish::plan(kit, settings, format)),
+            bloom: (order.encoding.is_some() && settings.bloom.intensity > 0.0).then(|| bloom::Bloom::plan(kit)),
+            finish: order.encoding.map(|encoding| finish::Finish::plan(kit, settings, encoding, order.is_apart)),
+            depth: order.depth_format.map(|format| depth::HandOver::plan(kit, format)),
         }
     }
 
-    /// Only a view's first layer has `metering`, so that both eyes get one exposure.
-    pub fn draw(
-        &self,
-        frame: &mut Frame,
-        shot: &Shot,
-        metering: Option<&exposure::Metering>,
-        target: Option<&TextureView>,
-    ) {
-        geometry::draw(frame, shot);
+    /// Only a view's first film has `metering`, so that both eyes get one exposure.
+    pub fn draw(&self, frame: &mut Frame, shot: &Shot, metering: Option<&exposure::Metering>, to: &Destination) {
+        geometry::draw(frame, shot, self.hide.as_ref());
         let occlusion = self.occlusion.as_ref().map(|occlusion| occlusion.draw(frame, shot));
         self.lighting.draw(frame, shot, occlusion);
         forward::draw(frame, shot, Phase::Layered);
@@ -132,18 +173,30 @@ impl Plan {
         }
         forward::draw(frame, shot, Phase::Unlit);
         forward::draw_see_through(frame, shot, self.backdrop.as_ref());
-        let light = self.temporal.as_ref().map_or(&shot.layer.targets.light, |temporal| temporal.draw(frame, shot));
+        let light = self.temporal.as_ref().map_or(&shot.film.targets.light, |temporal| temporal.draw(frame, shot));
         let bloom = self.bloom.as_ref().map(|bloom| bloom.draw(frame, shot, light));
-        if let (Some(finish), Some(target)) = (&self.finish, target) {
-            finish.draw(frame, shot, light, bloom, target);
-        }
+        self.deliver(frame, shot, light, bloom, to);
     }
 
-    /// Shows what the layer's targets still hold from its last frame.
-    pub fn repeat(&self, frame: &mut Frame, shot: &Shot, target: &TextureView) {
+    /// Shows what the film's targets still hold from its last frame.
+    pub fn repeat(&self, frame: &mut Frame, shot: &Shot, to: &Destination) {
+        let bloom = self.bloom.as_ref().map(|_| &shot.film.targets.bloom(frame.gpu)[0]);
+        self.deliver(frame, shot, &shot.film.targets.light, bloom, to);
+    }
+
+    fn deliver(
+        &self,
+        frame: &mut Frame,
+        shot: &Shot,
+        light: &TextureView,
+        bloom: Option<&TextureView>,
+        to: &Destination,
+    ) {
         if let Some(finish) = &self.finish {
-            let bloom = self.bloom.as_ref().map(|_| &shot.layer.targets.bloom(frame.gpu)[0]);
-            finish.draw(frame, shot, &shot.layer.targets.light, bloom, target);
+            finish.draw(frame, shot, light, bloom, &to.colors);
+        }
+        if let (Some(depth), Some(target)) = (&self.depth, &to.depth) {
+            depth.draw(frame, shot, target);
         }
     }
 }

@@ -138,7 +138,7 @@ impl Recipe {
                 bias: Default::default(),
             }),
             multisample: Default::default(),
-            multiview_mask: None,
+            multiview_mask: self.defs.multiview_mask(),
             cache: None,
         })
     }

@@ -1,11 +1,13 @@
 //! The renderer: it follows a scene, and draws views of it.
 
+mod output;
 mod recording;
+mod uploads;
 
-pub use recording::Output;
+pub use output::Output;
 
 use crate::{
-    Error, Gpu, Problem, PropertyInfo, Quality, View, bindings::Layouts, lights::albedo_table,
+    Error, Gpu, Problem, PropertyInfo, Quality, StereoTarget, View, bindings::Layouts, lights::albedo_table,
     passes::shadows::Shadows, pipelines::Pipelines, stage::Stage,
 };
 use moodroom_assets::{Camera, ImageId, MaterialId, Scene};
@@ -16,7 +18,8 @@ pub struct Renderer {
     pub(crate) gpu: Gpu,
     quality: Quality,
     time: f32,
-    layouts: Layouts,
+    /// For films of one layer, and of two.
+    layouts: [Layouts; 2],
     pipelines: Pipelines,
     stage: Stage,
     shadows: Shadows,
@@ -48,7 +51,7 @@ impl Renderer {
             gpu: gpu.clone(),
             quality: quality.clamped(),
             time: 0.0,
-            layouts: Layouts::new(gpu),
+            layouts: [1, 2].map(|layers| Layouts::new(gpu, layers)),
             pipelines: Pipelines::new(gpu),
             stage: Stage::new(gpu, quality.clamped().anisotropy),
             shadows: Shadows::new(gpu),
@@ -127,8 +130,19 @@ impl Renderer {
         self.record(encoder, view, std::slice::from_ref(camera), Output::Finished(&[target]))
     }
 
-    /// Records a frame for two eyes, which share culling, shadows and exposure. The targets have one size and
-    /// format, and may be two layers of one texture.
+    /// Records a frame for the left eye and the right. They share culling, shadows and exposure and, if
+    /// [the device can](Gpu::has_multiview), every draw call.
+    pub fn draw_layers(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        view: &mut View,
+        cameras: &[Camera; 2],
+        target: &StereoTarget,
+    ) -> Result<(), Error> {
+        self.record(encoder, view, cameras, Output::Layers(target))
+    }
+
+    /// The same into a target for each eye, both of one size and format. The last pass is then drawn for each.
     pub fn draw_stereo(
         &mut self,
         encoder: &mut CommandEncoder,

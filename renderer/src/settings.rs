@@ -54,6 +54,20 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// These settings without the passes that a phone's GPU cannot afford, as each moves the whole picture through
+    /// its memory: ambient occlusion, bloom and temporal anti-aliasing, which becomes fast.
+    pub fn for_mobile(self) -> Self {
+        let is_temporal = self.anti_aliasing == AntiAliasing::Temporal;
+        Self {
+            anti_aliasing: if is_temporal { AntiAliasing::Fast } else { self.anti_aliasing },
+            ambient_occlusion: false,
+            bloom: Bloom { intensity: 0.0, ..self.bloom },
+            ..self
+        }
+    }
+}
+
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AntiAliasing {
@@ -131,6 +145,9 @@ pub struct Quality {
 }
 
 impl Quality {
+    /// For a phone's GPU, as in a standalone headset. See also [`Settings::for_mobile`].
+    pub const MOBILE: Self = Self { sun_shadow_size: 1024, lamp_shadow_size: 256, anisotropy: 2 };
+
     /// What suits this GPU. A software driver gets no anisotropic filtering, which would take most of its frame.
     pub fn for_gpu(gpu: &crate::Gpu) -> Self {
         Self { sun_shadow_size: 2048, lamp_shadow_size: 512, anisotropy: if gpu.is_software() { 1 } else { 8 } }

@@ -42,9 +42,10 @@ pub const MESH: Shader = shader!("shading/entry.wgsl");
 pub const INTERFACE: Shader = shader!("shading/interface.wgsl");
 
 /// What shaders may import, as `moodroom::` and the file's stem. Each comes after those it imports.
-const LIBRARY: [Shader; 23] = [
+const LIBRARY: [Shader; 24] = [
     INTERFACE,
     shader!("shading/eye.wgsl"),
+    shader!("shading/film.wgsl"),
     shader!("shading/screen.wgsl"),
     shader!("shading/scene.wgsl"),
     shader!("shading/mapping.wgsl"),
@@ -71,7 +72,7 @@ const LIBRARY: [Shader; 23] = [
 /// Added to every shader that has no vertex stage of its own.
 const COVER_SCREEN: &str = "
 @vertex
-fn moodroom_vertex(@builtin(vertex_index) corner: u32) -> moodroom::screen::Screen {
+fn moodroom_vertex(@builtin(vertex_index) corner: u32) -> moodroom::screen::Corner {
     return moodroom::screen::cover_screen(corner);
 }";
 
@@ -116,9 +117,14 @@ pub fn compose(shader: Shader, defs: Defs, maps: &Maps, program: Option<&Program
     composer.make_naga_module(descriptor).map_err(|error| error.emit_to_string(&composer))
 }
 
+/// What built-in shaders may use.
+pub fn capabilities() -> naga::valid::Capabilities {
+    naga::valid::Capabilities::default() | naga::valid::Capabilities::MULTIVIEW
+}
+
 fn library() -> Composer {
     // wgpu validates what comes out, so doing it here too would only cost time.
-    let mut composer = Composer::non_validating().with_capabilities(naga::valid::Capabilities::default());
+    let mut composer = Composer::non_validating().with_capabilities(capabilities());
     for Shader { path, text } in LIBRARY {
         let stem = path.rsplit(['/', '.']).nth(1).unwrap_or(path);
         let as_name = Some(format!("moodroom::{stem}"));

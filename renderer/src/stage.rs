@@ -8,6 +8,8 @@ mod materials;
 mod mips;
 mod paint;
 mod parts;
+mod phase;
+mod relight;
 mod standard;
 mod textures;
 
@@ -15,13 +17,13 @@ pub use self::{
     geometry::vertex_attributes,
     items::{Instance, Item},
     materials::Look,
+    phase::Phase,
 };
 #[cfg(test)]
 pub use standard::MaterialUniform;
 
 use crate::{Gpu, Problem};
 use moodroom_assets::{Change, LightMode, Lighting, Revision, Scene};
-use std::sync::Arc;
 
 pub struct Stage {
     revision: Revision,
@@ -57,6 +59,7 @@ impl Stage {
         if changes.iter().any(|change| matches!(change, Change::Lighting | Change::BakedLight)) {
             relit = self.follow_light(gpu, scene);
         }
+        self.baked.carry_on(gpu);
         self.paint.follow(gpu, scene, &mut changes);
         let reshaded = self.materials.follow(gpu, scene, &changes);
         self.items.follow(gpu, scene, &changes, relit, self.baked.light.as_deref(), &self.paint);
@@ -74,13 +77,9 @@ impl Stage {
         materials.chain(shapes).chain(paint).chain([Change::Lighting]).collect()
     }
 
-    /// Returns whether the baked light is another than before.
+    /// Returns whether things lie elsewhere in the baked light than before.
     fn follow_light(&mut self, gpu: &Gpu, scene: &Scene) -> bool {
-        let baked = scene.baked_light();
-        let relit = baked.map(Arc::as_ptr) != self.baked.source.as_ref().map(Arc::as_ptr);
-        if relit {
-            self.baked.replace(gpu, baked);
-        }
+        let relit = self.baked.follow(gpu, scene);
         self.lighting = scene.lighting();
         self.environment.follow(gpu, &self.lighting.sky, scene.reflection_probes());
         relit

@@ -68,9 +68,9 @@ impl Renderer {
             view.still_sample = is_averaged.then_some(Jitter(sample));
             self.record(&mut encoder, &mut view, std::slice::from_ref(camera), output)?;
             gpu.queue.submit([encoder.finish()]);
-            let layer = &view.layers[0];
+            let film = &view.films[0];
             let (source, scale) =
-                target.as_ref().map_or((&layer.targets.light, 1.0 / layer.pre_exposure), |target| (target, 1.0));
+                target.as_ref().map_or((&film.targets.light, 1.0 / film.pre_exposure), |target| (target, 1.0));
             add_pixels(&gpu, source.texture(), Vec3::splat(scale).extend(1.0) / samples as f32, &mut pixels)
         });
         let [invalid, out_of_memory] = [invalid, out_of_memory].map(|scope| pollster::block_on(scope.pop()));

@@ -1,10 +1,10 @@
-//! A view: one or two layers with their own targets, history and exposure.
+//! A view: the targets, history and exposure of one eye or two.
 
-mod layer;
+mod film;
 mod targets;
 
 pub use self::{
-    layer::{EyeUniform, Jitter, Layer},
+    film::{EyeUniform, Film, Jitter, Moment},
     targets::OCCLUSION_FORMATS,
 };
 
@@ -19,7 +19,8 @@ use std::time::Instant;
 pub struct View {
     /// May change between any two frames.
     pub settings: Settings,
-    pub(crate) layers: Vec<Layer>,
+    /// One, unless two eyes are drawn in turn.
+    pub(crate) films: Vec<Film>,
     pub(crate) metering: Metering,
     pub(crate) batches: Batches,
     pub(crate) instances: wgpu::Buffer,
@@ -37,7 +38,7 @@ impl View {
     pub fn new(gpu: &Gpu, settings: Settings) -> Self {
         Self {
             settings,
-            layers: Vec::new(),
+            films: Vec::new(),
             metering: Metering::new(gpu),
             batches: Batches::new(gpu),
             instances: gpu.buffer("instances", 16, wgpu::BufferUsages::VERTEX),
@@ -53,13 +54,13 @@ impl View {
     /// Forgets earlier frames, for a camera that has jumped: exposure and temporal anti-aliasing start afresh.
     pub fn cut(&mut self) {
         self.last_drawn = None;
-        self.layers.iter_mut().for_each(Layer::forget_history);
+        self.films.iter_mut().for_each(Film::forget_history);
     }
 
-    /// A layer's `Depth32Float` texture from the last frame: 1 at the near plane, and 0 where the sky shows. The host
+    /// An eye's `Depth32Float` texture from the last frame: 1 at the near plane, and 0 where the sky shows. The host
     /// may sample or copy it, or test its own drawing against it with `CompareFunction::Greater`.
-    pub fn depth(&self, layer: usize) -> Option<&wgpu::TextureView> {
-        self.layers.get(layer).map(|layer| &layer.targets.depth)
+    pub fn depth(&self, eye: usize) -> Option<&wgpu::TextureView> {
+        self.films.iter().flat_map(|film| &film.targets.depths).nth(eye)
     }
 
     /// Whether the last draw showed the scene as it is, and not an older picture while shaders compile.

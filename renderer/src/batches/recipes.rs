@@ -6,7 +6,7 @@ use crate::{
     gpu::{DEPTH, LIGHT},
     pipelines::Recipe,
     shaders::{self, Maps},
-    stage::{Item, Look},
+    stage::{Item, Look, Phase},
 };
 use moodroom_assets::{Slot, Topology};
 
@@ -14,19 +14,6 @@ pub const INSPECTED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
 
 pub fn gbuffer_format(light: Defs) -> wgpu::TextureFormat {
     if light.contains(Defs::SLIM) { wgpu::TextureFormat::Rg32Uint } else { wgpu::TextureFormat::Rgba32Uint }
-}
-
-/// When in a frame a shape is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
-    /// Into the G-buffer. A shadow map and an inspected channel have this phase alone.
-    Solid,
-    /// Forward, because the G-buffer cannot hold its material.
-    Layered,
-    /// Once the exposure is known, which it ignores.
-    Unlit,
-    /// Last, from far to near.
-    SeeThrough,
 }
 
 fn is_unlit(item: &Item, look: &Look) -> bool {
@@ -39,12 +26,10 @@ pub fn phase(item: &Item, look: &Look, purpose: Defs) -> Option<Phase> {
     if purpose.contains(Defs::SHADOW) {
         return item.casts_shadow.then_some(Phase::Solid);
     }
-    Some(match look.defs {
+    Some(match look.phase() {
         _ if purpose.intersects(SHOW) => Phase::Solid,
-        defs if defs.intersects(Defs::BLEND | Defs::TRANSMISSION) => Phase::SeeThrough,
-        _ if is_unlit(item, look) => Phase::Unlit,
-        defs if defs.intersects(Defs::CLEARCOAT | Defs::SHEEN) || look.has_own_specular => Phase::Layered,
-        _ => Phase::Solid,
+        Phase::Solid | Phase::Layered if !item.can_be_lit() => Phase::Unlit,
+        phase => phase,
     })
 }
 
@@ -56,6 +41,7 @@ pub fn recipe(item: &Item, look: &Look, phase: Phase, purpose: Defs, layouts: &L
     let derives_tangents = look.defs.contains(Defs::TANGENTS) && !has.contains(Defs::TANGENTS);
     defs |= Defs::POSITIONS.when(derives_tangents || item.uses_probes || !has.contains(Defs::NORMALS));
     defs |= (Defs::RELIEF | Defs::POSITIONS | Defs::BUMPY).when(item.has_relief && has.contains(Defs::PAINT));
+    defs |= layouts.defs;
     let solid = (defs - Defs::BLEND) | Defs::CUTOUT.when(defs.contains(Defs::BLEND));
     let [material, custom] = look.groups.each_ref().map(|group| group.as_ref().map(|(layout, _)| layout.clone()));
     // Baked light is on both sides of a surface, and light is blocked by both.

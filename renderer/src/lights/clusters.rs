@@ -13,32 +13,31 @@ const BANDS: usize = 64;
 pub struct Clusters {
     /// The lamps in view, as indices into the scene's.
     pub visible: Vec<usize>,
-    /// The columns' masks, then the rows', then the slices'.
+    /// For each eye: the columns' masks, then the rows', then the slices'.
     pub masks: Vec<u32>,
     pub slicing: Vec2,
 }
 
+/// The planes between columns and between rows, each facing the later band.
+type Borders = [[Vec4; BANDS + 1]; 2];
+
 impl Clusters {
-    pub fn sort(&mut self, lamps: &[Lamp], outlook: &Outlook) {
-        let [x, y, w] = [0, 1, 3].map(|row| outlook.clip_from_relative.row(row));
-        // The planes between columns and between rows, each facing the later band.
-        let borders = |across: Vec4| -> [Vec4; BANDS + 1] {
-            std::array::from_fn(|i| across - w * (2.0 * i as f32 / BANDS as f32 - 1.0))
-                .map(|plane| plane / plane.truncate().length())
-        };
-        let planes = [borders(x), borders(-y)];
-        let sphere = |index: usize| reach(&lamps[index], outlook.origin);
+    /// The outlooks have one origin.
+    pub fn sort(&mut self, lamps: &[Lamp], outlooks: &[Outlook]) {
+        let eyes: Vec<_> = outlooks.iter().map(|outlook| (borders(outlook), outlook.forward)).collect();
+        let sphere = |index: usize| reach(&lamps[index], outlooks[0].origin);
         let touches = |(centre, radius): (Vec3, f32), before: Vec4, after: Vec4| {
             before.dot(centre.extend(1.0)) >= -radius && after.dot(centre.extend(1.0)) <= radius
         };
+        let is_seen = |sphere, planes: &Borders| planes.iter().all(|planes| touches(sphere, planes[0], planes[BANDS]));
         self.visible.clear();
-        self.visible.extend(
-            (0..lamps.len())
-                .filter(|&index| planes.iter().all(|planes| touches(sphere(index), planes[0], planes[BANDS]))),
-        );
+        self.visible
+            .extend((0..lamps.len()).filter(|&index| eyes.iter().any(|(planes, _)| is_seen(sphere(index), planes))));
 
-        let depths = |index: usize| Vec2::new(-1.0, 1.0) * sphere(index).1 + sphere(index).0.dot(outlook.forward);
-        let finite = self.visible.iter().map(|&index| depths(index)).filter(|depths| depths.is_finite());
+        let depths = |(centre, radius): (Vec3, f32), forward| Vec2::new(-radius, radius) + centre.dot(forward);
+        let all =
+            eyes.iter().flat_map(|(_, forward)| self.visible.iter().map(|&index| depths(sphere(index), *forward)));
+        let finite = all.filter(|depths| depths.is_finite());
         let span = finite.reduce(|a, b| Vec2::new(a.x.min(b.x), a.y.max(b.y))).unwrap_or(Vec2::Y);
         self.slicing = Vec2::new(1.0, -span.x) / (span.y - span.x).max(1e-9);
         let slice = |depth: f32| {
@@ -47,17 +46,28 @@ impl Clusters {
 
         let words = self.visible.len().div_ceil(32);
         self.masks.clear();
-        self.masks.resize(3 * BANDS * words, 0);
-        for (bit, &index) in self.visible.iter().enumerate() {
-            let (sphere, slices) = (sphere(index), slice(depths(index).x)..=slice(depths(index).y));
-            let across = |axis: usize| {
-                (0..BANDS).filter(move |&band| touches(sphere, planes[axis][band], planes[axis][band + 1]))
-            };
-            for mask in across(0).chain(across(1).map(|row| BANDS + row)).chain(slices.map(|slice| 2 * BANDS + slice)) {
-                self.masks[mask * words + bit / 32] |= 1 << (bit % 32);
+        self.masks.resize(eyes.len() * 3 * BANDS * words, 0);
+        for ((planes, forward), masks) in eyes.iter().zip(self.masks.chunks_mut((3 * BANDS * words).max(1))) {
+            for (bit, sphere) in self.visible.iter().map(|&index| sphere(index)).enumerate() {
+                let [nearest, farthest] = depths(sphere, *forward).to_array().map(slice);
+                let across = |axis: usize| {
+                    (0..BANDS).filter(move |&band| touches(sphere, planes[axis][band], planes[axis][band + 1]))
+                };
+                let slices = 2 * BANDS + nearest..=2 * BANDS + farthest;
+                for mask in across(0).chain(across(1).map(|row| BANDS + row)).chain(slices) {
+                    masks[mask * words + bit / 32] |= 1 << (bit % 32);
+                }
             }
         }
     }
+}
+
+fn borders(outlook: &Outlook) -> Borders {
+    let [x, y, w] = [0, 1, 3].map(|row| outlook.clip_from_relative.row(row));
+    [x, -y].map(|across| {
+        std::array::from_fn(|i| across - w * (2.0 * i as f32 / BANDS as f32 - 1.0))
+            .map(|plane| plane / plane.truncate().length())
+    })
 }
 
 /// A sphere around all that a lamp lights, relative to `origin`.

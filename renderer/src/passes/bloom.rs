@@ -28,17 +28,15 @@ impl Bloom {
             ..Default::default()
         };
         Self {
-            gather: kit.pipelines.request(recipe(kit.layouts, "gather_bright")),
-            shrink: kit.pipelines.request(recipe(kit.layouts, "shrink")),
-            enlarge: kit
-                .pipelines
-                .request(recipe(kit.layouts, "enlarge").blended(wgpu::BlendState { color: mix, alpha: mix })),
+            gather: kit.request(recipe(kit.layouts, "gather_bright")),
+            shrink: kit.request(recipe(kit.layouts, "shrink")),
+            enlarge: kit.request(recipe(kit.layouts, "enlarge").blended(wgpu::BlendState { color: mix, alpha: mix })),
         }
     }
 
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>, light: &TextureView) -> &'a TextureView {
         let (chain, scatter) =
-            (shot.layer.targets.bloom(frame.gpu), f64::from(shot.settings.bloom.scatter.clamp(0.0, 1.0)));
+            (shot.film.targets.bloom(frame.gpu), f64::from(shot.settings.bloom.scatter.clamp(0.0, 1.0)));
         let mut step = |pipeline, source, target, load| {
             let post = shot.post(frame, source, None);
             let mut pass = frame.pass("bloom", Some((target, load)), Depth::None);

@@ -6,6 +6,7 @@ use crate::{
     frame::Frame,
     pipelines::{Pipeline, Recipe},
     shaders::shader,
+    view::Film,
 };
 use wgpu::BufferUsages;
 
@@ -18,19 +19,20 @@ pub struct Metering {
 impl Metering {
     pub fn new(gpu: &Gpu) -> Self {
         let result = gpu.buffer("exposure", 16, BufferUsages::UNIFORM | BufferUsages::STORAGE);
-        Self { request: gpu.buffer("metering", 16, BufferUsages::UNIFORM), result }
+        Self { request: gpu.buffer("metering", 32, BufferUsages::UNIFORM), result }
     }
 
     /// `adaptation` is how much of the way to the metered exposure this frame goes.
-    pub fn write(&self, gpu: &Gpu, settings: &Settings, pre_exposure: f32, adaptation: f32) {
-        let (buffer, numbers) = match settings.exposure {
+    pub fn write(&self, gpu: &Gpu, settings: &Settings, film: &Film, adaptation: f32) {
+        let write = |buffer, numbers: &[f32]| gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(numbers));
+        match settings.exposure {
             Exposure::Automatic { compensation } => {
-                let dusk = settings.open_air.map_or(0.0, |air| air.dusk);
-                (&self.request, [pre_exposure, compensation.exp2(), adaptation, dusk])
+                let (dusk, [width, height]) =
+                    (settings.open_air.map_or(0.0, |air| air.dusk), film.size.map(|side| side as f32));
+                write(&self.request, &[film.pre_exposure, compensation.exp2(), adaptation, dusk, width, height]);
             }
-            Exposure::Manual(of_nits) => (&self.result, [of_nits / pre_exposure, of_nits, 0.0, 0.0]),
-        };
-        gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&numbers));
+            Exposure::Manual(of_nits) => write(&self.result, &[of_nits / film.pre_exposure, of_nits]),
+        }
     }
 }
 
@@ -39,13 +41,13 @@ pub struct Meter(Pipeline);
 impl Meter {
     pub fn plan(kit: &mut Kit) -> Self {
         let layouts = [&kit.layouts.exposure, &kit.layouts.deferred];
-        Self(kit.pipelines.request(Recipe::screen(shader!("exposure.wgsl"), "meter", layouts, None)))
+        Self(kit.request(Recipe::screen(shader!("exposure.wgsl"), "meter", layouts, None)))
     }
 
     pub fn run(&self, frame: &mut Frame, shot: &Shot, metering: &Metering) {
         let Some(pipeline) = self.0.compute() else { return };
         let buffers = frame.group(&frame.layouts.exposure, &[(&metering.request).into(), (&metering.result).into()]);
-        let pictures = shot.deferred(frame, &shot.layer.targets.light);
+        let pictures = shot.deferred(frame, &shot.film.targets.light);
         let mut pass = frame.compute_pass("exposure");
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &buffers, &[]);

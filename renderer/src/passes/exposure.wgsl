@@ -1,8 +1,9 @@
 // Meters the picture. It judges the light that falls on things more than the light they return, so that dark things
-// stay dark, and painting a canvas black does not brighten the room.
+// stay dark, and painting a canvas black does not brighten the room. Of two eyes it meters the left, for both.
 
 #import moodroom::deferred::picture
 #import moodroom::eye::{Exposure, SURFACE_ALPHA, luminance}
+#import moodroom::film::color_at
 
 struct Metering {
     pre_exposure: f32,
@@ -12,6 +13,7 @@ struct Metering {
     adaptation: f32,
     // In nits; see `OpenAir::dusk`.
     dusk: f32,
+    picture_size: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> metering: Metering;
@@ -35,7 +37,7 @@ fn meter(@builtin(local_invocation_index) column: u32) {
     var sum = vec2(0.0);
     for (var row = 0u; row < GRID; row++) {
         let unit = (vec2f(vec2(column, row)) + 0.5) / f32(GRID);
-        let seen = textureLoad(picture, vec2i(unit * vec2f(textureDimensions(picture))), 0);
+        let seen = color_at(picture, vec2i(unit * metering.picture_size));
         let is_surface = seen.a >= SURFACE_ALPHA;
         // Not all the way to black, which still has highlights.
         let albedo = mix(select(SKY_ALBEDO, seen.a - SURFACE_ALPHA, is_surface), 1.0, 0.1);

@@ -1,7 +1,8 @@
 #import moodroom::edges::smoothed
 #import moodroom::eye::{bilinear, exposure, luminance, pixel_noise, with_plain_alpha}
+#import moodroom::film::{color_around, color_at}
 #import moodroom::post::{blooming, post, second, source}
-#import moodroom::screen::Screen
+#import moodroom::screen::{Screen, enter}
 #import moodroom::tone::tone_map
 
 fn encode_srgb(linear: vec3f) -> vec3f {
@@ -21,14 +22,15 @@ fn grade(encoded: vec3f) -> vec3f {
 // Premultiplied by alpha.
 @fragment
 fn finish(screen: Screen) -> @location(0) vec4f {
+    let texel = enter(screen);
 #ifdef SMOOTH_EDGES
-    let seen = smoothed(vec2i(screen.pixel.xy));
+    let seen = smoothed(texel);
 #else
-    let seen = with_plain_alpha(textureLoad(source, vec2i(screen.pixel.xy), 0));
+    let seen = with_plain_alpha(color_at(source, texel));
 #endif
     var light = seen.rgb;
 #ifdef BLOOM
-    light += (textureSampleLevel(second, bilinear, screen.uv, 0.0).rgb - blooming(light)) * post.bloom_intensity;
+    light += (color_around(second, bilinear, screen.uv, 0.0).rgb - blooming(light)) * post.bloom_intensity;
 #endif
     // 0 in the middle and 1 in the corners.
     let outward = 2.0 * dot(screen.uv - 0.5, screen.uv - 0.5);
@@ -42,6 +44,8 @@ fn finish(screen: Screen) -> @location(0) vec4f {
     let dither = (pixel_noise(screen.pixel.xy) - 0.5) * 0.9 * post.dither;
 #ifdef ENCODE_SRGB
     color = encode_srgb(color) + dither;
+#else ifdef LINEAR_STEPS
+    color += dither;
 #else
     // The sRGB curve's slope, near enough, where the target encodes.
     color += dither * max(2.27 * sqrt(color) * (0.72 + 0.28 * sqrt(color)), vec3(1.0 / 12.92));

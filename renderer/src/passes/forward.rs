@@ -1,16 +1,16 @@
 //! Meshes that the G-buffer cannot hold, lit as they are drawn.
 
-use super::{Kit, Shot, bloom};
+use super::{Kit, Shot, Start, bloom};
 use crate::{
-    batches::Phase,
     frame::{Depth, Frame, OVERWRITE, cover},
     pipelines::Pipeline,
+    stage::Phase,
 };
 
 pub fn draw(frame: &mut Frame, shot: &Shot, phase: Phase) {
     if shot.batches.has(shot.list, phase) {
         let name = if phase == Phase::SeeThrough { "transparent" } else { "forward" };
-        shot.draw_meshes(frame, name, phase, &shot.layer.targets.light, false);
+        shot.draw_meshes(frame, name, phase, &shot.film.targets.light, Start::Kept);
     }
 }
 
@@ -30,19 +30,29 @@ pub fn draw_see_through(frame: &mut Frame, shot: &Shot, backdrop: Option<&Backdr
 }
 
 /// A copy of the picture so far, with ever more blurred mips, for glass to show.
-pub struct Backdrop(Pipeline);
+pub struct Backdrop {
+    shrink: Pipeline,
+    stretch: Option<Pipeline>,
+}
 
 impl Backdrop {
-    pub fn plan(kit: &mut Kit) -> Self {
-        Self(kit.pipelines.request(bloom::recipe(kit.layouts, "shrink")))
+    pub fn plan(kit: &mut Kit, may_crop: bool) -> Self {
+        let mut request = |entry| kit.request(bloom::recipe(kit.layouts, entry));
+        Self { shrink: request("shrink"), stretch: may_crop.then(|| request("stretch")) }
     }
 
     fn draw(&self, frame: &mut Frame, shot: &Shot) {
-        let (light, (whole, mips)) = (shot.layer.targets.light.texture(), shot.layer.targets.backdrop(frame.gpu));
-        frame.encoder.copy_texture_to_texture(light.as_image_copy(), whole.texture().as_image_copy(), light.size());
-        for pair in mips.windows(2) {
-            let post = shot.post(frame, &pair[0], None);
-            cover(&mut frame.pass("backdrop", Some((&pair[1], OVERWRITE)), Depth::None), &self.0, [&shot.eye, &post]);
+        let (light, (whole, mips)) = (&shot.film.targets.light, shot.film.targets.backdrop(frame.gpu));
+        let step = |frame: &mut Frame, pipeline, source, target| {
+            let post = shot.post(frame, source, None);
+            cover(&mut frame.pass("backdrop", Some((target, OVERWRITE)), Depth::None), pipeline, [&shot.eye, &post]);
+        };
+        if let Some(stretch) = self.stretch.as_ref().filter(|_| shot.film.is_cropped()) {
+            step(frame, stretch, light, &mips[0]);
+        } else {
+            let (from, to) = (light.texture(), whole.texture());
+            frame.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
         }
+        mips.windows(2).for_each(|pair| step(frame, &self.shrink, &pair[0], &pair[1]));
     }
 }

@@ -1,6 +1,7 @@
 #import moodroom::baked::baked_light
 #import moodroom::brdf::lobes_of
 #import moodroom::eye::{eye, exposure, storable, surface_alpha, uv_from_clip}
+#import moodroom::film::color_around
 #import moodroom::interface::Surface
 #import moodroom::lighting::{shade, through_fog}
 #import moodroom::material::material
@@ -13,8 +14,8 @@ fn seen_through(at: Located, s: Surface, thickness: f32) -> vec3f {
     let uv = uv_from_clip(eye.clip_from_relative * vec4(at.relative + inside, 1.0));
     // At an index of 1 rays go straight through, however rough the surface.
     let blur = s.roughness * saturate(2.0 * material.ior - 2.0);
-    let mip = log2(max(blur * blur * eye.picture_size.y * 0.25, 1.0));
-    return textureSampleLevel(backdrop, trilinear, uv, mip).rgb * exp(-material.absorption * thickness);
+    let mip = log2(max(blur * blur * f32(textureDimensions(backdrop).y) * 0.25, 1.0));
+    return color_around(backdrop, trilinear, uv, mip).rgb * exp(-material.absorption * thickness);
 }
 
 // Premultiplied by alpha.

@@ -11,47 +11,46 @@ use crate::{
     stage::Stage,
 };
 use moodroom_assets::Sky;
-use wgpu::CompareFunction;
+use wgpu::CompareFunction::{Equal, Less};
 
 pub struct Lighting {
     surfaces: Pipeline,
-    /// A uniform sky in clear air is only the clear colour.
+    /// A uniform sky in clear air is only the clear colour, unless a hidden area must stay black.
     sky: Option<Pipeline>,
 }
 
 impl Lighting {
-    pub fn plan(kit: &mut Kit, stage: &Stage, settings: &Settings, light: Defs) -> Self {
-        let mut request = |shader, entry, defs, test| {
-            let recipe = Recipe::screen(shader, entry, [&kit.layouts.scene, &kit.layouts.deferred], Some(LIGHT));
-            kit.pipelines.request(Recipe { defs, depth: Some((test, false)), ..recipe })
+    pub fn plan(kit: &mut Kit, stage: &Stage, settings: &Settings, light: Defs, is_masked: bool) -> Self {
+        let layouts = kit.layouts;
+        let mut request = |shader, entry, reads, defs, test| {
+            let recipe = Recipe::screen(shader, entry, [&layouts.scene, reads], Some(LIGHT));
+            kit.request(Recipe { defs, depth: Some((test, false)), ..recipe })
         };
+        let on_surfaces = (light - Defs::MIP_BIAS) | Defs::HIDDEN_AREA.when(is_masked);
         let in_sky = light & (Defs::FOG | Defs::OPEN_AIR);
-        let has_sky = settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || !in_sky.is_empty());
+        let has_sky =
+            settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || !in_sky.is_empty() || is_masked);
         Self {
-            surfaces: request(
-                shader!("lighting.wgsl"),
-                "light_surfaces",
-                light - Defs::MIP_BIAS,
-                CompareFunction::Less,
-            ),
-            sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", in_sky, CompareFunction::Equal)),
+            surfaces: request(shader!("lighting.wgsl"), "light_surfaces", &layouts.deferred, on_surfaces, Less),
+            sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", &layouts.sky, in_sky, Equal)),
         }
     }
 
     pub fn draw(&self, frame: &mut Frame, shot: &Shot, occlusion: Option<&wgpu::TextureView>) {
         let clear = match shot.stage.lighting.sky {
-            Sky::Uniform(radiance) if shot.settings.background => (radiance * shot.layer.pre_exposure).extend(1.0),
+            Sky::Uniform(radiance) if shot.settings.background && self.sky.is_none() => {
+                (radiance * shot.film.pre_exposure).extend(1.0)
+            }
             _ => glam::Vec4::ZERO,
         };
-        let [r, g, b, a] = clear.as_dvec4().to_array();
-        let (targets, panorama) = (&shot.layer.targets, &shot.stage.environment.panorama);
-        let (for_surfaces, for_sky) =
-            (shot.deferred(frame, occlusion.unwrap_or(panorama)), shot.deferred(frame, panorama));
+        let ([r, g, b, a], targets) = (clear.as_dvec4().to_array(), &shot.film.targets);
+        let deferred = shot.deferred(frame, occlusion.unwrap_or(&targets.blank));
         let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
-        let mut pass = frame.pass("lighting", Some((&targets.light, load)), Depth::Test(&targets.depth));
-        cover(&mut pass, &self.surfaces, [&shot.scene, &for_surfaces]);
+        let mut pass = shot.cropped(frame.pass("lighting", Some((&targets.light, load)), Depth::Test(&targets.depth)));
+        cover(&mut pass, &self.surfaces, [&shot.scene, &deferred]);
         if let Some(sky) = &self.sky {
-            cover(&mut pass, sky, [&shot.scene, &for_sky]);
+            let panorama = frame.group(&frame.layouts.sky, &[(&shot.stage.environment.panorama).into()]);
+            cover(&mut pass, sky, [&shot.scene, &panorama]);
         }
     }
 }

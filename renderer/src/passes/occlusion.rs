@@ -17,19 +17,16 @@ impl Occlusion {
             let (entry, layouts) =
                 (["find_horizons", "blur_horizons"][step], [&kit.layouts.eye, &kit.layouts.deferred]);
             let recipe = Recipe::screen(shader!("occlusion.wgsl"), entry, layouts, Some(OCCLUSION_FORMATS[step]));
-            kit.pipelines.request(Recipe { defs: light & Defs::SLIM, ..recipe })
+            kit.request(Recipe { defs: light & Defs::SLIM, ..recipe })
         }))
     }
 
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>) -> &'a wgpu::TextureView {
-        let [noisy, blurred] = shot.layer.targets.occlusion(frame.gpu);
+        let [noisy, blurred] = shot.film.targets.occlusion(frame.gpu);
         for (pipeline, source, target) in [(&self.0[0], blurred, noisy), (&self.0[1], noisy, blurred)] {
             let deferred = shot.deferred(frame, source);
-            cover(
-                &mut frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None),
-                pipeline,
-                [&shot.eye, &deferred],
-            );
+            let mut pass = shot.cropped(frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None));
+            cover(&mut pass, pipeline, [&shot.eye, &deferred]);
         }
         blurred
     }

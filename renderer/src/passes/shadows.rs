@@ -3,7 +3,7 @@
 use super::{Kit, Shot};
 use crate::{
     Gpu, Quality,
-    batches::{self, Batches, List, Phase, Purpose},
+    batches::{self, Batches, List, Purpose},
     defs::Defs,
     frame::{Depth, Frame},
     lights::{
@@ -13,7 +13,7 @@ use crate::{
     },
     pipelines::{Pipeline, Recipe},
     shaders::Shader,
-    stage::Stage,
+    stage::{Phase, Stage},
     view::EyeUniform,
 };
 use moodroom_assets::{Aabb, Camera};
@@ -27,6 +27,8 @@ pub struct Shadows {
 struct Job {
     /// Among the sun's maps, then the lamps'.
     map: usize,
+    /// Among the film's.
+    eye: usize,
     texels: Texels,
     /// Only what this frame reads is drawn, so the map stays out of date.
     is_partial: bool,
@@ -66,8 +68,8 @@ impl Shadows {
         self.lamps.fit(gpu, quality.lamp_shadow_size, &stage.lighting.lamps, stage.items.bounds);
     }
 
-    /// Lists each stale map's casters, and adds an eye for it after the view's own, which is `eyes[0]`. While the
-    /// sun is turning, its maps get only what falls on the view's `footprint`.
+    /// Lists each stale map's casters, and adds an eye for it after the view's own. While the sun is turning,
+    /// its maps get only what falls on the view's `footprint`.
     pub fn plan(
         &mut self,
         kit: &mut Kit,
@@ -99,21 +101,21 @@ impl Shadows {
             let casters = batches.list(stage, kit.layouts, kit.pipelines, &purpose);
             let wipe =
                 (stale != map.whole()).then(|| kit.pipelines.request(Recipe { depth_format, ..wipe(kit.layouts) }));
-            self.jobs.push(Job { map: index, texels, is_partial: needed.is_some(), casters, wipe });
+            self.jobs.push(Job { map: index, eye: eyes.len(), texels, is_partial: needed.is_some(), casters, wipe });
             eyes.push(EyeUniform { clip_from_relative: map.clip_from_relative(own.position), ..own });
         }
     }
 
     pub fn draw(&mut self, frame: &mut Frame, shot: &Shot) {
         let jobs = std::mem::take(&mut self.jobs);
-        for (eye, Job { map, texels: (first, end), is_partial, casters, wipe }) in (1..).zip(&jobs) {
+        for Job { map, eye, texels: (first, end), is_partial, casters, wipe } in &jobs {
             let Some(map) = self.maps().nth(*map) else { continue };
             for (index, round) in shot.batches.rounds(casters, Phase::Solid).enumerate() {
                 let clears = index == 0 && wipe.is_none();
                 let depth = if clears { Depth::Clear(&map.target) } else { Depth::Write(&map.target) };
-                let mut pass = frame.pass("shadows", None, depth);
+                let mut pass = frame.pass_with(Defs::SHADOW, "shadows", None, depth);
                 pass.set_scissor_rect(first.x, first.y, end.x - first.x, end.y - first.y);
-                pass.set_bind_group(0, &shot.eye, &[eye * size_of::<EyeUniform>() as u32]);
+                pass.set_bind_group(0, &shot.eye, &[(eye * size_of::<EyeUniform>()) as u32]);
                 if let Some(wipe) = wipe.as_ref().filter(|_| index == 0).and_then(Pipeline::render) {
                     pass.set_pipeline(wipe);
                     pass.draw(0..3, 0..1);

@@ -13,17 +13,14 @@ pub struct Temporal(Pipeline);
 impl Temporal {
     pub fn plan(kit: &mut Kit) -> Self {
         let layouts = [&kit.layouts.eye, &kit.layouts.post];
-        Self(kit.pipelines.request(Recipe::screen(shader!("temporal.wgsl"), "blend_history", layouts, Some(LIGHT))))
+        Self(kit.request(Recipe::screen(shader!("temporal.wgsl"), "blend_history", layouts, Some(LIGHT))))
     }
 
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>) -> &'a wgpu::TextureView {
-        let (histories, turn) = (shot.layer.targets.history(frame.gpu), shot.layer.frames_drawn % 2);
-        let post = shot.post(frame, &shot.layer.targets.light, Some(&histories[1 - turn]));
-        cover(
-            &mut frame.pass("temporal", Some((&histories[turn], OVERWRITE)), Depth::None),
-            &self.0,
-            [&shot.eye, &post],
-        );
+        let (histories, turn) = (shot.film.targets.history(frame.gpu), shot.film.frames_drawn % 2);
+        let post = shot.post(frame, &shot.film.targets.light, Some(&histories[1 - turn]));
+        let mut pass = shot.cropped(frame.pass("temporal", Some((&histories[turn], OVERWRITE)), Depth::None));
+        cover(&mut pass, &self.0, [&shot.eye, &post]);
         &histories[turn]
     }
 }

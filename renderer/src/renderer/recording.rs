@@ -1,63 +1,21 @@
 //! One view's frame, from its cameras to commands: aim, plan, upload, encode.
 
-use super::Renderer;
+use super::{Output, Renderer};
 use crate::{
     AntiAliasing, Error, Statistics, View,
     batches::{Frustum, List, Purpose, gbuffer_format},
     bindings::Bound,
     defs::Defs,
     frame::Frame,
-    gpu::{DEPTH, slice_of},
+    gpu::DEPTH,
     lights,
-    passes::{self, Kit, Plan, Shot},
+    passes::{self, Kit, Order, Plan, Shot},
     stage::Stage,
-    view::{EyeUniform, Jitter, Layer},
+    view::{EyeUniform, Film, Jitter, Moment},
 };
+use glam::Vec3;
 use moodroom_assets::Camera;
-use wgpu::{CommandEncoder, TextureFormat, TextureView};
-
-/// Where a frame goes.
-#[derive(Clone, Copy)]
-pub enum Output<'a> {
-    /// The finished picture of each layer.
-    Finished(&'a [&'a TextureView]),
-    /// Nowhere: it stays in the light target, of this size.
-    Light([u32; 2]),
-    /// One channel, named by its `SHOW` switch.
-    Inspected(Defs, &'a TextureView),
-}
-
-impl Output<'_> {
-    /// The frame's size, and the format of its finished picture if it has one.
-    fn shape(self) -> Result<([u32; 2], Option<TextureFormat>), Error> {
-        let size_of = |target: &TextureView| [target.texture().width(), target.texture().height()];
-        let targets = match self {
-            Self::Light(size) => return Ok((size, None)),
-            Self::Inspected(_, target) => return Ok((size_of(target), None)),
-            Self::Finished(targets) => targets,
-        };
-        let (size, format) = (size_of(targets[0]), targets[0].texture().format());
-        let usable = |target: &&TextureView| {
-            let texture = target.texture();
-            texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
-                && matches!(format.sample_type(None, None), Some(wgpu::TextureSampleType::Float { .. }))
-                && (size_of(target), texture.format(), texture.sample_count()) == (size, format, 1)
-        };
-        if targets.iter().all(usable) { Ok((size, Some(format))) } else { Err(Error::Target(format)) }
-    }
-
-    fn target(self, layer: usize) -> Option<TextureView> {
-        match self {
-            // A view does not tell its format, and hosts often lend an sRGB view of a plain texture.
-            Self::Finished(targets) if targets[layer].texture().depth_or_array_layers() == 1 => {
-                Some(slice_of(targets[layer], 0, 0))
-            }
-            Self::Finished(targets) => Some(targets[layer].clone()),
-            Self::Inspected(_, target) => Some(target.clone()),
-            Self::Light(_) => None,
-        }
-    }
-}
+use wgpu::CommandEncoder;
 
 /// What a frame will draw.
 struct Planned {
@@ -75,8 +33,8 @@ impl Renderer {
         cameras: &[Camera],
         output: Output,
     ) -> Result<(), Error> {
-        let (size, format) = output.shape()?;
-        let jitter = self.aim(view, cameras, size)?;
+        let order = output.order()?;
+        let jitter = self.aim(view, cameras, output)?;
         let defs = match output {
             Output::Inspected(show, _) => show,
             _ => lights::defs(&self.stage, &view.settings) | Defs::MIP_BIAS.when(jitter.is_some()),
@@ -84,89 +42,101 @@ impl Renderer {
         let list = self.cull(view, defs);
         let transmits = view.batches.transmits(&list);
         let is_lit = !matches!(output, Output::Inspected(..));
-        let passes = is_lit.then(|| self.plan(view, cameras, defs, transmits, format));
+        let passes = is_lit.then(|| self.plan(view, cameras, defs, transmits, order));
         view.is_current = view.settings.wait_for_shaders || self.pipelines.are_ready();
-        self.upload(view, format);
+        if !view.is_current {
+            view.films.iter_mut().for_each(Film::keep_last_size);
+        }
+        self.upload(view, order);
         self.encode(encoder, view, &Planned { list, transmits, passes }, output);
         if view.is_current {
             let kept_history = view.settings.anti_aliasing == AntiAliasing::Temporal;
-            view.layers.iter_mut().for_each(|layer| layer.end_frame(kept_history));
+            view.films.iter_mut().for_each(|film| film.end_frame(kept_history));
             view.last_drawn = Some(std::time::Instant::now());
         }
         Ok(())
     }
 
-    /// Gives the view a layer of the right size for each camera, and points them.
-    fn aim(&self, view: &mut View, cameras: &[Camera], size: [u32; 2]) -> Result<Option<Jitter>, Error> {
-        view.layers.retain(|layer| layer.targets.size == size);
-        view.layers.resize_with(cameras.len(), || Layer::new(&self.gpu, size));
+    /// Gives the view films of the right size, with a layer for each camera, and points them.
+    fn aim(&self, view: &mut View, cameras: &[Camera], output: Output) -> Result<Option<Jitter>, Error> {
+        let layers = if cameras.len() > 1 && self.gpu.has_multiview() { cameras.len() } else { 1 };
+        let ([width, height], size) = (output.full_size(), output.size());
+        let full_size = [width, height, layers as u32];
+        view.films.retain(|film| film.targets.size == full_size);
+        view.films.resize_with(cameras.len() / layers, || Film::new(&self.gpu, full_size));
         let temporal =
-            (view.settings.anti_aliasing == AntiAliasing::Temporal).then_some(Jitter(view.layers[0].frames_drawn));
-        let (jitter, pre_exposure) = (view.still_sample.or(temporal), lights::pre_exposure(&self.stage));
-        for (layer, camera) in view.layers.iter_mut().zip(cameras) {
-            layer.aim(camera, cameras[0].eye(), jitter, self.time, pre_exposure)?;
+            (view.settings.anti_aliasing == AntiAliasing::Temporal).then_some(Jitter(view.films[0].frames_drawn));
+        let moment = Moment {
+            origin: cameras.iter().map(Camera::eye).sum::<Vec3>() / cameras.len() as f32,
+            size,
+            jitter: view.still_sample.or(temporal),
+            time: self.time,
+            pre_exposure: lights::pre_exposure(&self.stage),
+            fog: view.settings.fog,
+        };
+        for ((film, cameras), hidden) in
+            view.films.iter_mut().zip(cameras.chunks(layers)).zip(output.hidden().chunks(layers))
+        {
+            film.aim(cameras, moment)?;
+            film.hidden.write(&self.gpu, cameras, hidden, size);
         }
-        Ok(jitter)
+        Ok(moment.jitter)
     }
 
-    /// Lists what any of the view's layers can see.
+    /// Lists what any of the view's eyes can see.
     fn cull(&mut self, view: &mut View, defs: Defs) -> List {
-        let (origin, count) = (view.layers[0].outlook().origin, view.layers.len());
-        let frusta = [0, count - 1].map(|layer| Frustum::new(view.layers[layer].outlook().clip_from_relative, origin));
+        let EyeUniform { position: origin, viewer, forward, .. } = view.films[0].eyes[0];
+        let outlooks = view.films.iter().flat_map(Film::outlooks);
+        let frusta: Vec<_> = outlooks.map(|outlook| Frustum::new(outlook.clip_from_relative, origin)).collect();
         // Parallel rays come from endlessly far behind the camera.
-        let EyeUniform { viewer, forward, .. } = view.layers[0].eyes[0];
         let is_parallel = viewer.w.abs() < 1e-6 && !self.stage.items.bounds.is_empty();
         let front = origin - forward * if is_parallel { 100.0 * self.stage.items.bounds.size().length() } else { 0.0 };
-        let purpose = Purpose { frusta: &frusta[..count], hole: None, depth_format: DEPTH, origin, front, defs };
+        let purpose = Purpose { frusta: &frusta, hole: None, depth_format: DEPTH, origin, front, defs };
         view.batches.clear();
-        view.batches.list(&self.stage, &self.layouts, &mut self.pipelines, &purpose)
+        view.batches.list(&self.stage, &self.layouts[view.films[0].layers() - 1], &mut self.pipelines, &purpose)
     }
 
-    fn plan(
-        &mut self,
-        view: &mut View,
-        cameras: &[Camera],
-        light: Defs,
-        transmits: bool,
-        format: Option<TextureFormat>,
-    ) -> Plan {
-        view.layers.iter_mut().for_each(|layer| layer.targets.fit_gbuffer(&self.gpu, gbuffer_format(light)));
-        let kit = &mut Kit { layouts: &self.layouts, pipelines: &mut self.pipelines };
+    fn plan(&mut self, view: &mut View, cameras: &[Camera], light: Defs, transmits: bool, order: Order) -> Plan {
+        view.films.iter_mut().for_each(|film| film.targets.fit_gbuffer(&self.gpu, gbuffer_format(light)));
+        let first = &mut view.films[0];
+        let kit = &mut Kit { layouts: &self.layouts[first.layers() - 1], pipelines: &mut self.pipelines };
         self.shadows.fit(&self.gpu, &self.stage, &self.quality, view.settings.leads_shadows.then_some(&cameras[0]));
-        let footprint = self.shadows.sun.footprint(cameras, view.layers[0].targets.size);
-        self.shadows.plan(kit, &self.stage, footprint, &mut view.batches, &mut view.layers[0].eyes);
-        Plan::new(kit, &self.stage, &view.settings, light, transmits, format)
+        let footprint = self.shadows.sun.footprint(cameras, first.size);
+        self.shadows.plan(kit, &self.stage, footprint, &mut view.batches, &mut first.eyes);
+        Plan::new(kit, &self.stage, &view.settings, light, transmits, order)
     }
 
-    fn upload(&self, view: &mut View, format: Option<wgpu::TextureFormat>) {
+    fn upload(&self, view: &mut View, order: Order) {
         self.gpu.refill(&mut view.instances, &view.batches.instances);
-        view.metering.write(&self.gpu, &view.settings, view.layers[0].pre_exposure, view.adaptation());
-        for layer in &mut view.layers {
-            layer.write(&self.gpu, &view.settings, format);
-            let outlook = layer.outlook();
-            layer.lights.write(&self.gpu, &self.stage, &self.shadows, &view.settings, &outlook);
+        view.metering.write(&self.gpu, &view.settings, &view.films[0], view.adaptation());
+        for film in &mut view.films {
+            film.write(&self.gpu, &view.settings, order.encoding);
+            let outlooks: Vec<_> = film.outlooks().collect();
+            film.lights.write(&self.gpu, &self.stage, &self.shadows, &view.settings, &outlooks);
         }
     }
 
     fn encode(&mut self, encoder: &mut CommandEncoder, view: &mut View, planned: &Planned, output: Output) {
-        let View { settings, layers, metering, batches, instances, groups, timer, statistics, is_current, .. } = view;
-        let (gpu, layouts, mut timer) = (&self.gpu, &self.layouts, settings.time_passes.then_some(timer));
+        let View { settings, films, metering, batches, instances, groups, timer, statistics, is_current, .. } = view;
+        let (gpu, layers, mut timer) = (&self.gpu, films[0].layers(), settings.time_passes.then_some(timer));
+        let layouts = &self.layouts[layers - 1];
         *statistics = Statistics::default();
         groups.next_frame();
-        for (index, layer) in layers.iter().enumerate() {
-            let held = self.scene_bindings(layer, &metering.result, planned.transmits);
+        for (index, film) in films.iter().enumerate() {
+            let held = self.scene_bindings(film, &metering.result, planned.transmits);
             let (eye, scene) = (groups.get(gpu, &layouts.eye, &held[..3]), groups.get(gpu, &layouts.scene, &held));
             let shot =
-                &Shot { stage: &self.stage, settings, layer, batches, list: &planned.list, instances, eye, scene };
+                &Shot { stage: &self.stage, settings, film, batches, list: &planned.list, instances, eye, scene };
             let frame = &mut Frame { gpu, layouts, encoder, groups, timer: timer.as_deref_mut(), statistics };
-            match (&planned.passes, output.target(index)) {
-                (Some(plan), Some(target)) if !*is_current => plan.repeat(frame, shot, &target),
-                (Some(plan), target) if index == 0 => {
+            let to = &output.destination(index..index + layers);
+            match &planned.passes {
+                Some(plan) if !*is_current => plan.repeat(frame, shot, to),
+                Some(plan) if index == 0 => {
                     self.shadows.draw(frame, shot);
-                    plan.draw(frame, shot, Some(metering), target.as_ref());
+                    plan.draw(frame, shot, Some(metering), to);
                 }
-                (Some(plan), target) => plan.draw(frame, shot, None, target.as_ref()),
-                (None, target) => target.iter().for_each(|target| passes::inspect(frame, shot, target)),
+                Some(plan) => plan.draw(frame, shot, None, to),
+                None => to.colors.iter().for_each(|target| passes::inspect(frame, shot, target)),
             }
         }
         if let Some(timer) = timer {
@@ -175,16 +145,16 @@ impl Renderer {
     }
 
     /// In the order of `eye.wgsl` and `scene.wgsl`.
-    fn scene_bindings(&self, layer: &Layer, exposure: &wgpu::Buffer, transmits: bool) -> [Bound; 18] {
+    fn scene_bindings(&self, film: &Film, exposure: &wgpu::Buffer, transmits: bool) -> [Bound; 18] {
         let (Stage { environment, baked, paint, .. }, [bilinear, trilinear, shadow_test]) =
             (&self.stage, &self.samplers);
         [
-            Bound::Window(layer.eye_buffer.clone(), size_of::<EyeUniform>() as u64),
+            Bound::Window(film.eye_buffer.clone(), (film.layers() * size_of::<EyeUniform>()) as u64),
             exposure.into(),
             bilinear.into(),
-            (&layer.lights.uniform).into(),
-            (&layer.lights.lamps).into(),
-            (&layer.lights.masks).into(),
+            (&film.lights.uniform).into(),
+            (&film.lights.lamps).into(),
+            (&film.lights.masks).into(),
             (&self.albedo_table).into(),
             (&environment.cubes).into(),
             trilinear.into(),
@@ -196,7 +166,7 @@ impl Renderer {
             (&baked.grid).into(),
             (&paint.pages).into(),
             (&paint.tiles).into(),
-            if transmits { &layer.targets.backdrop(&self.gpu).0 } else { &self.albedo_table }.into(),
+            if transmits { &film.targets.backdrop(&self.gpu).0 } else { &film.targets.blank }.into(),
         ]
     }
 }

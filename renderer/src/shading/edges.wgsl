@@ -2,6 +2,7 @@
 // of the pixel lies on its other side.
 
 #import moodroom::eye::{exposure, in_picture, luminance, with_plain_alpha}
+#import moodroom::film::color_at
 #import moodroom::post::source
 
 // Of the brightest neighbour, and absolute, in perceived brightness.
@@ -12,7 +13,7 @@ const FARTHEST_END: f32 = 20.0;
 const EMPTY_BELOW_BLACK: f32 = 0.3;
 
 fn light_at(texel: vec2i) -> vec4f {
-    return with_plain_alpha(textureLoad(source, in_picture(texel), 0));
+    return with_plain_alpha(color_at(source, in_picture(texel)));
 }
 
 fn brightness(light: vec4f) -> f32 {

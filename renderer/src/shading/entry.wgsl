@@ -2,6 +2,9 @@
 
 @vertex
 fn moodroom_vertex(given: moodroom::mesh::Attributes) -> moodroom::mesh::Varyings {
+#ifdef MULTIVIEW
+    moodroom::eye::look_through(given.view);
+#endif
     var v = moodroom::mesh::vertex_from(given);
 #ifdef CUSTOM_VERTEX
     v = vertex(v);
@@ -23,13 +26,22 @@ fn moodroom_surface(given: moodroom::mesh::Varyings, at: moodroom::mesh::Located
 }
 
 @fragment
-fn moodroom_fragment(given: moodroom::mesh::Varyings, @builtin(front_facing) front_facing: bool)
+fn moodroom_fragment(
+    given: moodroom::mesh::Varyings,
+    @builtin(front_facing) front_facing: bool,
+#ifdef MULTIVIEW
+    @builtin(view_index) view: u32,
+#endif
+)
 #ifdef GEOMETRY
     -> @location(0) vec4u
 #else ifndef SHADOW
     -> @location(0) vec4f
 #endif
 {
+#ifdef MULTIVIEW
+    moodroom::eye::look_through(view);
+#endif
     let at = moodroom::mesh::locate(given, front_facing);
     let s = moodroom_surface(given, at);
 #ifdef CUTOUT

@@ -1,5 +1,5 @@
-// The camera. Shading happens in "relative" space: world space moved so that the eye is at the origin,
-// which keeps its precision however far from the world's origin a scene lies.
+// The camera. Shading happens in "relative" space: world space moved so that the eye, or the point between two, is at
+// the origin, which keeps its precision however far from the world's origin a scene lies.
 
 const PI: f32 = 3.14159265;
 // Just below the largest half float.
@@ -8,8 +8,9 @@ const BRIGHTEST: f32 = 60000.0;
 struct Eye {
     clip_from_relative: mat4x4f,
     relative_from_clip: mat4x4f,
-    // Where the rays meet, homogeneous and relative: the origin, or a direction if they are parallel.
+    // Where the rays meet, homogeneous and relative: the eye, or a direction if they are parallel.
     viewer: vec4f,
+    // The relative origin, in world space.
     position: vec3f,
     time: f32,
     forward: vec3f,
@@ -20,6 +21,11 @@ struct Eye {
     noise_shift: f32,
     // Negative while frames are averaged, which can resolve finer texture.
     mip_bias: f32,
+    // This eye, relative.
+    place: vec3f,
+    // Per metre, at this eye's height.
+    fog_density: f32,
+    padding: mat3x4f,
 }
 
 struct Exposure {
@@ -30,9 +36,39 @@ struct Exposure {
     padding: vec2f,
 }
 
+#ifdef MULTIVIEW
+@group(0) @binding(0) var<uniform> eyes: array<Eye, 2>;
+// Every entry point first sets these, with `look_through`.
+var<private> eye: Eye;
+var<private> eye_index: u32;
+#else
 @group(0) @binding(0) var<uniform> eye: Eye;
+const eye_index: u32 = 0u;
+#endif
 @group(0) @binding(1) var<uniform> exposure: Exposure;
 @group(0) @binding(2) var bilinear: sampler;
+
+fn of_this_eye(left: mat4x4f, right: mat4x4f) -> mat4x4f {
+    let is_right = eye_index == 1u;
+    return mat4x4(
+        select(left[0], right[0], is_right), select(left[1], right[1], is_right),
+        select(left[2], right[2], is_right), select(left[3], right[3], is_right),
+    );
+}
+
+#ifdef MULTIVIEW
+// Chosen and not indexed: a software driver cannot tell that the index is uniform, and would load for each pixel.
+fn look_through(index: u32) {
+    eye_index = index;
+    eye = eyes[0];
+    eye.clip_from_relative = of_this_eye(eye.clip_from_relative, eyes[1].clip_from_relative);
+    eye.relative_from_clip = of_this_eye(eye.relative_from_clip, eyes[1].relative_from_clip);
+    eye.viewer = select(eye.viewer, eyes[1].viewer, index == 1u);
+    eye.forward = select(eye.forward, eyes[1].forward, index == 1u);
+    eye.place = select(eye.place, eyes[1].place, index == 1u);
+    eye.fog_density = select(eye.fog_density, eyes[1].fog_density, index == 1u);
+}
+#endif
 
 fn clip_from_uv(uv: vec2f) -> vec2f {
     return uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0);

@@ -9,7 +9,7 @@ struct Vertex {
     color: vec4f,
     // Read only.
     world_from_object: mat4x3f,
-    // Read only: the camera, in world space.
+    // Read only: the camera, or the point between two eyes, in world space.
     eye_position: vec3f,
     // Read only: seconds, as set by `Renderer::set_time`.
     time: f32,

@@ -1,19 +1,19 @@
 // Point, spot and rectangular lights, and directional ones other than the sun.
 
 #import moodroom::brdf::{Lobes, highlights, reflected}
-#import moodroom::eye::{PI, eye}
+#import moodroom::eye::{PI, eye, eye_index}
 #import moodroom::scene::{Lamp, lamp_masks, lamps, lights}
 #import moodroom::shadow::lamp_visibility
 
 const DIRECTIONAL: u32 = 1u;
 const RECTANGLE: u32 = 2u;
-// Columns, rows and depth slices: `lights/clusters.rs` has one mask of lamps for each.
+// Columns, rows and depth slices: `lights/clusters.rs` has one mask of lamps for each, in each eye.
 const BANDS: u32 = 64u;
 
 fn lamp_light(lobes: Lobes, relative: vec3f, mesh_normal: vec3f, pixel: vec2f) -> vec3f {
     let slice = sqrt(saturate(dot(relative, eye.forward) * lights.slicing.x + lights.slicing.y));
     let cell = min(vec3u(vec3(pixel / eye.picture_size, slice) * f32(BANDS)), vec3(BANDS - 1u));
-    let masks = (cell + vec3(0u, BANDS, 2u * BANDS)) * lights.lamp_words;
+    let masks = (cell + (vec3(0u, 1u, 2u) + 3u * eye_index) * BANDS) * lights.lamp_words;
     var light = vec3(0.0);
     var word = 0u;
     var bits = 0u;

@@ -1,7 +1,7 @@
 // All the light that a surface returns. The deferred and the forward passes both end here.
 
 #import moodroom::brdf::{Lobes, reflected}
-#import moodroom::eye::{bilinear, luminance}
+#import moodroom::eye::{bilinear, eye, luminance}
 #import moodroom::scene::{environment_cubes, lights, trilinear}
 #ifdef OPEN_AIR
 #import moodroom::open_air::way_in_the_open
@@ -131,14 +131,15 @@ fn shade(lobes: Lobes, relative: vec3f, mesh_normal: vec3f, pixel: vec2f, baked:
 // Fog that thins exponentially with height, integrated from the eye to the point.
 fn through_fog(light: vec3f, relative: vec3f) -> vec3f {
 #ifdef FOG
-    let climb = clamp(relative.y * lights.fog_falloff, -40.0, 1e9);
+    let from_eye = relative - eye.place;
+    let climb = clamp(from_eye.y * lights.fog_falloff, -40.0, 1e9);
     let mean_density = select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
 #ifdef OPEN_AIR
-    let way = way_in_the_open(relative);
+    let way = way_in_the_open(from_eye);
 #else
-    let way = length(relative);
+    let way = length(from_eye);
 #endif
-    return mix(lights.fog_color, light, exp(-lights.fog_density * mean_density * way));
+    return mix(lights.fog_color, light, exp(-eye.fog_density * mean_density * way));
 #else
     return light;
 #endif

@@ -8,6 +8,9 @@
 const POINT_WIDTH: f32 = 0.004;
 
 struct Attributes {
+#ifdef MULTIVIEW
+    @builtin(view_index) view: u32,
+#endif
 #ifdef POINTS
     @builtin(vertex_index) index: u32,
 #endif

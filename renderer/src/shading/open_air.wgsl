@@ -96,17 +96,17 @@ fn first_room(relative: vec3f) -> u32 {
 }
 
 // The metres of the way from the eye to a point that lie in no room.
-fn way_in_the_open(relative: vec3f) -> f32 {
-    let inverse = 1.0 / select(relative, vec3(1e-9), abs(relative) < vec3(1e-9));
+fn way_in_the_open(from_eye: vec3f) -> f32 {
+    let inverse = 1.0 / select(from_eye, vec3(1e-9), abs(from_eye) < vec3(1e-9));
     var indoors = 0.0;
-    for (var i = first_room(relative); i < lights.environment_count; i++) {
-        let low = lights.environments[i].box_min * inverse;
-        let high = lights.environments[i].box_max * inverse;
+    for (var i = first_room(from_eye); i < lights.environment_count; i++) {
+        let low = (lights.environments[i].box_min - eye.place) * inverse;
+        let high = (lights.environments[i].box_max - eye.place) * inverse;
         let entries = min(low, high);
         let exits = max(low, high);
         indoors += saturate(saturate(min(exits.x, min(exits.y, exits.z))) - saturate(max(entries.x, max(entries.y, entries.z))));
     }
-    return saturate(1.0 - indoors) * length(relative);
+    return saturate(1.0 - indoors) * length(from_eye);
 }
 
 // Whether anything is wet or snowy. It asks for a point for the same reason as `first_room`.

@@ -55,8 +55,7 @@ struct Lights {
     uniform_sky: vec3f,
     roughest_mip: f32,
     fog_color: vec3f,
-    // Per metre, at the eye's height.
-    fog_density: f32,
+    padding: f32,
     grid_scale: vec3f,
     fog_falloff: f32,
     grid_offset: vec3f,
@@ -103,4 +102,8 @@ struct Lamp {
 @group(0) @binding(14) var probe_grid: texture_3d<f32>;
 @group(0) @binding(15) var<storage> paint_pages: array<u32>;
 @group(0) @binding(16) var paint_tiles: texture_2d_array<f32>;
+#ifdef MULTIVIEW
+@group(0) @binding(17) var backdrop: texture_2d_array<f32>;
+#else
 @group(0) @binding(17) var backdrop: texture_2d<f32>;
+#endif

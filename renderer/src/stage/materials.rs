@@ -1,6 +1,7 @@
 //! Materials as bind groups, with the shader switches that each needs.
 
 use super::{
+    Phase,
     standard::{MaterialUniform, defs_of, is_plain},
     textures::{Content, Textures, Use},
 };
@@ -48,7 +49,7 @@ pub struct Materials {
     /// Whether any material has had a custom vertex function.
     pub has_moved_vertices: bool,
     custom: FxHashSet<MaterialId>,
-    /// Those that a slim G-buffer cannot hold.
+    /// Those that go into the G-buffer, and that a slim one cannot hold.
     elaborate: FxHashSet<MaterialId>,
 }
 
@@ -107,7 +108,7 @@ impl Materials {
         for (id, source) in stale.into_iter().zip(sources) {
             let old = self.looks.remove(id);
             self.elaborate.remove(&id);
-            self.elaborate.extend(source.as_ref().filter(|source| !is_plain(source.material)).map(|_| id));
+            let is_elaborate = source.as_ref().is_some_and(|source| !is_plain(source.material));
             let new = source.map(|source| self.look(gpu, source));
             if [&old, &new].iter().any(|look| look.as_ref().is_none_or(Look::shapes_shadow)) {
                 reshaded.push(id);
@@ -117,6 +118,7 @@ impl Materials {
             dropped_images |= old.is_some_and(|old| new.as_ref().is_none_or(|new| new.uses != old.uses));
             self.custom.remove(&id);
             if let Some(new) = new {
+                self.elaborate.extend((is_elaborate && new.phase() == Phase::Solid).then_some(id));
                 self.custom.extend(new.program.as_ref().map(|_| id));
                 self.has_moved_vertices |= new.defs.contains(Defs::CUSTOM_VERTEX);
                 self.brightest_glow = self.brightest_glow.max(new.glow);

@@ -35,7 +35,7 @@ const SLOTS_PER_SHEET: u32 = SLOTS_ACROSS * SLOTS_ACROSS;
 /// They hold all the thick paint that a painter allows, in a texture of under 2 GiB.
 const MOST_SHEETS: u32 = 224;
 /// Tiles that are uploaded at once. They bound the memory that a whole layer needs on its way.
-const TILES_AT_ONCE: usize = 256;
+const TILES_AT_ONCE: usize = 64;
 /// The words of a table's header.
 const RELIEF_TABLE: usize = 1;
 const LIMITS: usize = 2;
@@ -177,6 +177,7 @@ impl Paint {
             let Some((source, mut layer)) = scene.paint(id).and_then(|it| Some((it, self.layers.remove(&id)?))) else {
                 continue;
             };
+            self.make_room(gpu, &layer, source);
             let areas = Vec::from_iter(tiles.iter().filter_map(|&at| layer.color.catch_up(&source.tiles, at, 0)));
             self.refresh(gpu, &layer.color, &areas, |at| source.tiles.get(&at).cloned());
             if layer.relief.is_none() && !source.relief.is_empty() {
@@ -282,17 +283,30 @@ impl Paint {
             self.words.set(block_word, block as u32);
         }
         if self.free_slots.is_empty() {
-            self.grow(gpu);
+            self.grow(gpu, 1);
         }
+        self.is_full |= self.free_slots.is_empty();
         let slot = self.free_slots.pop()?;
         self.words.set(self.words.all[block_word] as usize + in_block, slot + 1);
         Some(slot)
     }
 
-    fn grow(&mut self, gpu: &Gpu) {
+    /// For many new tiles at once. Growing by steps would hold several textures, and end with one that is too large.
+    fn make_room(&mut self, gpu: &Gpu, layer: &Layer, source: &PaintLayer) {
+        let shown = layer.color.shown.len() + layer.relief.as_ref().map_or(0, |relief| relief.shown.len());
+        let tiles = (source.tiles.len() + source.relief.len()).saturating_sub(shown);
+        // Mips take a third more, and the rims of each level a little.
+        let lacking = (tiles * (TILE / PAGE).pow(2) as usize * 11 / 8).saturating_sub(self.free_slots.len());
+        if tiles > TILES_AT_ONCE && lacking > 0 {
+            self.grow(gpu, (lacking as u32).div_ceil(SLOTS_PER_SHEET));
+        }
+    }
+
+    /// By at least `more` sheets, if the device allows.
+    fn grow(&mut self, gpu: &Gpu, more: u32) {
         let old_sheets = self.slot_count / SLOTS_PER_SHEET;
-        let sheets = (old_sheets * 5 / 4 + 1).min(gpu.device.limits().max_texture_array_layers.min(MOST_SHEETS));
-        self.is_full |= sheets == old_sheets;
+        let most = gpu.device.limits().max_texture_array_layers.min(MOST_SHEETS);
+        let sheets = (old_sheets + more.max(old_sheets / 4 + 1)).min(most);
         if sheets == old_sheets {
             return;
         }

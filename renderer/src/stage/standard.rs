@@ -84,14 +84,12 @@ pub fn defs_of(material: &Material, maps: &Maps) -> Defs {
         | Defs::POSITIONS.when(is_mapped(Mapping::World))
 }
 
-/// Whether a slim G-buffer holds all that the lighting pass needs of it, which is nothing if it is drawn forward.
+/// Whether a slim G-buffer holds all that the lighting pass needs of it.
 pub fn is_plain(material: &Material) -> bool {
     let usual = Material::default();
-    let is_forward = material.unlit || material.alpha == Alpha::Blend || material.transmission > 0.0;
-    is_forward
-        || (material.shader.is_none()
-            && material.emissive == Vec3::ZERO
-            && !material.textures.contains_key(&Slot::Occlusion)
-            && (material.ior, material.specular, material.specular_color)
-                == (usual.ior, usual.specular, usual.specular_color))
+    material.shader.is_none()
+        && material.emissive == Vec3::ZERO
+        && !material.textures.contains_key(&Slot::Occlusion)
+        && (material.ior, material.specular, material.specular_color)
+            == (usual.ior, usual.specular, usual.specular_color)
 }

@@ -1,8 +1,8 @@
-//! A layer's textures. Those of optional passes are made when first used.
+//! A film's textures. Those of optional passes are made when first used.
 
 use crate::{
     Gpu,
-    gpu::{DEPTH, LIGHT, slice_of},
+    gpu::{DEPTH, LIGHT, layers_of, shape_for, slice_of},
 };
 use std::sync::OnceLock;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
@@ -12,10 +12,15 @@ pub const OCCLUSION_FORMATS: [TextureFormat; 2] = [TextureFormat::Rg16Float, Tex
 const SMALLEST_BLOOM: u32 = 6;
 
 pub struct Targets {
-    pub size: [u32; 2],
+    /// Width, height and layers. A picture may take only the top left part.
+    pub size: [u32; 3],
     pub gbuffer: TextureView,
     pub depth: TextureView,
+    /// Each of its layers.
+    pub depths: Vec<TextureView>,
     pub light: TextureView,
+    /// One texel, bound in place of a picture that a frame does not make.
+    pub blank: TextureView,
     occlusion: OnceLock<[TextureView; 2]>,
     history: OnceLock<[TextureView; 2]>,
     bloom: OnceLock<Vec<TextureView>>,
@@ -23,12 +28,15 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 3]) -> Self {
+        let (depth, layers) = (gpu.layered_target("depth", size, DEPTH), size[2]);
         Self {
             size,
-            gbuffer: gpu.target("no G-buffer yet", [1, 1], TextureFormat::R8Uint),
-            depth: gpu.target("depth", size, DEPTH),
-            light: gpu.target("light", size, LIGHT),
+            gbuffer: gpu.layered_target("no G-buffer yet", [1, 1, layers], TextureFormat::R8Uint),
+            depths: (0..layers).map(|layer| slice_of(&depth, 0, layer)).collect(),
+            depth,
+            light: gpu.layered_target("light", size, LIGHT),
+            blank: gpu.layered_target("blank", [1, 1, layers], TextureFormat::R8Unorm),
             occlusion: OnceLock::new(),
             history: OnceLock::new(),
             bloom: OnceLock::new(),
@@ -38,36 +46,37 @@ impl Targets {
 
     pub fn fit_gbuffer(&mut self, gpu: &Gpu, format: TextureFormat) {
         if self.gbuffer.texture().format() != format {
-            self.gbuffer = gpu.target("G-buffer", self.size, format);
+            self.gbuffer = gpu.layered_target("G-buffer", self.size, format);
         }
     }
 
     pub fn occlusion(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.occlusion.get_or_init(|| OCCLUSION_FORMATS.map(|format| gpu.target("occlusion", self.size, format)))
+        self.occlusion
+            .get_or_init(|| OCCLUSION_FORMATS.map(|format| gpu.layered_target("occlusion", self.size, format)))
     }
 
     pub fn history(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.history.get_or_init(|| [(); 2].map(|()| gpu.target("history", self.size, LIGHT)))
+        self.history.get_or_init(|| [(); 2].map(|()| gpu.layered_target("history", self.size, LIGHT)))
     }
 
-    /// From the largest to the smallest.
+    /// From the largest to the smallest. The picture fills each, so that the glow's width ignores its resolution.
     pub fn bloom(&self, gpu: &Gpu) -> &[TextureView] {
         self.bloom.get_or_init(|| {
-            let halved = |size: &[u32; 2]| {
-                Some(size.map(|side| side.div_ceil(2))).filter(|size| size[0].min(size[1]) >= SMALLEST_BLOOM)
-            };
-            let sizes = std::iter::successors(Some(self.size.map(|side| side.div_ceil(4))), halved);
-            sizes.map(|size| gpu.target("bloom", size, LIGHT)).collect()
+            let shrunk = |[width, height, layers]: [u32; 3], by| [width.div_ceil(by), height.div_ceil(by), layers];
+            let halved = |size: &[u32; 3]| Some(shrunk(*size, 2)).filter(|size| size[0].min(size[1]) >= SMALLEST_BLOOM);
+            let sizes = std::iter::successors(Some(shrunk(self.size, 4)), halved);
+            sizes.map(|size| gpu.layered_target("bloom", size, LIGHT)).collect()
         })
     }
 
-    /// The whole texture, and each of its mips.
+    /// The whole texture, and each of its mips. The picture fills it.
     pub fn backdrop(&self, gpu: &Gpu) -> &(TextureView, Vec<TextureView>) {
         self.backdrop.get_or_init(|| {
-            let ([width, height], usage) = (self.size, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST);
+            let ([width, height, layers], usage) =
+                (self.size, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST);
             let mips = width.min(height).ilog2().max(2) - 1;
-            let whole = gpu.texture("backdrop", [width, height, 1], mips, LIGHT, wgpu::TextureViewDimension::D2, usage);
-            let slices = (0..mips).map(|mip| slice_of(&whole, mip, 0)).collect();
+            let whole = gpu.texture("backdrop", self.size, mips, LIGHT, shape_for(layers), usage);
+            let slices = (0..mips).map(|mip| layers_of(whole.texture(), mip, 0..layers)).collect();
             (whole, slices)
         })
     }
