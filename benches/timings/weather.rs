@@ -44,7 +44,7 @@ fn relight(area: u32, watch: &mut Stopwatch) -> Result<()> {
         (Arc::new(Baker::coarse(&scene).finish()?), Relighting::new(bake(&scene, Quality::Draft)?.into()));
     let mix = Mix::Layered { layers: vec![(own.clone(), Vec3::splat(0.5)); 2], own };
     while watch.wants_more() {
-        watch.time(|| relighting.step(&mix, 1.1));
+        watch.time(|| relighting.relight(&mix, 1.1));
     }
     Ok(())
 }

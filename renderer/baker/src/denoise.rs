@@ -53,15 +53,32 @@ impl Mul<f32> for Light {
     }
 }
 
+/// What can be smoothed: a whole [`Light`], or only its colour.
+pub trait Shade: Copy + Send + Sync + Add<Output = Self> + Mul<f32, Output = Self> {
+    fn color(&self) -> Vec3A;
+}
+
+impl Shade for Light {
+    fn color(&self) -> Vec3A {
+        self.color
+    }
+}
+
+impl Shade for Vec3A {
+    fn color(&self) -> Vec3A {
+        *self
+    }
+}
+
 /// Light as it was measured, and the variance of each sample's brightness.
-pub struct Noisy {
-    pub light: Vec<Light>,
+pub struct Noisy<T = Light> {
+    pub light: Vec<T>,
     pub variances: Vec<f32>,
 }
 
-impl Noisy {
+impl<T: Shade> Noisy<T> {
     /// Smooths over a radius of about `√(0.4 · steps)` texels, where nothing but noise is in the way.
-    pub fn denoised(self, links: &[Links], steps: u32, progress: &Progress) -> Result<Vec<Light>, BakeError> {
+    pub fn denoised(self, links: &[Links], steps: u32, progress: &Progress) -> Result<Vec<T>, BakeError> {
         let Self { mut light, mut variances } = self;
         let neighbours = |values: &[f32], links: &Links| Vec4::from_array(links.to.map(|other| values[other as usize]));
         for _ in 0..VARIANCE_STEPS {
@@ -73,15 +90,16 @@ impl Noisy {
             (neighbours(&variances, links).min(Vec4::splat(own)) * TOLERANCE.powi(2)).max(Vec4::splat(1e-30))
         };
         let noise: Vec<Vec4> = links.par_iter().zip(&variances).map(lesser).collect();
+        drop(variances);
 
         let mut next = Vec::new();
         for step in 1..=steps {
             progress.check()?;
             // The difference that noise makes between neighbours falls in proportion to the steps taken.
             let left = 1.0 / (step * step) as f32;
-            let flow = |((links, own), &noise): ((&Links, &Light), &Vec4)| {
+            let flow = |((links, own), &noise): ((&Links, &T), &Vec4)| {
                 let others = links.to.map(|other| &light[other as usize]);
-                let difference = Vec4::from_array(others.map(|other| brightness(other.color - own.color)));
+                let difference = Vec4::from_array(others.map(|other| brightness(other.color() - own.color())));
                 let noise = noise * left;
                 let shares = links.strengths * FLOW * (noise / (noise + difference * difference)).sqrt();
                 let kept = *own * (1.0 - shares.element_sum());

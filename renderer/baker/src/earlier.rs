@@ -22,26 +22,23 @@ impl Stage {
     pub fn with_detail_of(
         &self,
         earlier: &BakedLight,
-        rough: &[Light],
+        mut rough: Vec<Light>,
         progress: &Progress,
     ) -> Result<Vec<Light>, BakeError> {
-        let old = |(sample, rough): (&Sample, &Light)| Light {
-            color: self.read(earlier, sample).unwrap_or(rough.color),
-            ..*rough
+        let old = |(sample, rough): (&Sample, &Light)| self.read(earlier, sample).unwrap_or(rough.color);
+        let old: Vec<Vec3A> = self.samples.all.par_iter().zip(&rough).map(old).collect();
+        let blurred = |colors: Vec<Vec3A>| {
+            let variances = colors.iter().map(|&own| (STEPS as f32 * brightness(own)).powi(2)).collect();
+            Noisy { light: colors, variances }.denoised(&self.links, STEPS, progress)
         };
-        let old: Vec<Light> = self.samples.all.par_iter().zip(rough).map(old).collect();
-        let blurred = |light: &[Light]| {
-            let variances = light.iter().map(|own| (STEPS as f32 * brightness(own.color)).powi(2)).collect();
-            Noisy { light: light.to_vec(), variances }.denoised(&self.links, STEPS, progress)
-        };
-        let (new_level, old_level) = (blurred(rough)?, blurred(&old)?);
-        let scaled = |sample: usize| {
-            let change = new_level[sample].color / old_level[sample].color;
+        let (new_level, old_level) = (blurred(rough.iter().map(|own| own.color).collect())?, blurred(old.clone())?);
+        rough.par_iter_mut().enumerate().for_each(|(sample, rough)| {
+            let change = new_level[sample] / old_level[sample];
             let is_alike =
                 change.cmplt(Vec3A::splat(LARGEST_CHANGE)) & change.cmpgt(Vec3A::splat(1.0 / LARGEST_CHANGE));
-            Light { color: Vec3A::select(is_alike, old[sample].color * change, rough[sample].color), ..rough[sample] }
-        };
-        Ok((0..rough.len()).into_par_iter().map(scaled).collect())
+            rough.color = Vec3A::select(is_alike, old[sample] * change, rough.color);
+        });
+        Ok(rough)
     }
 
     fn read(&self, earlier: &BakedLight, sample: &Sample) -> Option<Vec3A> {

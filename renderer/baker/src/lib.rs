@@ -48,7 +48,7 @@ pub use self::{
     key::cache_key,
     progress::Progress,
     quality::Quality,
-    relight::{Mix, Relighting},
+    relight::{Mix, Relighting, repaint},
 };
 use moodroom_assets::{BakedLight, Scene, atlas::TooManyCharts};
 

@@ -104,7 +104,7 @@ impl Work {
         light = stage.fill_hidden(&light, &outlooks);
         leaks.into_iter().for_each(|(sample, other)| light[sample] = light[other]);
         if let Some(earlier) = self.earlier.as_ref().filter(|_| !is_done) {
-            light = stage.with_detail_of(earlier, &light, progress)?;
+            light = stage.with_detail_of(earlier, light, progress)?;
         }
         let for_probes = if is_done { self.budget } else { &SKETCH };
         let baked = BakedLight {
