@@ -6,9 +6,12 @@ use std::sync::{
     mpsc::{self, Receiver, TryRecvError},
 };
 
-/// A pool of its own: a frame that waits for the global one could be handed a piece of this work.
-static POOL: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "weather".into()).build().ok());
+/// Pools of their own: a frame that waits for the global one could be handed a piece of this work.
+static POOLS: [LazyLock<Option<ThreadPool>>; 2] = [LazyLock::new(pool), LazyLock::new(pool)];
+
+fn pool() -> Option<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "weather".into()).build().ok()
+}
 
 /// At most one piece of work at a time.
 pub(crate) struct Errand<T>(Option<Receiver<T>>);
@@ -21,9 +24,18 @@ impl<T> Default for Errand<T> {
 
 impl<T: Send + 'static> Errand<T> {
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::start_on(&POOLS[0], work)
+    }
+
+    /// For long work, which must not hold up the rest.
+    pub fn start_aside(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::start_on(&POOLS[1], work)
+    }
+
+    fn start_on(pool: &Option<ThreadPool>, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (done, result) = mpsc::channel();
         let work = move || _ = done.send(work());
-        match &*POOL {
+        match pool {
             Some(pool) => pool.spawn(work),
             None => rayon::spawn(work),
         }

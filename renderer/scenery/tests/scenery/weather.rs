@@ -43,15 +43,31 @@ fn mean(picture: &Picture) -> f32 {
 }
 
 /// The weather and the level of each step, with the first that was there already.
-fn steps(climate: &mut Climate) -> Vec<(Weather, f32)> {
+fn steps(climate: &mut Climate, seconds: f32) -> Vec<(Weather, f32)> {
     let (step, start) = (|light: &Daylight| (light.weather, luminance(light.level)), Instant::now());
     let mut steps = vec![step(climate.daylight())];
     while !climate.is_settled() {
-        assert!(start.elapsed() < Duration::from_secs(300));
-        steps.extend(climate.update(1.0).map(step));
-        std::thread::sleep(Duration::from_millis(1));
+        assert!(climate.update(seconds).is_none());
+        // No time passes while a step is worked out.
+        steps.push(loop {
+            assert!(start.elapsed() < Duration::from_secs(300));
+            std::thread::sleep(Duration::from_millis(1));
+            if let Some(light) = climate.update(0.0) {
+                break step(light);
+            }
+        });
     }
     steps
+}
+
+#[test]
+fn a_drift_through_twilight_takes_its_time_however_few_steps_the_machine_makes() {
+    for (seconds, hour) in [(0.1, 23.0), (0.5, 23.0), (0.25, 18.5), (0.5, 16.0)] {
+        let mut climate = Climate::new(Weather::default());
+        climate.drift_to(Some(clear(hour)), 6.0);
+        let taken = (steps(&mut climate, seconds).len() - 1) as f32 * seconds;
+        assert!((5.5..=7.0).contains(&taken), "{taken} s to {hour} in steps of {seconds} s");
+    }
 }
 
 #[test]
@@ -100,7 +116,7 @@ fn no_step_flashes_however_sudden_the_change_and_a_scene_gets_its_own_light_back
     let (mut climate, dusk) =
         (Climate::new(Weather { lamps: 0.3, ..clear(17.8) }), Weather { lamps: 1.0, ..clear(18.2) });
     climate.drift_to(Some(dusk), 0.0);
-    let drift = steps(&mut climate);
+    let drift = steps(&mut climate, 1.0 / 30.0);
     assert!(drift.len() > 10 && drift.last().unwrap().0 == dusk);
     assert_gentle(&drift, 1.0);
 
@@ -109,7 +125,7 @@ fn no_step_flashes_however_sudden_the_change_and_a_scene_gets_its_own_light_back
     let mut climate = Climate::over(scene.lighting());
     for goal in [Some(Weather { cloud: 1.0, lamps: 1.0, ..clear(15.0) }), None] {
         climate.drift_to(goal, 0.0);
-        assert_gentle(&steps(&mut climate), 0.0);
+        assert_gentle(&steps(&mut climate, 1.0 / 30.0), 0.0);
         assert_eq!(climate.is_own(), goal.is_none());
     }
     assert!(climate.daylight().sun.illuminance.abs_diff_eq(Vec3::splat(2.0), 1e-4));
