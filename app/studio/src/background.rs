@@ -1,5 +1,6 @@
 //! Heavy work that frames and sound must not feel.
 
+use parking_lot::FairMutex;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use thread_priority::ThreadPriority;
 
@@ -19,6 +20,13 @@ pub(crate) fn spawn(
     work: impl FnOnce() + Send + 'static,
 ) -> Result<(), ThreadPoolBuildError> {
     pool(name, urgency).map(|pool| pool.spawn(work))
+}
+
+/// Runs a piece of a bake once no other is running, since two on their own pools would take all the cores.
+pub(crate) fn in_turn<T>(work: impl FnOnce() -> T) -> T {
+    static TURN: FairMutex<()> = FairMutex::new(());
+    let _turn = TURN.lock();
+    work()
 }
 
 /// Such a pool, for work that comes again and again.

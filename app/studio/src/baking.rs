@@ -1,5 +1,6 @@
 //! The bake that refines the light while the visitor walks about, and follows each edit.
 
+mod coat;
 mod rough_light;
 #[cfg(test)]
 mod tests;
@@ -9,15 +10,13 @@ use crate::{
     Event, Home, LightCache, Options,
     background::{self, Urgency},
 };
+use coat::Coat;
 use moodroom_assets::{BakedLight, Scene};
-use moodroom_baker::{Baker, Progress, Quality};
+use moodroom_baker::{BakeError, Baker, Progress, Quality, repaint};
 pub(crate) use rough_light::Glimpse;
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, SendError, Sender, TryRecvError},
-    },
+use std::sync::{
+    Arc,
+    mpsc::{self, Receiver, SendError, Sender, TryRecvError},
 };
 use watch::{Alteration, Watch};
 
@@ -28,6 +27,8 @@ const QUIET: f32 = 0.6;
 
 enum News {
     Light(Arc<BakedLight>),
+    /// The same light as before, but for this paint.
+    Repainted(Arc<BakedLight>, Coat),
     Notice(Event),
     Final,
 }
@@ -38,10 +39,10 @@ pub(crate) struct Baking {
     quality: Quality,
     watch: Watch,
     job: Option<Job>,
-    /// The cache's entry that the visit began with, until the first bake that follows.
-    first_entry: Option<PathBuf>,
-    /// Seconds until the next bake, if there is a change that no bake has seen.
-    due_in: Option<f32>,
+    /// The paint that the light has seen.
+    coat: Coat,
+    /// The gravest change that no bake has seen, and the seconds until one does.
+    due: Option<(Alteration, f32)>,
 }
 
 impl Baking {
@@ -52,19 +53,22 @@ impl Baking {
         &Options { ref home, quality, .. }: &Options,
         events: &mut Vec<Event>,
     ) -> Self {
-        let (mut job, mut first_entry) = (None, None);
+        let mut job = None;
         if scene.baked_light().is_none() {
             let cache = LightCache::new(home, scene, quality);
             let cached = cache.read().map_err(|problem| events.push(Event::notice(problem))).ok().flatten();
-            first_entry = cached.as_ref().map(|_| cache.path().to_owned());
             if cached.is_none() {
-                job = Job::spawn(cache.baker(), true, move |baker, reports| refine(baker, &cache, reports), events);
+                job = Job::spawn(
+                    false,
+                    move |progress, reports| refine(cache.baker().reporting_to(progress), &cache, reports),
+                    events,
+                );
             }
             scene.set_baked_light(cached.or_else(|| rough_light(scene)).map(Arc::new));
         }
         events.extend(job.is_none().then_some(Event::Baked));
         scene.keep_stale_baked_light(true);
-        Self { home: home.clone(), quality, watch: Watch::new(scene), job, first_entry, due_in: None }
+        Self { home: home.clone(), quality, watch: Watch::new(scene), job, coat: Coat::of(scene), due: None }
     }
 
     /// Puts the newest light in the scene. Edits and paint are baked in once they pause and nobody is painting.
@@ -77,18 +81,25 @@ impl Baking {
         dt: f32,
         events: &mut Vec<Event>,
     ) {
-        self.due_in = self.due_in.map(|seconds| seconds - dt);
+        self.due = self.due.map(|(alteration, seconds)| (alteration, seconds - dt));
         if let Some(alteration) = self.watch.follow(scene) {
-            self.due_in = Some(QUIET);
-            // The bare scene's light is cached as the start for every painting, so paint lets that bake finish.
-            if let Some(job) = self.job.as_mut().filter(|job| alteration == Alteration::Edit || !job.is_first) {
+            self.due = Some((self.due.map_or(alteration, |(unseen, _)| unseen.max(alteration)), QUIET));
+            // Paint lets a whole bake finish, as that is what it starts from.
+            if let Some(job) = self.job.as_mut().filter(|job| alteration == Alteration::Edit || job.is_for_paint) {
                 job.cancel();
             }
         }
-        self.job.take_if(|job| !job.deliver(scene, self.due_in.is_none(), events));
+        self.job.take_if(|job| !job.deliver(scene, &mut self.coat, self.due.is_none(), events));
         // A cancelled bake is waited for, so that two never hold their memory at once.
-        if self.job.is_none() && !is_painting && self.due_in.take_if(|seconds| *seconds <= 0.0).is_some() {
-            self.job = self.again(to_bake(scene), events);
+        if self.job.is_none()
+            && !is_painting
+            && let Some((alteration, _)) = self.due.take_if(|(_, seconds)| *seconds <= 0.0)
+        {
+            let scene = to_bake(scene);
+            self.job = match (alteration, scene.baked_light().filter(|light| !light.lightmaps.is_empty()).cloned()) {
+                (Alteration::Paint, Some(light)) => self.for_paint(scene, light, events),
+                (_, earlier) => self.again(scene, earlier, events),
+            };
         }
     }
 
@@ -97,22 +108,37 @@ impl Baking {
         self.watch.follow(scene);
     }
 
-    fn again(&mut self, scene: Scene, events: &mut Vec<Event>) -> Option<Job> {
-        let mut baker = Baker::new(&scene, self.quality);
-        if let Some(light) = scene.baked_light().filter(|light| !light.lightmaps.is_empty()) {
-            baker = baker.starting_from(light.clone());
-        }
-        let (home, quality, shown) = (self.home.clone(), self.quality, self.first_entry.take());
-        let work = move |baker, reports: &Sender<News>| {
+    fn again(&mut self, scene: Scene, earlier: Option<Arc<BakedLight>>, events: &mut Vec<Event>) -> Option<Job> {
+        self.coat = Coat::of(&scene);
+        let (home, quality) = (self.home.clone(), self.quality);
+        let work = move |progress, reports: &Sender<News>| {
             let cache = LightCache::new(&home, &scene, quality);
-            // Laying out a blank canvas counts as paint, yet leaves the light as it is.
-            if shown.as_deref() != Some(cache.path()) {
-                let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };
-                reports.send(News::Light(light.into()))?;
+            let baker = earlier.into_iter().fold(cache.baker().reporting_to(progress), Baker::starting_from);
+            let Ok(Some(light)) = cache.read() else { return refine(baker, &cache, reports) };
+            reports.send(News::Light(light.into()))?;
+            reports.send(News::Final)
+        };
+        Job::spawn(false, work, events)
+    }
+
+    /// Paint changes only how much light bounces, which two coarse bakes can measure. A little paint needs none, and
+    /// counts toward the next time.
+    fn for_paint(&self, scene: Scene, light: Arc<BakedLight>, events: &mut Vec<Event>) -> Option<Job> {
+        let (home, coat) = (self.home.clone(), self.coat.clone());
+        let work = move |progress: Progress, reports: &Sender<News>| {
+            let repainted = || {
+                let coarse = |scene: &Scene| LightCache::coarse(&home, scene).read_or_bake(&progress);
+                let (after, before) = (coarse(&scene)?, coarse(&coat.on(&scene))?);
+                Ok::<_, BakeError>(News::Repainted(repaint(&light, &before, &after).into(), Coat::of(&scene)))
+            };
+            match coat.differs_from(&scene).then(repainted) {
+                Some(Err(cause)) => return reports.send(News::Notice(not_baked(cause))),
+                Some(Ok(news)) => reports.send(news)?,
+                None => {}
             }
             reports.send(News::Final)
         };
-        Job::spawn(baker, false, work, events)
+        Job::spawn(true, work, events)
     }
 
     /// How far the bake is, while one runs.
@@ -126,21 +152,21 @@ impl Baking {
 struct Job {
     news: Receiver<News>,
     progress: Progress,
-    is_first: bool,
+    is_for_paint: bool,
     is_cancelled: bool,
 }
 
 impl Job {
     fn spawn(
-        baker: Baker,
-        is_first: bool,
-        work: impl FnOnce(Baker, &Sender<News>) -> Result<(), SendError<News>> + Send + 'static,
+        is_for_paint: bool,
+        work: impl FnOnce(Progress, &Sender<News>) -> Result<(), SendError<News>> + Send + 'static,
         events: &mut Vec<Event>,
     ) -> Option<Self> {
-        let (progress, (reports, news)) = (baker.progress(), mpsc::channel());
-        let started = background::spawn("baker", Urgency::Idle, move || _ = work(baker, &reports));
+        let (progress, (reports, news)) = (Progress::default(), mpsc::channel());
+        let watched = progress.clone();
+        let started = background::spawn("baker", Urgency::Idle, move || _ = work(watched, &reports));
         started.map_err(|cause| events.push(not_baked(cause))).ok()?;
-        Some(Self { news, progress, is_first, is_cancelled: false })
+        Some(Self { news, progress, is_for_paint, is_cancelled: false })
     }
 
     fn cancel(&mut self) {
@@ -149,11 +175,15 @@ impl Job {
     }
 
     /// Puts the newest light in the scene, and says whether the bake is still running.
-    fn deliver(&self, scene: &mut Scene, is_current: bool, events: &mut Vec<Event>) -> bool {
+    fn deliver(&self, scene: &mut Scene, coat: &mut Coat, is_current: bool, events: &mut Vec<Event>) -> bool {
         loop {
             match self.news.try_recv() {
                 Ok(_) if self.is_cancelled => {}
                 Ok(News::Light(light)) => scene.set_baked_light(Some(light)),
+                Ok(News::Repainted(light, seen)) => {
+                    scene.set_baked_light(Some(light));
+                    *coat = seen;
+                }
                 Ok(News::Notice(notice)) => events.push(notice),
                 Ok(News::Final) => events.extend(is_current.then_some(Event::Baked)),
                 Err(reason) => return reason == TryRecvError::Empty,
@@ -169,7 +199,7 @@ impl Drop for Job {
 }
 
 fn refine(mut baker: Baker, cache: &LightCache, reports: &Sender<News>) -> Result<(), SendError<News>> {
-    while let Some(light) = baker.next() {
+    while let Some(light) = background::in_turn(|| baker.next()) {
         let light = match light {
             Ok(light) => light,
             Err(cause) => return reports.send(News::Notice(not_baked(cause))),

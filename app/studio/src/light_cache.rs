@@ -1,8 +1,8 @@
 //! Baked light, kept on disk under a hash of all that it depends on.
 
-use crate::Home;
+use crate::{Home, background};
 use moodroom_assets::{BakedLight, Scene, write_atomically};
-use moodroom_baker::{Baker, Quality, cache_key};
+use moodroom_baker::{BakeError, Baker, Progress, Quality, cache_key};
 use std::{
     cmp::Reverse,
     fs::{self, File},
@@ -65,11 +65,6 @@ impl LightCache {
         self.key
     }
 
-    /// Where the entry is kept. Scenes that bake alike have the same.
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// The light, if it was kept.
     pub fn read(&self) -> Result<Option<BakedLight>, CacheError> {
         let unusable = |cause: &dyn ToString| CacheError::Read { path: self.path.clone(), cause: cause.to_string() };
@@ -80,6 +75,14 @@ impl LightCache {
         // Marks it as used. A read-only cache is as good without.
         _ = File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now()));
         BakedLight::from_bytes(&bytes, &self.scene).map(Some).map_err(|cause| unusable(&cause))
+    }
+
+    /// The kept light, or else a bake that is then kept. What is wrong with the cache is told of by the fine bake.
+    pub(crate) fn read_or_bake(&self, progress: &Progress) -> Result<BakedLight, BakeError> {
+        let read = || self.read().ok().flatten();
+        let bake = || self.baker().reporting_to(progress.clone()).finish().inspect(|light| _ = self.write(light));
+        // Whoever had the turn before may have baked the same.
+        read().map_or_else(|| background::in_turn(|| read().map_or_else(bake, Ok)), Ok)
     }
 
     /// A baker whose last light is what this entry should hold.

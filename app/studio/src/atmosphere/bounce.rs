@@ -5,7 +5,7 @@ use crate::{
     Event,
     background::{self, Urgency},
 };
-use moodroom_assets::{BakedLight, Scene};
+use moodroom_assets::{BakedLight, Relight, Scene};
 use moodroom_baker::{BakeError, Mix, Progress, Relighting};
 use moodroom_scenery::{Climate, Daylight, Weather};
 use std::sync::{
@@ -13,20 +13,23 @@ use std::sync::{
     mpsc::{self, Receiver, TryRecvError},
 };
 
-/// A little over the daylight's, so that it keeps up.
-const LARGEST_STEP: f32 = Climate::LARGEST_STEP + 0.01;
+/// How much faster than the daylight it may change, in stops, so that it keeps up.
+const HASTE: f32 = 1.1;
+
+/// A bake, and what it is shown as.
+type Relit = (Arc<BakedLight>, Arc<Relight>);
 
 #[derive(Default)]
 pub(super) struct Bounce {
     /// The bake under the scene's own light.
     pub fine: Option<Arc<BakedLight>>,
-    /// What the scene has in its place, if anything.
-    relit: Option<Arc<BakedLight>>,
+    /// What the scene has, if that is relit. The bake is an older one until the next step.
+    relit: Option<Relit>,
     /// It is away while a step is being made.
     relighting: Option<Relighting>,
     /// Kept between steps: each new thread could be given a heap of its own, which would keep a step's memory.
     pool: Option<rayon::ThreadPool>,
-    step: Option<Receiver<(Relighting, BakedLight, bool)>>,
+    step: Option<Receiver<(Relighting, Relit, bool)>>,
     /// Whether the light in the scene is not yet the last mix's, or that is out of date.
     pub is_behind: bool,
     pub layers: Option<Layers>,
@@ -38,13 +41,12 @@ pub(super) struct Bounce {
 impl Bounce {
     /// Takes a new bake out of the scene, until it has been relit. Says whether there was one.
     pub fn notice_bake(&mut self, scene: &mut Scene) -> bool {
-        let shown = self.relit.as_ref().or(self.fine.as_ref());
-        let is_relit = scene.baked_light().is_some_and(|light| light.lighting == 0);
-        if is_relit || scene.baked_light().map(Arc::as_ptr) == shown.map(Arc::as_ptr) {
+        let shown = self.relit.as_ref().map(|(baked, _)| baked).or(self.fine.as_ref());
+        if scene.relight().is_some() || scene.baked_light().map(Arc::as_ptr) == shown.map(Arc::as_ptr) {
             return false;
         }
         (self.fine, self.ordered_for, self.is_behind) = (scene.baked_light().cloned(), None, self.relit.is_some());
-        self.relit.iter().for_each(|relit| scene.set_baked_light(Some(relit.clone())));
+        self.relit.iter().for_each(|relit| show(relit.clone(), scene));
         true
     }
 
@@ -67,7 +69,8 @@ impl Bounce {
         self.baking = Some((layers, progress));
     }
 
-    pub fn start_step(&mut self, mix: Mix) {
+    /// The step before began `seconds` ago.
+    pub fn start_step(&mut self, mix: Mix, seconds: f32) {
         self.is_behind = false;
         let Some(fine) = self.fine.clone() else { return };
         self.pool = self.pool.take().or_else(|| background::pool("relighting", Urgency::Awaited).ok());
@@ -75,9 +78,9 @@ impl Bounce {
         let (relighting, (done, step)) = (self.relighting.take(), mpsc::channel());
         pool.spawn(move || {
             let mut relighting = relighting.unwrap_or_else(|| Relighting::new(fine.clone()));
-            relighting.replace_bake(fine, &mix);
-            let (light, has_arrived) = relighting.step(&mix, LARGEST_STEP);
-            _ = done.send((relighting, light, has_arrived));
+            relighting.replace_bake(fine.clone(), &mix);
+            let (relight, has_arrived) = relighting.relight(&mix, Climate::largest_step(seconds).powf(HASTE));
+            _ = done.send((relighting, (fine, relight.into()), has_arrived));
         });
         self.step = Some(step);
     }
@@ -93,11 +96,16 @@ impl Bounce {
         }
         let step = self.step.as_ref().map(Receiver::try_recv);
         self.step.take_if(|_| !matches!(step, Some(Err(TryRecvError::Empty))));
-        let Some(Ok((relighting, light, has_arrived))) = step else { return false };
-        (self.relighting, self.relit) = (Some(relighting), Some(light.into()));
+        let Some(Ok((relighting, relit, has_arrived))) = step else { return false };
+        let before = self.relit.replace(relit.clone());
+        self.relighting = Some(relighting);
         self.is_behind |= !has_arrived;
         scene.keep_stale_baked_light(true);
-        scene.set_baked_light(self.relit.clone());
+        // The scene's own copy may have forgotten a mesh that was edited since.
+        match before.is_some_and(|(baked, _)| Arc::ptr_eq(&baked, &relit.0)) {
+            true => scene.set_relight(Some(relit.1)),
+            false => show(relit, scene),
+        }
         true
     }
 
@@ -108,6 +116,11 @@ impl Bounce {
         *self = Self::default();
         self.fine = fine;
     }
+}
+
+fn show((baked, relight): Relit, scene: &mut Scene) {
+    scene.set_baked_light(Some(baked));
+    scene.set_relight(Some(relight));
 }
 
 impl Drop for Bounce {

@@ -30,14 +30,16 @@ pub(crate) fn illuminant(scene: &Scene, picker: &Picker, camera: &Camera) -> Opt
 fn baked_at(scene: &Scene, hit: &Hit) -> Option<Vec3> {
     let light = scene.baked_light()?;
     let Some(place) = light.place_of(&scene.placed(hit.object)?) else {
-        let probes = &light.probes.as_ref()?.probes;
+        let probes = &scene.relight().map_or(&light.probes, |relight| &relight.probes).as_ref()?.probes;
         return Some(probes.iter().map(|probe| probe[0]).sum::<Vec3>() / probes.len() as f32);
     };
     let (map, corners) =
         (light.lightmaps.get(place.lightmap as usize)?, place.uvs.chunks(3).nth(hit.triangle as usize)?);
     let uv: Vec2 = corners.iter().zip(hit.barycentrics.to_array()).map(|(uv, weight)| uv * weight).sum();
     let at = ((uv * place.scale + place.offset) * UVec2::from(map.size).as_vec2()).as_uvec2();
-    map.light.get((at.y * map.size[0] + at.x) as usize).copied()
+    let texel = (at.y * map.size[0] + at.x) as usize;
+    let baked = *map.light.get(texel)?;
+    Some(scene.relight().map_or(baked, |relight| relight.texel(place.lightmap as usize, texel, baked)))
 }
 
 /// Roughly, in lux: with no shadow, and a hard edge to a spot.

@@ -82,11 +82,8 @@ impl Order {
         {
             return Ok(known.clone());
         }
-        // What is wrong with the cache is told of by the fine bake.
-        let light = match cache.read() {
-            Ok(Some(light)) => light,
-            _ => cache.baker().reporting_to(self.progress.clone()).finish().inspect(|light| _ = cache.write(light))?,
-        };
+        let mut light = cache.read_or_bake(&self.progress)?;
+        light.lightmaps.iter_mut().for_each(|lightmap| lightmap.slope = Vec::new());
         let places = if keeps_places { light.places } else { Default::default() };
         Ok((cache.key(), BakedLight { places, ..light }.into()))
     }

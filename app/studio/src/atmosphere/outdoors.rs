@@ -40,8 +40,9 @@ pub struct Outdoors {
     /// The light in the scene, and a newer one that waits for its bounce.
     shown: Option<Daylight>,
     next: Option<Daylight>,
-    /// Seconds that the climate has not been told of.
+    /// Seconds that the climate has not been told of, and since the bounce's last step began.
     waited: f32,
+    since_step: f32,
     lamps: Lamps,
     bounce: Bounce,
     precipitation: Precipitation,
@@ -81,6 +82,7 @@ impl Outdoors {
             shown: None,
             next: None,
             waited: 0.0,
+            since_step: 0.0,
             lamps: Lamps::default(),
             bounce: Bounce::default(),
             precipitation: Precipitation::default(),
@@ -97,6 +99,10 @@ impl Outdoors {
             let daylight = self.climate().daylight().clone();
             self.show(daylight, scene);
         }
+    }
+
+    pub(crate) fn lamps(&mut self) -> &mut Lamps {
+        &mut self.lamps
     }
 
     pub(crate) fn choose(&mut self, forecast: Forecast) {
@@ -177,12 +183,15 @@ impl Outdoors {
         // A step's sun and its bounce are shown together.
         let shown = self.next.take().map(|daylight| self.show(daylight, scene));
         let climate = self.climate.as_mut()?;
-        self.next = climate.update(std::mem::take(&mut self.waited)).cloned();
+        let waited = std::mem::take(&mut self.waited);
+        self.next = climate.update(waited).cloned();
+        self.since_step += waited;
         let (is_settled, is_own) = (climate.is_settled(), climate.is_own());
-        if self.next.is_some() || (is_settled && self.bounce.is_behind) {
-            let daylight = self.climate().daylight().clone();
-            self.bounce.start_step(self.mix(&daylight, is_own));
-        } else if is_settled {
+        if self.next.is_some() || (is_settled && self.bounce.is_behind && self.since_step >= Climate::SHORTEST_STEP) {
+            let (daylight, seconds) = (self.climate().daylight().clone(), std::mem::take(&mut self.since_step));
+            self.bounce.start_step(self.mix(&daylight, is_own), seconds);
+        } else if is_settled && !self.bounce.is_behind {
+            self.since_step = 0.0;
             self.arrive(scene, is_own, events);
         }
         shown

@@ -8,7 +8,9 @@ use moodroom_studio::{Forecast, Room};
 /// The light on a surface that faces the sun, and the mean of the bounced light.
 fn levels(scene: &Scene) -> Vec2 {
     let (lighting, texels) = (scene.lighting(), &scene.baked_light().unwrap().lightmaps[0].light);
-    let bounced = luminance(texels.iter().sum()) / texels.len() as f32;
+    let shown = |(texel, &light)| scene.relight().map_or(light, |relight| relight.texel(0, texel, light));
+    let some = texels.iter().enumerate().step_by(13);
+    let bounced = luminance(some.clone().map(shown).sum()) / some.count() as f32;
     Vec2::new(bounced * std::f32::consts::PI + luminance(lighting.sun.unwrap().illuminance) / 2.0, bounced)
 }
 
@@ -29,14 +31,23 @@ fn a_scene_keeps_its_light_until_asked_then_drifts_with_no_flash_and_no_new_bake
 
     let mut drift = |forecast| {
         let (mut events, start) = (act(&mut studio, [Action::Weather(forecast)]), Instant::now());
+        // The frames that each of the last three steps took. A step is shown while the next is worked out.
+        let mut frames = [0; 3];
         while !events.contains(&Event::Relit) {
             assert!(start.elapsed() < Duration::from_secs(300), "it never came, after {events:?}");
-            std::thread::sleep(Duration::from_millis(1));
-            let before = levels(studio.scene());
-            events.extend(studio.update(&Input::default(), 1.0));
-            let change = levels(studio.scene()) / before;
+            std::thread::sleep(Duration::from_millis(20));
+            let (before, steps) = (levels(studio.scene()), studio.light_changes());
+            events.extend(studio.update(&Input::default(), 1.0 / 30.0));
+            frames[0] += 1;
+            let (change, most) = (levels(studio.scene()) / before, *frames.iter().max().unwrap());
             // The sun may go faster than the whole, as the sky brightens while it clouds over.
-            assert!(change.max(change.recip()).cmplt(Vec2::new(1.2, 1.11)).all(), "{change} in one frame");
+            assert!(
+                change.max(change.recip()).cmplt(Vec2::new(1.2, 1.11).powf(most as f32)).all(),
+                "{change} in {frames:?}"
+            );
+            if studio.light_changes() != steps {
+                frames = [0, frames[0], frames[1]];
+            }
             assert_eq!(studio.interface().bake, None);
         }
         studio.scene().clone()
@@ -46,7 +57,11 @@ fn a_scene_keeps_its_light_until_asked_then_drifts_with_no_flash_and_no_new_bake
     assert!(rainy.lighting().lamps[0].light.intensity == 0.025 && rainy.find("precipitation").is_some());
     let again = drift(Forecast::Own);
     assert!(levels(&rainy).y < 0.6 * levels(&again).y && again.find("precipitation").is_none());
-    assert!(again.lighting() == own && std::sync::Arc::ptr_eq(again.baked_light().unwrap(), &baked));
+    assert!(
+        again.lighting() == own
+            && again.relight().is_none()
+            && std::sync::Arc::ptr_eq(again.baked_light().unwrap(), &baked)
+    );
 }
 
 #[test]
