@@ -1,7 +1,7 @@
 //! The gallery's files, on a thread of their own: `7.toml` while canvas 7 hangs, and its picture in `7.jpg`.
 
 use glam::Vec2;
-use image::{DynamicImage, RgbImage, codecs::jpeg::JpegEncoder};
+use image::{DynamicImage, RgbImage, RgbaImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
 use moodroom_assets::{Image, ObjectId, Scene, write_atomically};
 use moodroom_ml::Emotion;
 use moodroom_painting::Picture;
@@ -19,6 +19,8 @@ use std::{
 
 /// Along a picture's longer side.
 const PIXELS: u32 = 800;
+/// The pictures that are read at a start have at most the pixels of this many, as a crowded wall hangs them smaller.
+const WHOLE_PICTURES: f32 = 4.0;
 const JPEG_QUALITY: u8 = 92;
 /// Between tries to save, as on a full disk.
 const RETRY: Duration = Duration::from_secs(1);
@@ -55,7 +57,9 @@ impl Archive {
         let ((jobs, queue), (reports, news)) = (mpsc::channel::<Job>(), mpsc::channel());
         let keeper = std::thread::spawn(move || {
             let report = |news| _ = reports.send(news);
-            numbers_in(&folder).into_iter().map(|number| read(&folder, number)).for_each(report);
+            let numbers = numbers_in(&folder);
+            let pixels = (PIXELS as f32 * (WHOLE_PICTURES / numbers.len() as f32).sqrt().min(1.0)).ceil() as u32;
+            numbers.into_iter().map(|number| read(&folder, number, pixels)).for_each(report);
             let (mut unsaved, mut is_open) = (Unsaved::new(), true);
             while is_open {
                 match queue.recv_timeout(if unsaved.is_empty() { Duration::MAX } else { RETRY }) {
@@ -127,16 +131,24 @@ fn numbers_in(folder: &Path) -> Vec<u32> {
     numbers
 }
 
-fn read(folder: &Path, number: u32) -> News {
+/// The picture gets at most so many `pixels` along its longer side.
+fn read(folder: &Path, number: u32, pixels: u32) -> News {
     let path = entry_path(folder, number);
     let load = || -> Outcome<News> {
         let entry: Entry = toml::from_str(&fs::read_to_string(&path)?).map_err(|cause| cause.message().to_owned())?;
         if !(entry.size.is_finite() && entry.size.min_element() > 0.0) {
             return Err(io::Error::new(ErrorKind::InvalidData, "its size must be above 0").into());
         }
-        Ok(News::Painting(number, entry, Image::load(path.with_extension("jpg"))?))
+        Ok(News::Painting(number, entry, shrunk(Image::load(path.with_extension("jpg"))?, pixels)))
     };
     load().unwrap_or_else(|cause| News::Problem(format!("the gallery's {} cannot be shown: {cause}", path.display())))
+}
+
+fn shrunk(picture: Image, pixels: u32) -> Image {
+    let ([width, height], texels) = (picture.size(), picture.texels().as_flattened().to_vec());
+    let large =
+        RgbaImage::from_raw(width, height, texels).filter(|_| width.max(height) > pixels).map(DynamicImage::from);
+    large.map_or(picture, |large| large.resize(pixels, pixels, FilterType::CatmullRom).into_rgba8().into())
 }
 
 /// The entry comes last, so that none is ever without its picture.
