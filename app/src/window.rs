@@ -12,6 +12,7 @@ mod presenter;
 mod screen;
 mod screenshot;
 mod true_colors;
+mod whereabouts;
 
 use anyhow::{Context, Result};
 use controls::{Command, Controls, Surface};

@@ -10,13 +10,19 @@ use x11rb::{
     protocol::xproto::{ConnectionExt, InputFocus},
 };
 
+/// The window's name on its X server, if it is on one.
+pub fn id_of(window: &Window) -> Option<u32> {
+    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    Some(handle.window as u32)
+}
+
 /// Takes the focus for a window that has just appeared, if no window has it.
 pub fn take_unclaimed_focus(window: &Window) -> Result<(), Box<dyn Error>> {
-    let RawWindowHandle::Xlib(handle) = window.window_handle()?.as_raw() else { return Ok(()) };
+    let Some(id) = id_of(window) else { return Ok(()) };
     let (server, screen) = x11rb::connect(None)?;
     let nobody = [x11rb::NONE, InputFocus::POINTER_ROOT.into(), server.setup().roots[screen].root];
     if nobody.contains(&server.get_input_focus()?.reply()?.focus) {
-        server.set_input_focus(InputFocus::POINTER_ROOT, handle.window as u32, x11rb::CURRENT_TIME)?.check()?;
+        server.set_input_focus(InputFocus::POINTER_ROOT, id, x11rb::CURRENT_TIME)?.check()?;
     }
     Ok(())
 }

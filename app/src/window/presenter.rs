@@ -23,14 +23,14 @@ impl Presenter {
     pub fn new(queue: wgpu::Queue, proxy: EventLoopProxy<Presented>) -> Self {
         let ((frames, waiting), is_busy) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
         let flag = is_busy.clone();
-        let thread = std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().name("presenter".into()).spawn(move || {
             for frame in waiting {
                 queue.present(frame);
                 flag.store(false, Ordering::Release);
                 _ = proxy.send_event(Presented);
             }
         });
-        Self { frames: Some(frames), is_busy, thread: Some(thread) }
+        Self { frames: Some(frames), is_busy, thread: Some(thread.expect("a thread can be started")) }
     }
 
     pub fn present(&self, frame: wgpu::SurfaceTexture) {

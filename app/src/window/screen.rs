@@ -6,6 +6,7 @@ use super::{
     presenter::{Presented, Presenter},
     screenshot::Screenshot,
     true_colors::TrueColors,
+    whereabouts::Whereabouts,
 };
 use anyhow::{Context, Result, bail};
 use glam::Vec2;
@@ -81,6 +82,9 @@ pub struct Screen {
     screenshot: Option<JoinHandle<Result<PathBuf>>>,
     size: [u32; 2],
     is_occluded: bool,
+    whereabouts: Whereabouts,
+    /// As of when a frame was last due.
+    is_put_away: bool,
     is_opening: bool,
     /// Whether a frame was asked for and has not been drawn.
     owes_frame: bool,
@@ -119,6 +123,8 @@ impl Screen {
             screenshot: None,
             size: window.inner_size().into(),
             is_occluded: false,
+            whereabouts: Whereabouts::of(window),
+            is_put_away: false,
             is_opening: true,
             owes_frame: true,
             settled_at: Instant::now(),
@@ -181,12 +187,18 @@ impl Screen {
             self.pace.learn(begun.elapsed(), self.size);
             self.pace.note_motion(Instant::now());
         }
-        let is_due = !self.is_hidden()
+        let was_put_away = std::mem::take(&mut self.is_put_away);
+        let has_news = !self.is_hidden()
             && (self.owes_frame
                 || self.drawing.projector.is_due(studio)
                 || self.needs_scene(studio)
                 || self.overlay.differs_from(&self.shown(studio, pointer)));
-        if is_due && Instant::now() >= self.retry_at && self.next_turn().is_none() {
+        let may_draw = Instant::now() >= self.retry_at && self.next_turn().is_none();
+        // A window that is opening may not be mapped yet.
+        self.is_put_away =
+            has_news && (may_draw || was_put_away) && !self.is_opening && self.whereabouts.is_put_away(&self.window);
+        let is_due = has_news && !self.is_put_away;
+        if is_due && may_draw {
             self.window.request_redraw();
         } else {
             // wgpu frees finished uploads and replaced textures only when it is polled or given another frame.
@@ -241,7 +253,7 @@ impl Screen {
     }
 
     fn is_hidden(&self) -> bool {
-        self.is_occluded || self.size.contains(&0)
+        self.is_occluded || self.is_put_away || self.size.contains(&0)
     }
 
     fn wanted_shot(&self, studio: &Studio) -> Shot {
@@ -258,6 +270,7 @@ impl Screen {
         self.shot != Some(self.wanted_shot(studio))
             || Instant::now() < self.settled_at
             || self.drawing.renderer.has_saved_shaders()
+            || self.drawing.renderer.is_uploading()
     }
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {

@@ -13,6 +13,7 @@ mod music;
 mod outputs;
 mod own_room;
 mod painting;
+mod resting;
 #[path = "../../../net/tests/net/server.rs"]
 mod server;
 mod video;
@@ -103,10 +104,13 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
     walk_to_the_easel(&mut visit, &desktop);
     let screenshot = desktop.screenshot();
     assert!(is_painted(&screenshot, STROKE[1]), "the painting is back after a restart");
-    // The room is drifting to its mood's hour, which the exposure and the white balance lag behind.
+    if restored[0] != "other" {
+        visit.wait_until(|event| event["event"] == "relit");
+    }
+    // The mood's light is all there, and only the exposure and the white balance have yet to settle.
     let is_white = |paper: &[u8]| {
         let (darkest, lightest) = (paper.iter().min().unwrap(), paper.iter().max().unwrap());
-        *darkest > 175 && lightest - darkest < 20
+        *darkest > 190 && lightest - darkest < 20
     };
     let turns_white = (0..600).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(200));

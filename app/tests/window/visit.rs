@@ -60,7 +60,20 @@ impl Visit {
 
     /// The disk may be quicker or slower than all else.
     pub fn wait_until_saved(&mut self) {
-        self.find(self.passed, |event| event["event"] == "saved", "saved");
+        self.wait_meanwhile("saved");
+    }
+
+    /// For the next event of a kind that keeps no order with the rest.
+    pub fn wait_meanwhile(&mut self, kind: &str) {
+        self.find(self.passed, |event| event["event"] == kind, kind);
+    }
+
+    /// Goes up with every frame, and stands still without one.
+    pub fn presenter_wakings(&self) -> u64 {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.program.id())).unwrap().flatten();
+        let mut statuses = threads.filter_map(|thread| fs::read_to_string(thread.path().join("status")).ok());
+        let status = statuses.find(|status| status.starts_with("Name:\tpresenter")).unwrap();
+        status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")).unwrap().trim().parse().unwrap()
     }
 
     /// It may have come at any time.

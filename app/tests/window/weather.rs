@@ -6,9 +6,12 @@ use crate::{
 };
 use moodroom_studio::emotion_weather;
 use serde_json::json;
-use std::fs;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-const SIZE: [u32; 2] = [640, 480];
+pub const SIZE: [u32; 2] = [640, 480];
 /// It has no light of its own, so it follows the mood. The canvas is in the shade of a roof.
 const PORCH: &str = "version = 1
 start = { eye = [0, 1.5, 1.4], target = [0, 1.5, 0] }
@@ -18,32 +21,40 @@ objects = [
   { name = 'canvas', sheet = [0.8, 0.6], at = [0, 1.5, 0], use = 'canvas' },
 ]
 ";
-/// The roof's underside, which only bounced light reaches, and the sky beside the canvas.
-const UNDER_THE_ROOF: [u32; 2] = [390, 120];
-const SKY: [u32; 2] = [100, 180];
+/// Rows of pixels, as their first and their count: the roof's underside, which only bounced light reaches, and enough
+/// of the sky that it does not matter where the clouds have got to.
+const UNDER_THE_ROOF: ([u32; 2], u32) = ([370, 120], 40);
+const SKY: ([u32; 2], u32) = ([0, 180], 160);
 
-fn porch() -> tempfile::TempDir {
+pub fn porch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("porch.toml"), PORCH).unwrap();
     folder
 }
 
-/// Red over blue.
-fn warmth(screenshot: &Screenshot, pixel: [u32; 2]) -> f32 {
-    (f32::from(screenshot.pixel(pixel)[2]) + 1.0) / (f32::from(screenshot.pixel(pixel)[0]) + 1.0)
+pub fn write_angry_picture(folder: &Path) -> PathBuf {
+    let stripe = |x, y| image::Rgb(if (x + y) % 9 < 5 { [200_u8, 20, 20] } else { [20; 3] });
+    image::RgbImage::from_fn(90, 60, stripe).save(folder.join("red.png")).unwrap();
+    folder.join("red.png")
+}
+
+/// Red over blue, which the exposure does not change as it settles.
+fn warmth(screenshot: &Screenshot, ([x, y], count): ([u32; 2], u32)) -> f32 {
+    let sum = |channel: usize| (x..x + count).map(|x| f32::from(screenshot.pixel([x, y])[channel]) + 1.0).sum::<f32>();
+    sum(2) / sum(0)
 }
 
 #[test]
 fn an_angry_painting_brings_the_sunset_and_reddens_the_bounced_light() {
     let (desktop, folder) = (Desktop::start(SIZE), porch());
-    let (scene, picture) = (folder.path().join("porch.toml"), folder.path().join("red.png"));
-    image::RgbImage::from_fn(90, 60, |x, y| image::Rgb(if (x + y) % 9 < 5 { [200, 20, 20] } else { [20; 3] }))
-        .save(&picture)
-        .unwrap();
+    let (scene, picture) = (folder.path().join("porch.toml"), write_angry_picture(folder.path()));
     let mut visit =
         Visit::start(&desktop, &folder.path().join("home"), &[scene.to_str().unwrap(), "--quality", "draft"]);
     visit.wait_until(|event| event["event"] == "baked");
     desktop.drop_files(&[&picture]);
+    // The paint's own bounce must be in both pictures.
+    visit.wait_for(json!({ "event": "imported" }));
+    visit.wait_meanwhile("baked");
     visit.wait_for(json!({ "event": "mood", "emotion": "anger" }));
     visit.wait_for(json!({ "event": "weather", "hour": emotion_weather(moodroom_ml::Emotion::Anger).hour }));
     visit.wait_for(json!({ "event": "relit" }));
@@ -57,9 +68,9 @@ fn an_angry_painting_brings_the_sunset_and_reddens_the_bounced_light() {
     desktop.xdotool("key Escape");
     visit.wait_for(json!({ "event": "panel", "panel": null }));
     let by_day = desktop.screenshot();
-    for pixel in [UNDER_THE_ROOF, SKY] {
-        let seen = [&at_sunset, &by_day].map(|screenshot| screenshot.pixel(pixel));
-        assert!(warmth(&at_sunset, pixel) > 1.08 * warmth(&by_day, pixel), "{seen:?} at {pixel:?}");
+    for row in [UNDER_THE_ROOF, SKY] {
+        let [at_sunset, by_day] = [&at_sunset, &by_day].map(|screenshot| warmth(screenshot, row));
+        assert!(at_sunset > 1.08 * by_day, "{at_sunset} and {by_day} at {row:?}");
     }
 }
 
