@@ -120,6 +120,13 @@ impl Scene {
         }
     }
 
+    /// Shows or hides an object with its children. If it is so already, nothing is edited.
+    pub fn set_visible(&mut self, id: ObjectId, visible: bool) {
+        if self.object(id).is_some_and(|object| object.visible != visible) {
+            self.edit(id, |object| object.visible = visible);
+        }
+    }
+
     /// Removes an object, its descendants and their paint.
     pub fn remove(&mut self, id: ObjectId) {
         if let Some(parent) = self.object(id).and_then(|object| object.parent) {
