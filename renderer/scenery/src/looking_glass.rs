@@ -20,8 +20,7 @@ const PAST_GLASS: f32 = 1.001;
 /// Each one that is in view costs a view of the scene, of about the size that it has on the screen. One mirror shows
 /// another's last picture.
 pub struct LookingGlass {
-    /// One over the radius of a convex mirror, in metres. At 0 it is flat, and at 1 about a car's wing mirror.
-    pub curvature: f32,
+    curvature: f32,
     object: ObjectId,
     /// Of its mesh.
     bounds: Aabb,
@@ -51,6 +50,12 @@ impl LookingGlass {
         scene.edit(object, |it| it.as_shape_mut().into_iter().for_each(|it| (it.mesh, it.material) = (mesh, material)));
         let view = View::new(gpu, Settings::default());
         Some(Self { curvature: 0.0, object, bounds, image, gpu: gpu.clone(), view, picture: None })
+    }
+
+    /// Makes it show more, as a convex mirror does. `curvature` is one over its radius in metres: at 0 it is flat, and
+    /// at 1 about a car's door mirror.
+    pub fn convex(self, curvature: f32) -> Self {
+        Self { curvature: curvature.max(0.0), ..self }
     }
 
     /// Records its picture for the main view's `viewport` and `settings`, unless it cannot be seen from there. Call it
@@ -100,7 +105,7 @@ impl LookingGlass {
         let middle = world_from_glass.transform_point3(self.bounds.centre().with_z(self.bounds.max.z));
         let before = (eye - middle).dot(front);
         // The mirror equation: 1 / behind = 1 / before + 2 / radius.
-        let image = (eye - middle).reflect(front) / (1.0 + 2.0 * self.curvature.max(0.0) * before);
+        let image = (eye - middle).reflect(front) / (1.0 + 2.0 * self.curvature * before);
         let (behind, shift) = (-image.dot(front), -Vec2::new(image.dot(left), image.dot(up)));
         let half = self.bounds.size().truncate() * scale / 2.0;
         let (min, max) = ((shift - half) / behind, (shift + half) / behind);

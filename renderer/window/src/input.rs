@@ -77,10 +77,10 @@ impl Input {
         match *event {
             // Keys that are down as the window gains the focus were pressed for another.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, .. }, .. } => {
-                if let PhysicalKey::Code(key) = physical_key {
-                    self.set_key(key, state.is_pressed());
-                }
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, .. }, ..
+            } => {
+                self.set_key(key, state.is_pressed());
             }
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => self.pointer = Some(Vec2::from_array(position.into())),

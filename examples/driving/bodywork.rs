@@ -1,0 +1,52 @@
+//! The parts of `data/car.toml` that move or light up.
+
+use crate::car::{Car, GEARS, MAX_RPM};
+use anyhow::{Context, Result};
+use glam::Quat;
+use moodroom_assets::{ObjectId, Scene};
+
+const WHEEL_RADIUS: f32 = 0.32;
+/// Radians, from the centre to either lock, and across a dial.
+const STEERING_LOCK: f32 = 4.7;
+const DIAL: f32 = 4.2;
+
+pub struct Bodywork {
+    car: ObjectId,
+    wheels: [ObjectId; 4],
+    /// The steering wheel and the two needles, each with its turn at rest.
+    spindles: [(ObjectId, Quat); 3],
+    lights: [ObjectId; 3],
+}
+
+impl Bodywork {
+    pub fn find(scene: &mut Scene) -> Result<Self> {
+        let car = parts(scene, ["car"])?[0];
+        scene.set_visible(car, true);
+        let at_rest = |id| (id, scene.object(id).map_or(Quat::IDENTITY, |it| it.transform.rotation));
+        Ok(Self {
+            car,
+            wheels: parts(scene, ["front left", "front right", "rear left", "rear right"])?,
+            spindles: parts(scene, ["steering wheel", "rev needle", "speed needle"])?.map(at_rest),
+            lights: parts(scene, ["headlights", "brake lights", "reversing lights"])?,
+        })
+    }
+
+    pub fn show(&self, scene: &mut Scene, car: &Car, headlights: bool) {
+        scene.edit(self.car, |it| it.transform = car.world_from_car.into());
+        let spin = Quat::from_rotation_x(-car.travelled / WHEEL_RADIUS);
+        for (wheel, angle) in self.wheels.into_iter().zip(car.wheel_angles()) {
+            scene.edit(wheel, |it| it.transform.rotation = Quat::from_rotation_y(angle) * spin);
+        }
+        let angles = [car.steering * STEERING_LOCK, -DIAL * car.rpm / MAX_RPM, -DIAL * car.speed.abs() / 20.0];
+        for ((spindle, at_rest), angle) in self.spindles.into_iter().zip(angles) {
+            scene.edit(spindle, |it| it.transform.rotation = at_rest * Quat::from_rotation_z(angle));
+        }
+        let are_lit = [headlights, car.brake > 0.0, GEARS[car.gear].pull < 0.0];
+        self.lights.into_iter().zip(are_lit).for_each(|(light, is_lit)| scene.set_visible(light, is_lit));
+    }
+}
+
+fn parts<const N: usize>(scene: &Scene, names: [&str; N]) -> Result<[ObjectId; N]> {
+    let find = |name| scene.find(name).with_context(|| format!("the yard has nothing named \"{name}\""));
+    Ok(names.into_iter().map(find).collect::<Result<Vec<_>>>()?[..].try_into()?)
+}

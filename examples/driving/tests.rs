@@ -1,0 +1,186 @@
+//! The simulator with no window: a scripted driver works it by the pointer and the keys, as a player does.
+
+mod driver;
+
+use crate::{
+    attempt::Fault,
+    car::{Car, MAX_RPM, TRACK, WHEELBASE, WHEELS},
+    engine, menu,
+};
+use driver::{Driver, LEGS};
+use glam::Vec2;
+use moodroom_assets::{Picker, Scene};
+use moodroom_audio::RATE;
+use moodroom_window::{Input, KeyCode as Key};
+
+const BAY: usize = 0;
+const HILL: usize = 2;
+
+/// A car on an endless plain.
+struct Rig(Car, Picker);
+
+impl Rig {
+    fn new(presses: &[Key]) -> Self {
+        let plain = Picker::new(&Scene::new());
+        let mut car = Car::parked(Vec2::ZERO, 0.0, &plain);
+        presses.iter().for_each(|&key| car.press(key));
+        Self(car, plain)
+    }
+
+    fn hold(&mut self, keys: &[Key], seconds: f32) -> &Car {
+        let mut input = Input::default();
+        keys.iter().for_each(|&key| input.set_key(key, true));
+        (0..(seconds * 120.0) as u32).for_each(|_| self.0.drive(&input, &self.1, 1.0 / 120.0));
+        &self.0
+    }
+}
+
+#[test]
+fn the_turning_circle_is_within_one_percent_of_the_formula() {
+    // At speed the lock is less, so these are circles of three sizes, both ways and backward.
+    let turns: [(Key, &[Key]); 5] = [
+        (Key::Digit1, &[Key::KeyA]),
+        (Key::Digit1, &[Key::KeyD]),
+        (Key::KeyR, &[Key::KeyD]),
+        (Key::Digit1, &[Key::KeyD, Key::KeyW]),
+        (Key::Digit2, &[Key::KeyA, Key::KeyW]),
+    ];
+    for (gear, keys) in turns {
+        let mut rig = Rig::new(&[gear, Key::Space]);
+        let (inner, angles) = (usize::from(keys[0] == Key::KeyD), rig.hold(keys, 30.0).wheel_angles());
+        let (alpha, beta) = (angles[1 - inner].abs(), angles[inner].abs());
+        assert!(((1.0 / alpha.tan() - 1.0 / beta.tan()) / (TRACK / WHEELBASE) - 1.0).abs() < 1e-4);
+
+        let path = Vec::from_iter((0..600).map(|_| rig.hold(keys, 0.05).on_map(WHEELS)[inner]));
+        let diameter = path.iter().map(|point| point.distance(path[0])).fold(0.0, f32::max);
+        let formula = (WHEELBASE / alpha.tan() - TRACK) / beta.cos();
+        println!("measured {:.4} m, formula {formula:.4} m", diameter / 2.0);
+        assert!((diameter / 2.0 / formula - 1.0).abs() < 0.01, "{gear:?} {keys:?}");
+    }
+}
+
+#[test]
+fn the_wheel_returns_to_the_centre_and_the_brakes_stop_the_car() {
+    let mut rig = Rig::new(&[]);
+    assert_eq!(rig.hold(&[Key::KeyW], 3.0).travelled, 0.0, "the handbrake holds it");
+    rig.0.press(Key::Space);
+    assert!(rig.hold(&[Key::KeyA], 2.0).steering > 0.99);
+    assert_eq!(rig.hold(&[], 3.0).steering, 0.0);
+    let first = rig.hold(&[Key::KeyW], 9.0).speed;
+    rig.0.press(Key::KeyE);
+    assert!(rig.hold(&[Key::KeyW], 9.0).speed > 1.5 * first);
+    assert_eq!(rig.hold(&[Key::KeyS], 3.0).speed, 0.0);
+}
+
+#[test]
+fn the_pitch_is_one_plus_the_share_of_the_revs() {
+    const SECONDS: usize = 8;
+    let loudest_tone = |car: &Car| {
+        let (sound, mut frames) = (engine::sound(), vec![[0.0; 2]; SECONDS * RATE as usize]);
+        engine::follow(&sound, car);
+        sound.render(&mut frames);
+        assert!(frames.as_flattened().iter().all(|sample| sample.abs() < 1.0));
+        let fft = realfft::RealFftPlanner::new().plan_fft_forward(frames.len());
+        let mut bins = fft.make_output_vec();
+        fft.process(&mut Vec::from_iter(frames.iter().map(|frame| frame[0])), &mut bins).unwrap();
+        (0..bins.len()).max_by(|&a, &b| bins[a].norm().total_cmp(&bins[b].norm())).unwrap() as f32 / SECONDS as f32
+    };
+    let at_rest = loudest_tone(&Car::default());
+    for (gear, keys, seconds) in
+        [(Key::KeyN, &[][..], 1.0), (Key::Digit1, &[Key::KeyW], 1.8), (Key::KeyN, &[Key::KeyW], 5.0)]
+    {
+        let mut rig = Rig::new(&[gear, Key::Space]);
+        let car = rig.hold(keys, seconds);
+        let (measured, formula) = (loudest_tone(car) / at_rest, 1.0 + car.rpm / MAX_RPM);
+        println!("{:.0} rpm: measured {measured:.4}, formula {formula:.4}", car.rpm);
+        assert!((measured / formula - 1.0).abs() < 0.002);
+    }
+}
+
+#[test]
+fn a_good_run_passes_each_course_on_a_fast_machine_and_a_slow_one() {
+    let mut driver = Driver::for_exams();
+    for dt in [1.0 / 60.0, 1.0 / 12.0] {
+        driver.dt = dt;
+        for (course, legs) in LEGS.into_iter().enumerate() {
+            driver.start(course);
+            legs.iter().for_each(|leg| driver.follow(leg));
+            let card = driver.card();
+            println!("{card:?}");
+            assert_eq!([&card[0], &card[2]], ["PASSED: 100 points", "No faults"]);
+        }
+    }
+}
+
+#[test]
+fn a_run_over_a_line_fails_each_course_for_that_reason() {
+    let mut driver = Driver::for_exams();
+    for course in 0..LEGS.len() {
+        driver.start(course);
+        driver.hold(&[Key::KeyA], 12.0);
+        let card = driver.card();
+        assert_eq!([&card[0], &card[2]], ["FAILED: 70 points", "Touched a line: −30"]);
+        assert_eq!(driver.faults(), [Fault::Line]);
+    }
+}
+
+#[test]
+fn a_stop_costs_points_once_it_has_lasted_two_seconds() {
+    let mut driver = Driver::for_exams();
+    driver.start(BAY);
+    for (stop, faults) in [(1.9, 0), (8.0, 1), (3.0, 2), (3.0, 3)] {
+        driver.hold(&[], 1.5);
+        driver.hold(&[Key::KeyS], stop);
+        assert_eq!(driver.faults(), vec![Fault::Stop; faults]);
+    }
+    assert_eq!(driver.card()[2], "Stopped on the way, 3 times: −30");
+}
+
+#[test]
+fn letting_the_handbrake_off_with_no_throttle_rolls_back() {
+    let mut driver = Driver::for_exams();
+    driver.start(HILL);
+    driver.follow(&LEGS[HILL][0]);
+    driver.hold(&[], 5.0);
+    assert_eq!(driver.faults(), [], "the stop was asked for");
+    driver.hold(&[Key::Space], 5.0);
+    assert_eq!(driver.card()[2], "Rolled back, 2 times: −30");
+}
+
+#[test]
+fn running_out_of_time_fails() {
+    let mut driver = Driver::for_exams();
+    driver.start(BAY);
+    driver.hold(&[Key::KeyS], driver.school.attempt.course.seconds - 1.0);
+    assert_eq!(driver.faults(), []);
+    driver.hold(&[Key::KeyS], 2.0);
+    assert_eq!(driver.card()[2], "Ran out of time: −30");
+}
+
+#[test]
+fn practice_goes_on_after_a_fault_and_the_wall_stops_the_car() {
+    let mut driver = Driver::new();
+    driver.start(BAY);
+    driver.hold(&[Key::KeyA], 2.0);
+    driver.hold(&[Key::KeyW], 20.0);
+    assert!(driver.faults().contains(&Fault::Line) && driver.school.menu.is_none());
+    let at = driver.school.attempt.car.world_from_car.translation;
+    assert!(at.x > -42.0 && at.z > -32.0 && driver.school.attempt.car.speed < 0.1, "{at}");
+
+    driver.hold(&[Key::Escape], 0.1);
+    assert!(driver.school.menu.is_some() && !driver.school.is_closed);
+    driver.hold(&[], 0.1);
+    driver.hold(&[Key::Escape], 0.1);
+    assert!(driver.school.is_closed);
+}
+
+#[test]
+fn the_night_lights_the_headlights() {
+    let mut driver = Driver::new();
+    let is_lit = |scene: &Scene| scene.object(scene.find("headlights").unwrap()).unwrap().visible;
+    assert!(!is_lit(&driver.school.scene));
+    while driver.school.elements.weather().hour < 20.0 {
+        driver.click(menu::Choice::Hour);
+    }
+    assert!(is_lit(&driver.school.scene));
+}
