@@ -1,5 +1,6 @@
 //! Painting in the studio: on the canvas, and on anything else in view.
 
+mod brushwork;
 mod errands;
 mod keeping;
 mod palette;
@@ -8,10 +9,11 @@ mod still;
 mod touch;
 
 use crate::{Action, Event, Home, critic::Subject};
+pub(crate) use brushwork::Dab;
 use errands::{Done, Errands};
 use glam::{Affine3A, Vec2, Vec3};
-use moodroom_assets::{Camera, ObjectId, Picker, Ray, Scene, srgb8_from_linear};
-use moodroom_painting::{Density, Painter, Stroke, Tool, pick_color};
+use moodroom_assets::{Camera, ObjectId, Picker, Ray, Scene};
+use moodroom_painting::{Density, Painter, Stroke, Tool, Unwrapping, pick_color};
 pub use palette::{Paint, Palette};
 pub(crate) use stance::Standing;
 use stance::{Face, Stance};
@@ -113,13 +115,16 @@ impl Easel {
             Vec::from_iter((0..LOOKOUTS[0]).flat_map(|x| (0..LOOKOUTS[1]).map(move |y| Vec2::new(x as f32, y as f32))));
         pixels.sort_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
         let objects = pixels.into_iter().filter_map(|pixel| Some(reach.cast(viewport.ray(pixel))?.object));
-        let work = objects.filter(|&object| self.looked_over.insert(object)).filter_map(|object| {
-            let placed = scene.placed(object)?;
-            let width = placed.mesh.bounds().transformed(&placed.world_from_object).size().max_element();
-            let density = (LEAST_TEXELS / width).clamp(DENSITIES[0], DENSITIES[1]);
-            self.painter.unwrapping(scene, object, Density::PerMetre(density))
-        });
-        self.errands.unwrap(work.collect());
+        let work = objects.filter_map(|object| self.unwrapping(scene, object)).collect();
+        self.errands.unwrap(work);
+    }
+
+    /// The work of laying an object out, the first time that it is asked for.
+    fn unwrapping(&mut self, scene: &Scene, object: ObjectId) -> Option<Unwrapping> {
+        let placed = scene.placed(object).filter(|_| self.looked_over.insert(object))?;
+        let width = placed.mesh.bounds().transformed(&placed.world_from_object).size().max_element();
+        let density = (LEAST_TEXELS / width).clamp(DENSITIES[0], DENSITIES[1]);
+        self.painter.unwrapping(scene, object, Density::PerMetre(density))
     }
 
     /// The view for painting, and its field in degrees.
@@ -162,7 +167,7 @@ impl Easel {
                 self.sample(scene, outlook.reach, ray, events);
             }
             Action::Press(_) | Action::Undo | Action::Redo if self.is_busy(events) => {}
-            Action::Press(ray) => self.press(scene, ray, outlook, events),
+            Action::Press(ray) => self.press(scene, ray, outlook.camera.eye(), outlook.reach, events),
             Action::Drag(ray) => self.drag(scene, ray, outlook.reach, events),
             Action::Widen(steps) => self.palette.widen(steps),
             Action::Undo if self.painter.undo(scene) => self.changed(Event::Undo, events),
@@ -203,22 +208,21 @@ impl Easel {
     fn sample(&mut self, scene: &Scene, reach: Reach, ray: Ray, events: &mut Vec<Event>) {
         if let Some(color) = reach.cast(ray).and_then(|hit| pick_color(scene, &hit)) {
             self.palette.load(color);
-            let [red, green, blue] = color.to_array().map(srgb8_from_linear);
-            events.push(Event::Color { color: format!("#{red:02x}{green:02x}{blue:02x}") });
+            events.push(Event::Color { color: self.palette.color_code() });
         }
     }
 
     /// At the easel only the canvas takes paint, and the easel's own ledge keeps none off it.
-    fn press(&mut self, scene: &mut Scene, ray: Ray, outlook: Outlook, events: &mut Vec<Event>) {
-        let (eye, canvas) = (outlook.camera.eye(), self.stance.face.map(|face| face.object));
+    fn press(&mut self, scene: &mut Scene, ray: Ray, eye: Vec3, reach: Reach, events: &mut Vec<Event>) {
+        let canvas = self.stance.face.map(|face| face.object);
         let (from, only) = (canvas.is_none().then_some(eye), canvas.map(|canvas| vec![canvas]));
         let stroke = Stroke { from, only, ..Stroke::new(self.palette.brush()) };
-        self.painter.pass_through(outlook.reach.intangibles);
+        self.painter.pass_through(reach.intangibles);
         events.extend(self.painter.begin(scene, stroke).err().map(Event::notice));
         self.touch = Some(Touch::new(eye, self.palette.radius));
         // The room answers its canvas. Where there is none, it answers what is being painted.
-        self.subject = self.canvas.or_else(|| outlook.reach.cast(ray).map(|hit| hit.object)).or(self.subject);
-        self.drag(scene, ray, outlook.reach, events);
+        self.subject = self.canvas.or_else(|| reach.cast(ray).map(|hit| hit.object)).or(self.subject);
+        self.drag(scene, ray, reach, events);
     }
 
     fn drag(&mut self, scene: &mut Scene, ray: Ray, reach: Reach, events: &mut Vec<Event>) {
@@ -231,7 +235,7 @@ impl Easel {
     }
 
     /// Ends the stroke, if there is one.
-    fn lift(&mut self, scene: &Scene, events: &mut Vec<Event>) {
+    pub fn lift(&mut self, scene: &Scene, events: &mut Vec<Event>) {
         self.touch = None;
         if self.painter.finish(scene) {
             self.changed(Event::Stroke, events);

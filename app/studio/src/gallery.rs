@@ -21,7 +21,7 @@ const FOLDER: &str = "gallery";
 const INVITATION: &str = "Finished paintings hang here";
 
 /// What the crosshair is on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sight {
     Wall,
     /// By its canvas's number.

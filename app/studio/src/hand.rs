@@ -52,19 +52,42 @@ impl Hand {
         self.held.map_or(&[], |held| &self.brushes[held].parts)
     }
 
+    pub fn held(&self) -> Option<usize> {
+        self.held
+    }
+
+    /// The handle's end and the tip of a brush at rest, in world space.
+    fn ends(&self, scene: &Scene, index: usize) -> Option<[Vec3; 2]> {
+        let resting = self.brushes.get(index).filter(|_| Some(index) != self.held)?;
+        let world_from_brush = scene.world_from_object(resting.brush.object)?;
+        Some(resting.ends.map(|end| world_from_brush.transform_point3(end)))
+    }
+
+    pub fn middle(&self, scene: &Scene, index: usize) -> Option<Vec3> {
+        self.ends(scene, index).map(|[start, end]| start.midpoint(end))
+    }
+
+    /// The brush at rest that passes nearest a point, within `reach` metres, and where it does.
+    pub fn nearest(&self, scene: &Scene, point: Vec3, reach: f32) -> Option<(usize, Vec3)> {
+        let passing = (0..self.brushes.len()).filter_map(|index| {
+            let [start, end] = self.ends(scene, index)?;
+            Some((index, Capsule { start, end, radius: 0.0 }.nearest_on_axis(point)))
+        });
+        let near = passing.filter(|(_, at)| at.distance(point) < reach);
+        near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
+    }
+
     /// The brush at rest that a gaze passes nearest, within `reach` metres.
     pub fn aimed_at(&self, scene: &Scene, gaze: Ray, reach: f32) -> Option<usize> {
-        let miss = |(index, resting): (usize, &Resting)| {
-            let world_from_brush =
-                scene.world_from_object(resting.brush.object).filter(|_| Some(index) != self.held)?;
-            let [start, end] = resting.ends.map(|end| world_from_brush.transform_point3(end));
+        let miss = |index: usize| {
+            let [start, end] = self.ends(scene, index)?;
             let across = |point: Vec3| (point - gaze.origin).reject_from_normalized(gaze.direction);
             let gap =
                 Capsule { start: across(start), end: across(end), radius: 0.0 }.nearest_on_axis(Vec3::ZERO).length();
             let [near, far] = [start, end].map(|point| (point - gaze.origin).dot(gaze.direction));
             (gap < AIM_SLACK && (0.0..=reach).contains(&near.min(far))).then_some((index, gap))
         };
-        self.brushes.iter().enumerate().filter_map(miss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        (0..self.brushes.len()).filter_map(miss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }
 
     /// Puts back the brush in the hand and takes another, if there is one by that number.
@@ -81,6 +104,19 @@ impl Hand {
         if let Some(held) = self.held.map(|held| &self.brushes[held]) {
             scene.edit(held.brush.object, |brush| (brush.transform, brush.visible) = (held.transform, true));
             held.cast_shadows(scene, true);
+        }
+    }
+
+    pub fn let_go(&mut self, scene: &mut Scene) {
+        self.put_back(scene);
+        self.held = None;
+    }
+
+    /// Hides the brush that was taken, while a tracked hand holds one in its stead.
+    pub fn hide(&self, scene: &mut Scene) {
+        let held = self.held.map(|held| self.brushes[held].brush.object);
+        if let Some(brush) = held.filter(|&brush| scene.object(brush).is_some_and(|it| it.visible)) {
+            scene.edit(brush, |brush| brush.visible = false);
         }
     }
 

@@ -125,6 +125,18 @@ pub enum Event {
         /// To the right.
         degrees: f32,
     },
+    /// Their hand points at something else.
+    Pointed {
+        /// Which hand.
+        side: crate::Side,
+        /// Its name, if it is of any use; while a jump is aimed, `landing` or `no landing`.
+        at: Option<String>,
+    },
+    /// Their brush has begun a stroke.
+    Touched {
+        /// In which hand.
+        side: crate::Side,
+    },
     /// Their hand has closed on a thing, or let it go.
     Held {
         /// Which hand.

@@ -67,7 +67,7 @@ pub use self::{
     mood::Mood,
     music::{Browse, Cover, Listing, Logins, MusicSource, NowPlaying, Shelf, Transport},
     place::{Place, Seat},
-    preferences::{PictureQuality, Preferences},
+    preferences::{Comfort, PictureQuality, Preferences},
     presence::{Controller, Pose, Pulse, Side, Tracked},
     room::{Brush, Room},
     studio::{Options, Studio},

@@ -25,6 +25,32 @@ pub struct Preferences {
     pub language: Option<Language>,
     /// Whether the guide has been followed to its end, or skipped.
     pub guide_seen: bool,
+    /// For a headset.
+    pub comfort: Comfort,
+}
+
+/// What suits the visitor in a headset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comfort {
+    /// Whether they sit, and are lifted to see as one who stands does.
+    pub seated: bool,
+    /// How far one snap turn goes, in degrees.
+    pub turn_angle: f32,
+    /// Whether the controllers vibrate.
+    pub vibration: bool,
+    /// Whether the headset's own guide has been followed to its end, or put away.
+    pub guide_seen: bool,
+}
+
+impl Comfort {
+    /// The bounds of [`Self::turn_angle`].
+    pub const TURN_ANGLES: RangeInclusive<f32> = 5.0..=180.0;
+}
+
+impl Default for Comfort {
+    fn default() -> Self {
+        Self { seated: false, turn_angle: 30.0, vibration: true, guide_seen: false }
+    }
 }
 
 /// How finely the window is drawn.
@@ -61,6 +87,7 @@ impl Default for Preferences {
             field_of_view: None,
             language: None,
             guide_seen: false,
+            comfort: Comfort::default(),
         }
     }
 }
@@ -83,6 +110,7 @@ impl Preferences {
             sources: self.sources.iter().filter_map(|source| sources::without_secrets(source)).collect(),
             sensitivity: within(self.sensitivity, Self::SENSITIVITIES),
             field_of_view: self.field_of_view.map(|degrees| within(degrees, Self::FIELDS_OF_VIEW)),
+            comfort: Comfort { turn_angle: within(self.comfort.turn_angle, Comfort::TURN_ANGLES), ..self.comfort },
             ..self
         }
     }

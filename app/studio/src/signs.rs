@@ -12,10 +12,11 @@ const PANEL_WIDTH: f32 = 0.6;
 const PANEL_TYPE: f32 = 0.036;
 const PANEL_LIFT: f32 = 0.13;
 const PANEL_LEAD: f32 = 0.12;
-/// The panel shows from this many metres away.
+/// On the desktop, the panel shows from this many metres away.
 const NEAR: f32 = 3.0;
-const INK: Vec3 = Vec3::new(0.94, 0.9, 0.84);
-const SMOKE: Vec4 = Vec4::new(0.075, 0.062, 0.052, 1.0);
+const BUTTONS: [Transport; 3] = [Transport::Previous, Transport::PlayOrPause, Transport::Next];
+pub(crate) const INK: Vec3 = Vec3::new(0.94, 0.9, 0.84);
+pub(crate) const SMOKE: Vec4 = Vec4::new(0.075, 0.062, 0.052, 1.0);
 
 /// What the signs say, in English.
 pub(crate) struct Wording<'a> {
@@ -27,6 +28,8 @@ pub(crate) struct Wording<'a> {
     pub title: Option<&'a str>,
     pub is_playing: bool,
     pub hovered: Option<Transport>,
+    /// Whether they are seen with two eyes, by a head that may tilt.
+    pub is_tracked: bool,
 }
 
 /// Each is made when it is first needed.
@@ -45,9 +48,26 @@ impl Signs {
 
     /// The player's button that a ray meets before anything else.
     pub fn button(&self, scene: &Scene, picker: &Picker, ray: Ray, intangibles: &[ObjectId]) -> Option<Transport> {
+        self.pick(scene, picker, ray, intangibles)?.0
+    }
+
+    /// The same for the whole panel, with how far along the ray it is.
+    pub fn pick(
+        &self,
+        scene: &Scene,
+        picker: &Picker,
+        ray: Ray,
+        intangibles: &[ObjectId],
+    ) -> Option<(Option<Transport>, f32)> {
         let hit = self.player.as_ref()?.pick(scene, ray)?;
         let is_clear = picker.cast_where(ray, hit.distance, |id| !intangibles.contains(&id)).is_none();
-        hit.button.flatten().filter(|_| is_clear)
+        is_clear.then_some((hit.button.flatten(), hit.distance))
+    }
+
+    /// Each with its place in world space.
+    pub fn buttons(&self, scene: &Scene) -> impl Iterator<Item = (Transport, Vec3)> {
+        let place = |button| scene.world_from_object(self.player.as_ref()?.object_of(Some(button))?);
+        BUTTONS.into_iter().filter_map(move |button| Some((button, place(button)?.translation.into())))
     }
 
     pub fn update(&mut self, scene: &mut Scene, camera: &Camera, wording: &Wording, dt: f32) {
@@ -63,21 +83,27 @@ impl Signs {
         let style = TextStyle { height: NAME_HEIGHT, ink: INK, plate: SMOKE, rows: 1, ..TextStyle::default() };
         let label = self.name.get_or_insert_with(|| Label::new(scene, lettering, &name, style));
         label.set_text(scene, lettering, &name);
-        // Half way to the eye it looks the same, and is clear of what stands around the thing.
-        let over = top.midpoint(camera.eye());
-        let scale = Vec3::splat((over - camera.eye()).dot(camera.forward()).max(0.1));
+        // Half way to the eye it looks the same, and is clear of what stands around the thing. Two eyes would tell.
+        let over = if wording.is_tracked { top } else { top.midpoint(camera.eye()) };
+        let way = if wording.is_tracked { (over - camera.eye()).normalize_or_zero() } else { camera.forward() };
+        let scale = Vec3::splat((over - camera.eye()).dot(way).max(0.1));
         if scene.object(label.object()).is_some_and(|it| it.transform.scale != scale) {
             scene.edit(label.object(), |it| it.transform.scale = scale);
         }
-        label.face(scene, over + camera.world_from_view.transform_vector3(Vec3::Y) * label.size().y * scale, camera);
+        let rise = label.size().y * scale;
+        if wording.is_tracked {
+            label.turn_to(scene, over + Vec3::Y * rise, camera.eye());
+        } else {
+            label.face(scene, over + camera.world_from_view.transform_vector3(Vec3::Y) * rise, camera);
+        }
     }
 
     fn show_player(&mut self, scene: &mut Scene, eye: Vec3, wording: &Wording, dt: f32) {
-        let top = top(scene, wording.player).filter(|top| top.distance(eye) < NEAR);
+        let top = top(scene, wording.player).filter(|top| wording.is_tracked || top.distance(eye) < NEAR);
         self.player.iter().for_each(|panel| set_visible(scene, panel.plate().object(), top.is_some()));
         let Some(top) = top else { return };
         let (lettering, say) = (self.lettering.get_or_insert_default(), |text| wording.language.translate(text));
-        let controls = [Transport::Previous, Transport::PlayOrPause, Transport::Next].map(Some);
+        let controls = BUTTONS.map(Some);
         let panel = self.player.get_or_insert_with(|| {
             let style = TextStyle { height: PANEL_TYPE, ink: INK, plate: SMOKE, ..TextStyle::default() };
             let rows = [&[Cell::Text(None, "")][..], &controls.map(|control| Cell::Button(control, ""))];

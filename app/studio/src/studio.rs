@@ -71,6 +71,8 @@ impl Options {
 pub struct Studio {
     site: Site,
     moving: Moving,
+    /// While the visitor wears a headset.
+    presence: Option<crate::presence::Presence>,
     options: Options,
     panel: Option<Panel>,
     critic: Critic,
@@ -93,6 +95,7 @@ impl Studio {
         let mut studio = Self {
             site: Site::open(place.into(), &options, &mut events),
             moving: Moving::default(),
+            presence: None,
             options: options.clone(),
             panel: None,
             critic: Critic::new(&options.models, options.model.clone(), &mut events),
@@ -113,7 +116,9 @@ impl Studio {
     pub fn update(&mut self, input: &Input, dt: f32) -> Vec<Event> {
         let dt = if dt > 0.0 { dt.min(LONGEST_UPDATE) } else { 0.0 };
         self.move_on();
+        self.change_shell(input.tracked.is_some());
         self.site.travel(input, dt, &mut self.events);
+        input.tracked.iter().for_each(|tracked| self.track(tracked, dt));
         self.aim();
         input.actions.iter().for_each(|action| self.act(action));
         self.site.update(dt, &mut self.events);
@@ -121,6 +126,7 @@ impl Studio {
         self.curate();
         self.guide(input, dt);
         self.listen(dt);
+        self.show_presence(dt);
         std::mem::take(&mut self.events)
     }
 

@@ -2,6 +2,7 @@
 
 mod footing;
 mod journey;
+mod leaping;
 mod map;
 mod seating;
 #[cfg(test)]

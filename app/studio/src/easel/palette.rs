@@ -1,7 +1,7 @@
 //! What the painter has in hand, and what a shell may ask of it and show of it.
 
 use glam::{Vec2, Vec3};
-use moodroom_assets::{Ray, linear_from_srgb8};
+use moodroom_assets::{Ray, linear_from_srgb8, srgb8_from_linear};
 use moodroom_painting::{Brush, Tool};
 
 /// The brush's usual radius in metres, and the ratio of one step to the next.
@@ -115,6 +115,18 @@ impl Palette {
             has_canvas: false,
             unsaved: 0,
         }
+    }
+
+    /// In sRGB, as `#rrggbb`.
+    pub(crate) fn color_code(&self) -> String {
+        let [red, green, blue] = self.color.to_array().map(srgb8_from_linear);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// That of a ready colour, or else the code.
+    pub(crate) fn color_name(&self) -> String {
+        let ready = self.brushes.iter().find(|(_, color)| *color == self.color);
+        ready.map_or_else(|| self.color_code(), |(name, _)| name.clone())
     }
 
     pub(super) fn brush(&self) -> Brush {

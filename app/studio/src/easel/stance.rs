@@ -35,13 +35,17 @@ impl Face {
         })
     }
 
+    pub fn middle(&self) -> Vec3 {
+        self.world_from_face.translation.into()
+    }
+
     pub fn normal(&self) -> Vec3 {
         self.world_from_face.z_axis.into()
     }
 
     /// Where a ray meets its plane, so that a stroke may run on and off its edges.
     pub fn point_under(&self, ray: Ray) -> Option<Vec3> {
-        let to_middle = Vec3::from(self.world_from_face.translation) - ray.origin;
+        let to_middle = self.middle() - ray.origin;
         let distance = to_middle.dot(self.normal()) / ray.direction.dot(self.normal());
         (0.0..FARTHEST).contains(&distance).then(|| ray.at(distance))
     }

@@ -26,7 +26,11 @@ pub(crate) struct Reach<'a> {
 
 impl Reach<'_> {
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
-        self.picker.cast_where(ray, f32::INFINITY, |id| !self.intangibles.contains(&id))
+        self.cast_within(ray, f32::INFINITY)
+    }
+
+    pub fn cast_within(&self, ray: Ray, metres: f32) -> Option<Hit> {
+        self.picker.cast_where(ray, metres, |id| !self.intangibles.contains(&id))
     }
 
     /// The rim of a brush where a ray meets the canvas, or else any surface: a closed line in world space.
@@ -51,7 +55,7 @@ impl Reach<'_> {
         let arc = ARC.map(|rise| centre + (outward * rise.cos() + normal * rise.sin()) * radius);
         let meeting = arc.windows(2).find_map(|chord| {
             let (direction, length) = (chord[1] - chord[0]).normalize_and_length();
-            self.picker.cast_where(Ray { origin: chord[0], direction }, length, |id| !self.intangibles.contains(&id))
+            self.cast_within(Ray { origin: chord[0], direction }, length)
         });
         meeting.map_or(outward, |hit| (hit.position - centre).normalize_or(outward))
     }
@@ -67,13 +71,15 @@ pub(super) struct Pen {
 /// A stroke's way over surfaces.
 pub(super) struct Touch {
     radius: f32,
+    /// How far along a ray the brush reaches, in metres.
+    pub range: f32,
     taper: Taper,
     last: Option<(Ray, Point)>,
 }
 
 impl Touch {
     pub fn new(eye: Vec3, radius: f32) -> Self {
-        Self { radius, taper: Taper::seen_from(eye), last: None }
+        Self { radius, range: f32::INFINITY, taper: Taper::seen_from(eye), last: None }
     }
 
     /// The points that take the brush to where a ray points.
@@ -82,7 +88,7 @@ impl Touch {
         let in_the_air = || self.last.map(|(before, point)| ray.at(point.position.distance(before.origin)));
         let position = match face {
             Some(face) => face.point_under(ray),
-            None => reach.cast(ray).map(|hit| hit.position).or_else(in_the_air),
+            None => reach.cast_within(ray, self.range).map(|hit| hit.position).or_else(in_the_air),
         };
         let Some(position) = position else { return Vec::new() };
         let point = match pen {
@@ -110,7 +116,8 @@ impl Touch {
         }
         let direction = (from.0.direction + to.0.direction).normalize_or(to.0.direction);
         let ray = Ray { origin: from.0.origin.midpoint(to.0.origin), direction };
-        let position = reach.cast(ray).map_or_else(|| ray.at(start.distance(ray.origin)), |hit| hit.position);
+        let in_the_air = || ray.at(start.distance(from.0.origin));
+        let position = reach.cast_within(ray, self.range).map_or_else(in_the_air, |hit| hit.position);
         let (across, along) =
             ((position - start).reject_from(end - start), (position - start).project_onto(end - start));
         let is_even = (along.length() / length - 0.5).abs() < UNEVEN;

@@ -125,6 +125,11 @@ impl Editor {
         Some(Drag::new(ray, &self.describe(&address, scene)?, grip, None))
     }
 
+    /// The running object that stands for the whole thing which a shape is part of.
+    pub fn whole_with(&self, part: ObjectId) -> Option<ObjectId> {
+        self.mirror.running(self.file.entry(&self.address_under(part, false)?)?.object?)
+    }
+
     /// What a click on an object picks: a lamp itself; else what is picked already, if the object shows it; else the
     /// file's whole object, or the base model's whole node.
     fn address_under(&self, running: ObjectId, is_lamp: bool) -> Option<Address> {

@@ -1,7 +1,7 @@
 //! `settings.toml`. A save changes only the keys that were changed in the studio, so that comments and edits by hand
 //! stay, and never touches a file with a mistake in it.
 
-use super::{PictureQuality, Preferences};
+use super::{Comfort, PictureQuality, Preferences};
 use crate::{Event, Language};
 use std::{
     collections::BTreeMap,
@@ -96,6 +96,10 @@ fn take(preferences: &mut Preferences, key: &str, item: &Item) -> Result<(), Str
             preferences.language = Some(language);
         }
         "guide_seen" => preferences.guide_seen = flag()?,
+        "seated" => preferences.comfort.seated = flag()?,
+        "turn_angle" => preferences.comfort.turn_angle = number(Comfort::TURN_ANGLES)?,
+        "vibration" => preferences.comfort.vibration = flag()?,
+        "headset_guide_seen" => preferences.comfort.guide_seen = flag()?,
         _ => return Err(format!("there is no setting `{key}`")),
     }
     Ok(())
@@ -111,6 +115,10 @@ fn entries(preferences: &Preferences) -> Changes {
         ("field_of_view", preferences.field_of_view.map_or(AUTOMATIC.into(), number)),
         ("language", preferences.language.map_or(AUTOMATIC, Language::tag).into()),
         ("guide_seen", preferences.guide_seen.into()),
+        ("seated", preferences.comfort.seated.into()),
+        ("turn_angle", number(preferences.comfort.turn_angle)),
+        ("vibration", preferences.comfort.vibration.into()),
+        ("headset_guide_seen", preferences.comfort.guide_seen.into()),
     ])
 }
 

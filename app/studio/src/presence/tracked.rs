@@ -4,6 +4,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use moodroom_assets::Ray;
 use serde::Serialize;
 
+/// No real room reaches this many metres from its middle.
+const FARTHEST: f32 = 1000.0;
+
 /// A head and two hands in stage space: the visitor's real room, in metres, with its floor at y = 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tracked {
@@ -53,6 +56,12 @@ impl Pose {
     pub fn ray(&self) -> Ray {
         Ray { origin: self.position, direction: self.orientation * Vec3::NEG_Z }
     }
+
+    /// `None` for what a runtime may give of something that it has lost.
+    pub(super) fn sound(self) -> Option<Self> {
+        let orientation = Quat::from_vec4(glam::Vec4::from(self.orientation).try_normalize()?);
+        (self.position.length() < FARTHEST).then_some(Self { orientation, ..self })
+    }
 }
 
 /// One controller. Leave at rest what it lacks: the trigger and the menu button reach everything.
@@ -84,6 +93,16 @@ pub enum Side {
     Left,
     /// The second.
     Right,
+}
+
+impl Side {
+    /// Left, then right.
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// The other hand.
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
 }
 
 /// A vibration of one controller.

@@ -16,7 +16,9 @@ impl Studio {
             Action::Leave if self.panel.is_some() => self.show_panel(None),
             Action::Leave => site.mode = Mode::Walking,
             Action::Toggle(panel) => self.show_panel((self.panel != Some(panel)).then_some(panel)),
-            Action::Walk(order) if site.mode == Mode::Walking => site.walker.act(order, &site.picker, &mut self.events),
+            Action::Walk(order) if site.mode == Mode::Walking && site.wearer.is_none() => {
+                site.walker.act(order, &site.picker, &mut self.events)
+            }
             Action::Open(ref file) => self.open_file(file),
             Action::TakeBrush(index) => self.take_brush(index),
             Action::Mood(asked) => {

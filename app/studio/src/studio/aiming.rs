@@ -24,7 +24,10 @@ pub(super) enum Target {
 impl Studio {
     pub(super) fn aim(&mut self) {
         let site = &mut self.site;
-        let at_gallery = || site.gallery_sight().map(Target::Gallery);
+        if site.wearer.is_some() {
+            return;
+        }
+        let at_gallery = || site.gallery_sight(site.walker.gaze()).map(Target::Gallery);
         let target = || site.under_crosshair().or_else(at_gallery).or_else(|| site.seat_target());
         site.target = if site.mode == Mode::Walking { target() } else { None };
         let prompt = site.target.and_then(|target| match target {

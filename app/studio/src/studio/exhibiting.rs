@@ -2,6 +2,7 @@
 
 use super::{Studio, site::Site};
 use crate::gallery::Sight;
+use moodroom_assets::Ray;
 use moodroom_ml::Emotion;
 
 /// How far the crosshair reaches at the gallery, in metres. One stands back to look at pictures.
@@ -38,11 +39,14 @@ impl Studio {
 
 impl Site {
     /// The wall counts only while there is a painting to hang on it.
-    pub(super) fn gallery_sight(&self) -> Option<Sight> {
-        let (gaze, canvas) = (self.walker.gaze(), self.easel.canvas().filter(|_| !self.easel.is_closed)?);
+    pub(super) fn gallery_sight(&self, gaze: Ray) -> Option<Sight> {
+        self.easel.canvas().filter(|_| !self.easel.is_closed)?;
         let hit = self.picker.cast_where(gaze, REACH, |id| !self.intangibles().contains(&id));
-        let is_painted = self.scene.paint(canvas).is_some_and(|layer| !layer.tiles.is_empty());
         let sight = self.gallery.sight(gaze, hit.map_or(REACH, |hit| hit.distance));
-        sight.filter(|sight| is_painted || matches!(sight, Sight::Painting(_)))
+        sight.filter(|sight| self.has_painting() || matches!(sight, Sight::Painting(_)))
+    }
+
+    pub(super) fn has_painting(&self) -> bool {
+        self.easel.canvas().and_then(|canvas| self.scene.paint(canvas)).is_some_and(|layer| !layer.tiles.is_empty())
     }
 }

@@ -3,7 +3,7 @@
 use super::{Studio, aiming::Target};
 use crate::{
     Action, Browse, GuideStep, Home, Input, Language, Mode, Move, Preferences, guide::Guide, place::parts_of,
-    signs::Wording,
+    presence::Aim, signs::Wording,
 };
 
 /// Letters that only a font for simplified Chinese has all of.
@@ -36,7 +36,7 @@ impl Studio {
     }
 
     pub(super) fn guide_step(&self) -> Option<GuideStep> {
-        self.guide.step().filter(|_| !self.preferences().guide_seen)
+        self.guide.step().filter(|_| !self.preferences().guide_seen && self.presence.is_none())
     }
 
     /// Says whether it took the action.
@@ -70,7 +70,7 @@ impl Studio {
     pub(super) fn guide(&mut self, input: &Input, dt: f32) {
         if self.preferences().guide_seen {
             self.guide = Guide::default();
-        } else {
+        } else if self.presence.is_none() {
             self.guide.follow(input, dt, self.site.mode, &self.events);
             self.preferring.change(|preferences| preferences.guide_seen = self.guide.step().is_none());
         }
@@ -81,8 +81,15 @@ impl Studio {
 
     fn put_up_signs(&mut self, dt: f32) {
         let (camera, music, site) = (self.camera(), self.music.now_playing(false), &mut self.site);
-        let is_looking = site.mode == Mode::Walking && site.glide == 0.0 && self.panel.is_none();
-        let named = match site.target.filter(|_| is_looking) {
+        let is_tracked = self.presence.is_some();
+        let is_looking = is_tracked || site.mode == Mode::Walking && site.glide == 0.0 && self.panel.is_none();
+        let mut aims = self.presence.iter().flat_map(|presence| &presence.limbs).filter_map(|limb| limb.pointing);
+        let target = site.target.or(aims.find_map(|pointing| match pointing.aim {
+            Aim::Brush(index) => Some(Target::Brush(index)),
+            Aim::Sign(button) => Some(Target::Button(button)),
+            _ => None,
+        }));
+        let named = match target.filter(|_| is_looking) {
             Some(Target::Canvas) => site.easel.canvas().map(|canvas| ("canvas".into(), canvas)),
             Some(Target::Brush(index)) => site.hand.brushes().nth(index).map(|it| (it.name.clone(), it.object)),
             Some(Target::Seat(seat)) => Some(("seat".into(), seat.object)),
@@ -94,7 +101,8 @@ impl Studio {
             player: if is_looking { &site.player_parts } else { &[] },
             title: music.track.as_ref().map(|track| track.title.as_str()),
             is_playing: self.music.is_playing(),
-            hovered: if let Some(Target::Button(button)) = site.target { Some(button) } else { None },
+            hovered: if let Some(Target::Button(button)) = target { Some(button) } else { None },
+            is_tracked,
         };
         site.signs.update(&mut site.scene, &camera, &wording, dt);
     }

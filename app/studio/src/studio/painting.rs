@@ -37,7 +37,10 @@ impl Studio {
     /// Gives the painter any action that is for them.
     pub(super) fn paint(&mut self, action: &Action) {
         let site = &mut self.site;
-        if site.mode == Mode::Painting {
+        // The keyboard still works the easel of one in a headset, but the mouse is no brush.
+        let is_worn = site.wearer.is_some() && !site.easel.is_closed;
+        let is_pointers = matches!(action, Action::Press(_) | Action::Drag(_) | Action::Lift);
+        if site.mode == Mode::Painting || is_worn && !is_pointers {
             let reach = Reach { picker: &site.picker, intangibles: &site.intangibles() };
             let outlook = Outlook { reach, standing: site.standing(), camera: site.camera_at(1.0) };
             site.easel.act(&mut site.scene, action, outlook, &mut self.events);
@@ -72,7 +75,7 @@ impl Studio {
 
 impl Site {
     pub(super) fn start_painting(&mut self, at_canvas: bool) {
-        if self.easel.is_closed {
+        if self.easel.is_closed || self.wearer.is_some() {
             return;
         }
         self.mode = Mode::Painting;

@@ -46,6 +46,8 @@ impl Site {
 
     /// What the visitor walks and aims through.
     pub fn intangibles(&self) -> Vec<ObjectId> {
-        self.hand.carried().iter().copied().chain(self.film.card()).collect()
+        // The brush of one in a headset is hidden, and so in nothing's way.
+        let carried = self.wearer.as_ref().map_or(self.hand.carried().into(), |it| Vec::from_iter(it.carrying.parts()));
+        carried.into_iter().chain(self.film.card()).collect()
     }
 }

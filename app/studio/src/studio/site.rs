@@ -1,6 +1,6 @@
 //! All that belongs to the place being visited, and ends when the visitor leaves it.
 
-use super::aiming::Target;
+use super::{aiming::Target, tracking::Wearer};
 use crate::{
     Clearing, Event, Input, Mode, Options, Outdoors, Place,
     baking::{Baking, Glimpse},
@@ -25,6 +25,8 @@ pub(super) struct Site {
     pub scene: Scene,
     pub picker: Picker,
     pub walker: Walker,
+    /// While there is one, the view is theirs and the walker stands still.
+    pub wearer: Option<Wearer>,
     /// In degrees: the one in use, and the scene's own.
     pub fov: f32,
     pub own_fov: f32,
@@ -63,6 +65,7 @@ impl Site {
         let easel = Easel::new(&mut scene, &picker, (canvas, file), colors, &options.home, events);
         Self {
             walker: Walker::new(&start, &scene, &picker, seats, unwalkable),
+            wearer: None,
             fov,
             own_fov: fov,
             signs: Signs::default(),
@@ -91,6 +94,9 @@ impl Site {
         self.picker.follow(&self.scene);
         let brushes = self.hand.brushes().flat_map(|brush| parts_of(&self.scene, brush.object));
         self.walker.follow(&self.scene, &self.picker, brushes.chain(self.intangibles()).collect(), dt, events);
+        if self.wearer.is_some() {
+            return;
+        }
         let goal = f32::from(self.mode == Mode::Painting);
         if self.glide != goal {
             self.glide = (self.glide + (dt / GLIDE).copysign(goal - self.glide)).clamp(0.0, 1.0);
@@ -107,14 +113,19 @@ impl Site {
         self.follow_file(events);
         self.outdoors.yield_to_edits(&mut self.scene);
         let world_from_view = self.camera_at(self.glide).world_from_view;
-        self.hand.follow(&mut self.scene, world_from_view, self.glide, dt);
+        match self.wearer {
+            Some(_) => self.hand.hide(&mut self.scene),
+            None => self.hand.follow(&mut self.scene, world_from_view, self.glide, dt),
+        }
         self.easel.update(&mut self.scene, events);
         self.roll_film(dt, events);
         let camera = self.camera_at(self.glide);
-        let sees_weather = self.outdoors.is_in_sight(&self.scene, &self.picker, &camera);
+        // A headset draws every frame anyway.
+        let sees_weather = self.wearer.is_some() || self.outdoors.is_in_sight(&self.scene, &self.picker, &camera);
         self.grounds.update(&mut self.scene, &self.picker, &camera, sees_weather, dt, events);
         if let Some(baking) = &mut self.baking {
-            baking.update(&mut self.scene, |it| self.outdoors.unweathered(it), self.mode == Mode::Painting, dt, events);
+            let is_painting = self.mode == Mode::Painting || self.wearer.as_ref().is_some_and(Wearer::is_at_work);
+            baking.update(&mut self.scene, |it| self.outdoors.unweathered(it), is_painting, dt, events);
         }
     }
 

@@ -46,6 +46,9 @@ impl Studio {
 
 impl Site {
     pub fn camera_at(&self, glide: f32) -> Camera {
+        if let Some(wearer) = &self.wearer {
+            return wearer.camera();
+        }
         let (mut world_from_view, mut fov) = (self.walker.world_from_view(), self.fov);
         if glide > 0.0 {
             let eased = glide * glide * (3.0 - 2.0 * glide);

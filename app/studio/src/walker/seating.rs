@@ -41,6 +41,11 @@ impl Seating {
         self.is_taken = false;
     }
 
+    /// With no motion on the way.
+    pub fn leave(&mut self) {
+        (self.is_taken, self.sunk) = (false, 0.0);
+    }
+
     pub fn is_standing(&self) -> bool {
         self.sunk == 0.0
     }

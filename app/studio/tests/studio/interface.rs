@@ -32,6 +32,7 @@ fn every_setting_is_there_at_the_next_start() {
         field_of_view: Some(85.0),
         language: Some(Language::English),
         guide_seen: true,
+        comfort: moodroom_studio::Comfort { seated: true, turn_angle: 45.0, vibration: false, guide_seen: true },
     };
     act(&mut open(home.path()), [Action::Prefer(wanted.clone())]);
     let mut studio = open(home.path());
