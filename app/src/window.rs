@@ -6,6 +6,7 @@ mod controls;
 mod cursor;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod mirror;
 mod overlay;
 mod pace;
 mod presenter;
@@ -13,6 +14,8 @@ mod screen;
 mod screenshot;
 mod true_colors;
 mod whereabouts;
+
+pub use mirror::show_in_headset;
 
 use anyhow::{Context, Result};
 use controls::{Command, Controls, Surface};
@@ -193,8 +196,10 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         self.carry_on_if(outcome, event_loop);
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (Some(window), Some(screen)) = (self.window.clone(), &mut self.screen) else { return };
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        // The last events of a headset's mirror may still come.
+        let window = self.window.clone().filter(|window| window.id() == id);
+        let (Some(window), Some(screen)) = (window, &mut self.screen) else { return };
         screen.notice(&event, self.cursor.is_captured());
         if self.studio.mode() == Mode::Painting {
             let Controls { pointing, actions, modifiers, .. } = &mut self.controls;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use ureq::http::{HeaderMap, Response};
-use ureq::tls::{RootCerts, TlsConfig};
+use ureq::tls::TlsConfig;
 use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::{Connector, DefaultConnector};
 use ureq::{Body, BodyReader, Proxy};
@@ -56,7 +56,7 @@ impl Agent {
             )]
             let provider = Arc::new(rustls::crypto::ring::default_provider());
             let tls = TlsConfig::builder()
-                .root_certs(RootCerts::PlatformVerifier)
+                .root_certs(crate::certificates::of_system())
                 .unversioned_rustls_crypto_provider(provider);
             let config = ureq::Agent::config_builder()
                 .tls_config(tls.build())

@@ -22,6 +22,7 @@
 
 mod address;
 mod agent;
+mod certificates;
 mod download;
 mod emotion;
 mod error;

@@ -6,7 +6,7 @@ use moodroom_assets::{Camera, Scene};
 use moodroom_ml::{Model, Models, Stored};
 use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::Home;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Say what works on this computer, and how to mend the rest.
 #[derive(clap::Args)]
@@ -16,8 +16,6 @@ enum Finding {
     Works(String),
     /// What is wrong, and the remedy.
     Missing(String, &'static str),
-    /// This build has no use for it.
-    Unused(String),
 }
 
 impl Doctor {
@@ -37,7 +35,6 @@ impl Doctor {
             let (verdict, details) = match check() {
                 Finding::Works(what) => ("ok", what),
                 Finding::Missing(what, remedy) => ("missing", format!("{what}\n{:21}{remedy}", "")),
-                Finding::Unused(what) => ("unused", what),
             };
             if crate::terminal::print(format!("{subject:<12}{verdict:<9}{details}"))?.is_break() {
                 break;
@@ -115,18 +112,8 @@ fn folder(path: &Path) -> Finding {
     }
 }
 
-/// Looks where the OpenXR loader does on Linux.
 fn headset() -> Finding {
-    let variable = |name| std::env::var_os(name).map(PathBuf::from);
-    let own = variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(".config")));
-    let usual = own.into_iter().chain(["/etc/xdg", "/etc"].map(PathBuf::from));
-    let mut manifests =
-        variable("XR_RUNTIME_JSON").into_iter().chain(usual.map(|it| it.join("openxr/1/active_runtime.json")));
-    let found = match manifests.find(|manifest| manifest.is_file()) {
-        Some(manifest) => format!("{} names an OpenXR runtime", manifest.display()),
-        None => "found no OpenXR runtime's manifest".into(),
-    };
-    Finding::Unused(format!("{found}; this build has no headset support"))
+    moodroom_xr::describe().map_or_else(|lack| Finding::Missing(lack.to_string(), lack.remedy()), Finding::Works)
 }
 
 fn ffmpeg() -> Finding {

@@ -1,11 +1,16 @@
 //! `moodroom run`
 
 use crate::terminal::{busy, tell};
-use crate::{lighting::light_quickly, options::SceneOptions, window::Display};
+use crate::{
+    lighting::light_quickly,
+    options::SceneOptions,
+    window::{Display, show_in_headset},
+};
 use anyhow::Result;
 use moodroom_assets::Camera;
 use moodroom_renderer::{Gpu, Renderer};
 use moodroom_studio::{Event, Home, MusicSource, Options, Studio};
+use moodroom_xr::Headset;
 use std::{
     io::{Write, stdout},
     path::PathBuf,
@@ -30,9 +35,15 @@ pub struct Run {
     /// The interface's language. Left out, it is that of the settings, or else the system's.
     #[arg(long, value_enum, ignore_case = true)]
     lang: Option<Language>,
-    /// Use a headset. This build cannot, and carries on on the desktop.
+    /// Use a headset, through OpenXR. With none, say what is missing and open on the desktop.
     #[arg(long)]
     xr: bool,
+    /// How the headset's swapchain holds colours. Left out, it is the first of these that the runtime offers.
+    #[arg(long, value_enum, ignore_case = true, requires = "xr", value_name = "FORMAT")]
+    xr_format: Option<XrFormat>,
+    /// Draw for the headset as simply as a standalone one does.
+    #[arg(long, requires = "xr")]
+    xr_mobile: bool,
     #[command(flatten)]
     video: crate::options::VideoOptions,
     /// Lay a PNG, JPEG or WebP picture on the canvas, to paint over.
@@ -60,15 +71,33 @@ impl From<Language> for moodroom_studio::Language {
     }
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum XrFormat {
+    Srgb,
+    Float,
+    Linear,
+}
+
+impl From<XrFormat> for moodroom_xr::Format {
+    fn from(format: XrFormat) -> Self {
+        match format {
+            XrFormat::Srgb => Self::Srgb,
+            XrFormat::Float => Self::Float,
+            XrFormat::Linear => Self::Linear,
+        }
+    }
+}
+
 impl Run {
     pub fn run(self) -> Result<()> {
-        let mut notices = self.lacks();
+        let mut notices = Vec::new();
         let sources = self.sources(&mut notices)?;
-        let Ok(display) = Display::connect() else {
+        let (headset, display) = (self.headset(&mut notices), Display::connect().ok());
+        if headset.is_none() && display.is_none() {
             notices.extend(self.video.video.as_ref().map(|_| "a video needs a window, so --video is ignored".into()));
             notices.into_iter().for_each(|text| self.report(Event::Notice { text }));
             return self.take_picture();
-        };
+        }
         let (quality, trust) = (self.quality.into(), self.scene.trust.for_loading());
         let language = self.lang.map(Into::into);
         let options =
@@ -77,11 +106,35 @@ impl Run {
         notices.into_iter().for_each(|notice| studio.tell(notice));
         self.picture.iter().for_each(|file| studio.open_picture(file));
         self.video.show(&mut studio);
-        display.show(studio, |event| self.report(event))
+        self.show(studio, headset, display)
     }
 
-    fn lacks(&self) -> Vec<String> {
-        Vec::from_iter(self.xr.then(|| "this build has no headset support, so the studio opens on the desktop".into()))
+    fn headset(&self, notices: &mut Vec<String>) -> Option<Headset> {
+        let options = moodroom_xr::Options { format: self.xr_format.map(Into::into), is_mobile: self.xr_mobile };
+        let tell_of =
+            |lack: moodroom_xr::Error| notices.push(format!("cannot use a headset: {lack}. {}", lack.remedy()));
+        self.xr.then(|| Headset::connect(options))?.map_err(tell_of).ok()
+    }
+
+    /// A studio that loses its headset carries on on the display, if there is one.
+    fn show(&self, mut studio: Studio, headset: Option<Headset>, mut display: Option<Display>) -> Result<()> {
+        let report = |event| self.report(event);
+        let Some(headset) = headset else { return display.map_or(Ok(()), |display| display.show(studio, report)) };
+        match (show_in_headset(headset, display.as_mut(), &mut studio, report), display) {
+            (Ok(Some(loss)), Some(display)) => {
+                studio.tell(format!("{loss}, so the studio carries on on the desktop"));
+                display.show(studio, report)
+            }
+            (outcome, _) => {
+                studio.close().into_iter().for_each(report);
+                match outcome? {
+                    Some(quit @ moodroom_xr::Error::Quit) => report(Event::Notice { text: quit.to_string() }),
+                    Some(fault) => return Err(fault.into()),
+                    None => {}
+                }
+                Ok(())
+            }
+        }
     }
 
     /// A path that is not there is a mistake, and a server that cannot be used is passed over.

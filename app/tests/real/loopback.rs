@@ -9,18 +9,28 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const IS_ISOLATED: &str = "MOODROOM_TEST_IS_ISOLATED";
+/// An X server that finds no other in its network takes display 0, and would replace the real desktop's socket.
+const SET_UP: &str = r#"set -e
+    PATH=$PATH:/usr/sbin:/sbin ip link set lo up
+    [ ! -d /tmp/.X11-unix ] || mount -t tmpfs sockets /tmp/.X11-unix
+    exec "$@""#;
 
 /// Runs the test called `name` again in a network namespace of its own, where it does `test` in a new home.
 /// No server there can reach another machine, or find its port taken.
 pub fn isolated(name: &str, test: impl FnOnce(&Path)) {
+    in_own_network(name, take_turn, test);
+}
+
+/// The same, while it holds what `take_turn` gives.
+pub fn in_own_network<Turn>(name: &str, take_turn: fn() -> Turn, test: impl FnOnce(&Path)) {
     if std::env::var_os(IS_ISOLATED).is_some() {
         return test(tempfile::tempdir().unwrap().path());
     }
     let _turn = take_turn();
     let is_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
     let mut unshare = Command::new("unshare");
-    unshare.arg("--net").args(if is_root { &[][..] } else { &["--map-current-user", "--keep-caps"] });
-    unshare.args(["sh", "-c", r#"PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@""#, "sh"]);
+    unshare.args(["--net", "--mount"]).args(if is_root { &[][..] } else { &["--map-current-user", "--keep-caps"] });
+    unshare.args(["sh", "-c", SET_UP, "sh"]);
     unshare.arg(std::env::current_exe().unwrap()).args(["--exact", name, "--ignored", "--nocapture"]);
     let report = output(unshare.env(IS_ISOLATED, "1"));
     assert!(report.contains("1 passed"), "{report}");

@@ -11,9 +11,13 @@ pub const RATE: usize = 48_000;
 /// Sound that is played in real time drops out on a busy machine. So tests take turns, and where it is allowed, the
 /// calling thread and all that it starts get the lowest real-time priority.
 pub fn take_turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
     let thread = std::fs::read_link("/proc/thread-self").unwrap();
     favour(&thread.file_name().unwrap().to_string_lossy());
+    wait_for_turn()
+}
+
+pub fn wait_for_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

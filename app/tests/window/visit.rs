@@ -25,7 +25,8 @@ pub fn moodroom(home: &Path) -> Command {
 pub struct Visit {
     program: Child,
     lines: Receiver<String>,
-    seen: Vec<Value>,
+    /// The events that have been read so far.
+    pub seen: Vec<Value>,
     /// How many of those have been waited past.
     passed: usize,
 }
@@ -37,12 +38,17 @@ impl Visit {
         let settings = fs::create_dir_all(home).and_then(|()| fs::File::create_new(home.join("settings.toml")));
         _ = settings.and_then(|mut file| file.write_all(b"guide_seen = true\n"));
         let mut command = moodroom(home);
-        command.args(["run", "--events"]).args(arguments).env("DISPLAY", &desktop.display).stdout(Stdio::piped());
-        let mut program = command.spawn().unwrap();
+        command.args(["run", "--events"]).args(arguments).env("DISPLAY", &desktop.display);
+        Self::of(&mut command, "desktop")
+    }
+
+    /// Returns once a command's first frame shows in this shell.
+    pub fn of(command: &mut Command, shell: &str) -> Self {
+        let mut program = command.stdout(Stdio::piped()).spawn().unwrap();
         let ((sender, lines), output) = (mpsc::channel(), BufReader::new(program.stdout.take().unwrap()));
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         let mut visit = Self { program, lines, seen: Vec::new(), passed: 0 };
-        visit.wait_for(json!({ "event": "ready", "shell": "desktop" }));
+        visit.wait_for(json!({ "event": "ready", "shell": shell }));
         visit
     }
 
@@ -83,18 +89,27 @@ impl Visit {
 
     /// Gives all its events.
     pub fn end_by_signal(mut self, signal: &str) -> Vec<Value> {
+        self.signal(signal).wait_for_the_end();
+        std::mem::take(&mut self.seen)
+    }
+
+    pub fn signal(&mut self, signal: &str) -> &mut Self {
         let kill = format!("kill -s {signal} {}", self.program.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    /// Says whether it ended well.
+    pub fn wait_for_the_end(&mut self) -> bool {
         while let Some(line) = self.next_line("the end") {
             self.seen.extend(serde_json::from_str(&line));
         }
-        std::mem::take(&mut self.seen)
+        self.program.wait().unwrap().success()
     }
 
     pub fn quit(mut self, desktop: &Desktop) {
         desktop.xdotool("key ctrl+q");
-        while let Some(_last_words) = self.next_line("the end") {}
-        assert!(self.program.wait().unwrap().success());
+        assert!(self.wait_for_the_end());
     }
 
     fn find(&mut self, from: usize, matches: impl Fn(&Value) -> bool, what: &str) -> usize {

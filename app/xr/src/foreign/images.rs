@@ -1,0 +1,137 @@
+//! A swapchain's images, as wgpu textures with a layer for each eye.
+
+use crate::{Error, formats::Named};
+use ash::vk::{self, Handle};
+use moodroom_renderer::Gpu;
+use openxr::{self as xr, SwapchainUsageFlags as Flags};
+use wgpu::{
+    TextureUsages, TextureUses,
+    hal::{self, api::Vulkan, vulkan::TextureMemory},
+};
+
+const EYES: u32 = 2;
+
+/// What an image is used for, as OpenXR, wgpu and wgpu's Vulkan layer each say it.
+struct Purpose {
+    usage_flags: Flags,
+    usage: TextureUsages,
+    uses: TextureUses,
+    /// The state in which the runtime lends it, and expects it back.
+    attachment: TextureUses,
+}
+
+impl Purpose {
+    /// Colour is sampled too, for the mirror.
+    fn of(format: wgpu::TextureFormat) -> Self {
+        if format.has_depth_aspect() {
+            let (usage, attachment) = (TextureUsages::RENDER_ATTACHMENT, TextureUses::DEPTH_STENCIL_WRITE);
+            return Self { usage_flags: Flags::DEPTH_STENCIL_ATTACHMENT, usage, uses: attachment, attachment };
+        }
+        Self {
+            usage_flags: Flags::COLOR_ATTACHMENT | Flags::SAMPLED,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            uses: TextureUses::COLOR_TARGET | TextureUses::RESOURCE,
+            attachment: TextureUses::COLOR_TARGET,
+        }
+    }
+}
+
+pub struct Images {
+    gpu: Gpu,
+    swapchain: xr::Swapchain<xr::Vulkan>,
+    textures: Vec<wgpu::Texture>,
+    attachment: TextureUses,
+    borrowed: Option<usize>,
+}
+
+impl Images {
+    /// `gpu` is the one that the session draws with.
+    pub fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, size: [u32; 2], format: Named) -> Result<Self, Error> {
+        let ([width, height], (raw_format, format)) = (gpu.check_size(size)?, format);
+        let Purpose { usage_flags, usage, uses, attachment } = Purpose::of(format);
+        let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
+            create_flags: xr::SwapchainCreateFlags::EMPTY,
+            usage_flags,
+            format: raw_format.as_raw().cast_unsigned(),
+            sample_count: 1,
+            width,
+            height,
+            face_count: 1,
+            array_size: EYES,
+            mip_count: 1,
+        })?;
+        let outer = wgpu::TextureDescriptor {
+            label: Some("eyes"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: EYES },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        };
+        let inner = hal::TextureDescriptor {
+            label: outer.label,
+            size: outer.size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: outer.dimension,
+            format,
+            usage: uses,
+            memory_flags: hal::MemoryFlags::empty(),
+            view_formats: Vec::new(),
+        };
+        // SAFETY: the runtime made the image on this device, as both descriptors describe it. The callback and the
+        // external memory keep wgpu from freeing either, and `drop` destroys the texture before the swapchain.
+        let adopt = |image| unsafe {
+            let (image, keep) = (vk::Image::from_raw(image), Box::new(|| ()));
+            let raw =
+                gpu.device.as_hal::<Vulkan>()?.texture_from_raw(image, &inner, Some(keep), TextureMemory::External);
+            Some(gpu.device.create_texture_from_hal::<Vulkan>(raw, &outer, TextureUses::UNINITIALIZED))
+        };
+        let textures = swapchain.enumerate_images()?.into_iter().map(adopt).collect::<Option<_>>();
+        let textures = textures.ok_or_else(|| Error::gpu("the device is not Vulkan's"))?;
+        Ok(Self { gpu: gpu.clone(), swapchain, textures, attachment, borrowed: None })
+    }
+
+    /// The image to draw into. It stays the same until it is released.
+    pub fn borrow(&mut self) -> Result<wgpu::Texture, Error> {
+        let index = match self.borrowed {
+            Some(index) => index,
+            None => {
+                let index = self.swapchain.acquire_image()?;
+                self.swapchain.wait_image(xr::Duration::INFINITE)?;
+                *self.borrowed.insert(index as usize)
+            }
+        };
+        Ok(self.textures[index].clone())
+    }
+
+    /// Puts the borrowed image back in the state that it came in. Record this last, and submit it before the release.
+    pub fn tidy(&self, encoder: &mut wgpu::CommandEncoder) {
+        let texture = self.borrowed.map(|index| &self.textures[index]);
+        let transition =
+            texture.map(|texture| wgpu::TextureTransition { texture, selector: None, state: self.attachment });
+        encoder.transition_resources(std::iter::empty(), transition.into_iter());
+    }
+
+    /// Makes the borrowed image the one that the runtime shows.
+    pub fn release(&mut self) -> Result<(), Error> {
+        Ok(self.borrowed.take().map_or(Ok(()), |_| self.swapchain.release_image())?)
+    }
+
+    /// The top left corner of one eye's layer.
+    pub fn part(&self, eye: usize, [width, height]: [u32; 2]) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+        let extent = xr::Extent2Di { width: width.cast_signed(), height: height.cast_signed() };
+        let rectangle = xr::Rect2Di { offset: Default::default(), extent };
+        xr::SwapchainSubImage::new().swapchain(&self.swapchain).image_array_index(eye as u32).image_rect(rectangle)
+    }
+}
+
+impl Drop for Images {
+    /// Whoever still holds one of the textures can no longer reach its image.
+    fn drop(&mut self) {
+        self.textures.iter().for_each(wgpu::Texture::destroy);
+        _ = self.gpu.wait();
+    }
+}
