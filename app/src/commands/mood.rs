@@ -78,7 +78,8 @@ impl Mood {
             Stored::Whole => Model::Siglip,
             Stored::Part(_) => Model::Builtin,
             Stored::Damaged => {
-                tell("SigLIP's file is damaged, so the built-in model reads; --model siglip mends it");
+                let file = models.siglip_path().display().to_string();
+                tell(format!("SigLIP's {file} is damaged, so the built-in model reads; --model siglip mends it"));
                 Model::Builtin
             }
         });

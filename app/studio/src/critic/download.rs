@@ -61,8 +61,9 @@ impl SiglipDownload {
     pub fn found(&mut self, stored: Stored, events: &mut Vec<Event>) {
         self.stored = Some(stored);
         if stored == Stored::Damaged {
-            events
-                .push(Event::notice("SigLIP's file is damaged; the built-in model reads until it is downloaded again"));
+            let file = self.models.siglip_path().display().to_string();
+            let text = format!("SigLIP's {file} is damaged; the built-in model reads until it is downloaded again");
+            events.push(Event::notice(text));
         }
         if self.is_agreed && stored != Stored::Whole {
             self.spawn();
