@@ -40,6 +40,7 @@ mod part;
 mod patterns;
 mod prefabs;
 mod reader;
+mod scatter;
 mod shapes;
 mod source;
 mod stage;

@@ -13,8 +13,14 @@ use std::{fs::File, io::BufRead, io::BufReader, io::Read, path::Path, sync::Arc}
 
 /// The fields of a material that are read here.
 pub const KINDS: &[&str] = &["grass", "water", "sway"];
-const RANGES: Ranges =
-    &[(&["density"], 1.0, 2000.0), (&["height"], 0.01, 2.0), (&["clarity"], 0.01, 100.0), (&["sway"], 0.0, 2.0)];
+const RANGES: Ranges = &[
+    (&["density"], 1.0, 2000.0),
+    (&["height", "wild"], 0.01, 2.0),
+    (&["clarity"], 0.01, 100.0),
+    (&["sway"], 0.0, 2.0),
+];
+const MOST_FLOWERS: usize = 3;
+const MOST_MOWN: usize = 64;
 const MOST_POINTS: usize = 2_000_000;
 const LARGEST_OBJ: u64 = 512 << 20;
 
@@ -42,6 +48,12 @@ pub struct Grass {
     pub dry: Vec3,
     /// The root of each blade, in world space, in place of an even `density`.
     pub points: Option<Arc<Vec<Vec3>>>,
+    /// The tallest blades' metres where it is not mown, if it grows wild there. It then stands in drifts, and seeds.
+    pub wild: Option<f32>,
+    /// The way that the mower took: the x and z of each point in world space, and how far to either side it cut.
+    pub mown: Vec<Vec3>,
+    /// The linear colours of up to three kinds, which grow in drifts where it is wild.
+    pub flowers: Vec<Vec3>,
 }
 
 /// A kind of water.
@@ -56,7 +68,16 @@ pub struct Water {
 impl Default for Grass {
     fn default() -> Self {
         let (color, dry) = (Vec3::new(0.11, 0.2, 0.035), Vec3::new(0.28, 0.3, 0.08));
-        Self { density: 450.0, height: 0.22, color, dry, points: None }
+        Self {
+            density: 450.0,
+            height: 0.22,
+            color,
+            dry,
+            points: None,
+            wild: None,
+            mown: Vec::new(),
+            flowers: Vec::new(),
+        }
     }
 }
 
@@ -70,6 +91,9 @@ impl Default for Water {
 struct WrittenGrass {
     density: Option<f32>,
     height: Option<f32>,
+    wild: Option<f32>,
+    #[serde(default)]
+    mown: Vec<Vec3>,
 }
 
 #[derive(Deserialize)]
@@ -93,12 +117,20 @@ pub fn read(library: &Library, files: &mut Files, memo: &Memo) -> Result<Vec<(St
         let cover = match &*field.key {
             "grass" => {
                 let (written, usual) =
-                    (value.read_beside::<WrittenGrass>(&["color", "dry", "points"])?, Grass::default());
+                    (value.read_beside::<WrittenGrass>(&["color", "dry", "points", "flowers"])?, Grass::default());
                 let points = |name: &Value| {
                     let (path, stamp) = files.asset(name)?;
                     memo.get((&path, stamp), || points_in(&path).map_err(|fault| fault.or_at(name.at)))
                 };
+                for (key, most) in [("flowers", MOST_FLOWERS), ("mown", MOST_MOWN)] {
+                    if value.list_in(key)?.len() > most {
+                        return Err(value.spot_of(key).fault(format!("`{key}` lists at most {most}")));
+                    }
+                }
                 Cover::Grass(Grass {
+                    wild: written.wild,
+                    mown: written.mown,
+                    flowers: value.list_in("flowers")?.iter().map(|it| library.color(it)).collect::<Result<_>>()?,
                     density: written.density.unwrap_or(usual.density),
                     height: written.height.unwrap_or(usual.height),
                     color: color(value, "color", usual.color)?,

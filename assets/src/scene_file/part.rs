@@ -5,6 +5,7 @@ use super::{
     error::Result,
     library::Library,
     memo::digest,
+    scatter::Scatter,
     shapes::{self, Solid},
     value::{LARGEST, Ranges, Value},
 };
@@ -21,6 +22,7 @@ pub const COMMON: &[&str] = &[
     "turn",
     "scale",
     "repeat",
+    "scatter",
     "mirror",
     "material",
     "color",
@@ -35,7 +37,8 @@ pub const COMMON: &[&str] = &[
 const NOT_SHAPES: &[&str] = &["prefab", "model", "light", "unwalkable"];
 pub const RANGES: Ranges = &[
     (&["count"], 0.0, 1e6),
-    (&["intensity"], 0.0, LARGEST),
+    (&["intensity", "spread"], 0.0, LARGEST),
+    (&["sizes"], 1e-3, 1e3),
     (&["range", "size", "height"], 1e-3, LARGEST),
     (&["cone"], 0.0, 90.0),
 ];
@@ -63,6 +66,7 @@ pub struct Placing {
     pub turn: Vec3,
     pub scale: Scale,
     repeat: Option<Repeat>,
+    scatter: Option<Scatter>,
     /// Each axis doubles the copies, by reflecting them along it.
     mirror: Vec<Axis>,
     pub material: Option<String>,
@@ -160,6 +164,9 @@ impl Part {
         if placing.mirror.len() > Vec3::AXES.len() {
             return Err(value.spot_of("mirror").fault("`mirror` lists at most three axes"));
         }
+        if placing.repeat.is_some() && placing.scatter.is_some() {
+            return Err(value.spot_of("scatter").fault("a part cannot have both `repeat` and `scatter`"));
+        }
         if placing.ornament && (placing.usage.is_some() || !matches!(form, Form::Shape(..) | Form::Prefab(_))) {
             return Err(value.spot_of("ornament").fault("only a shape or a prefab with no `use` can be an ornament"));
         }
@@ -185,18 +192,20 @@ impl Part {
     }
 
     pub fn copy_count(&self) -> u32 {
-        self.placing.repeat.map_or(1, |repeat| repeat.count) << self.placing.mirror.len()
+        let Placing { repeat, scatter, mirror, .. } = &self.placing;
+        repeat.map(|it| it.count).or(scatter.as_ref().map(|it| it.count)).unwrap_or(1) << mirror.len()
     }
 
     /// Where each copy is, in its holder's space.
     pub fn copies(&self) -> impl Iterator<Item = Affine3A> {
-        let Placing { repeat, mirror, .. } = &self.placing;
+        let Placing { repeat, scatter, mirror, .. } = &self.placing;
         (0..self.copy_count()).map(move |copy| {
             let moved = repeat.map_or(self.holder_from_part, |Repeat { step, turn, .. }| {
                 let steps = (copy >> mirror.len()) as f32;
                 let swing = Quat::from_rotation_y(steps * turn.to_radians());
                 Affine3A::from_rotation_translation(swing, steps * step) * self.holder_from_part
             });
+            let moved = scatter.as_ref().map_or(moved, |it| it.place(copy >> mirror.len(), moved));
             let axes = mirror.iter().rev().enumerate().filter(|(bit, _)| copy >> bit & 1 == 1);
             axes.fold(moved, |moved, (_, &axis)| Affine3A::from_scale(1.0 - 2.0 * Vec3::AXES[axis as usize]) * moved)
         })
@@ -208,6 +217,7 @@ impl Form {
         let kind_of = |key: &str| NOT_SHAPES.iter().chain(shapes::KINDS).copied().find(|&kind| kind == key);
         let mut kinds = value.table()?.iter().filter_map(|field| Some((kind_of(&field.key)?, field)));
         let Some((kind, field)) = kinds.next() else {
+            value.check(RANGES)?;
             return value.allow_only(&[COMMON, NOT_SHAPES, shapes::KINDS]).map(|()| ("mark", Self::Mark));
         };
         if let Some((other, field)) = kinds.next() {

@@ -74,12 +74,23 @@ enum Pattern {
     Foliage {
         light: Color,
         dark: Color,
+        /// The more there are, the smaller each is.
+        leaves: Option<u16>,
     },
     Stone {
         color: Color,
         lichen: Color,
         #[serde(default)]
         folds: u8,
+        /// From dressed stone to a crag, with cracks, crystals and spots of lichen.
+        #[serde(default)]
+        rough: f32,
+    },
+    /// Shingle, or a dry-stone wall.
+    Cobbles {
+        across: u8,
+        colors: Vec<Color>,
+        earth: Color,
     },
     Painting(Vec<Layer>),
 }
@@ -152,8 +163,13 @@ impl Swatch {
             Pattern::Leaf { blade, vein } => self.fill(leaf(blade.0, vein.0)),
             Pattern::Sprig { light, dark } => self.fill(sprig(rng, light.0, dark.0)),
             Pattern::Blossom { light, dark } => self.fill(garden::blossom(rng, light.0, dark.0)),
-            Pattern::Foliage { light, dark } => self.fill(garden::foliage(rng, light.0, dark.0)),
-            Pattern::Stone { color, lichen, folds } => self.fill(garden::stone(rng, color.0, lichen.0, *folds)),
+            Pattern::Foliage { light, dark, leaves } => self.fill(garden::foliage(rng, light.0, dark.0, *leaves)),
+            Pattern::Stone { color, lichen, folds, rough } => {
+                self.fill(garden::stone(rng, color.0, lichen.0, *folds, rough.clamp(0.0, 1.0)))
+            }
+            Pattern::Cobbles { across, colors, earth } => {
+                self.fill(garden::cobbles(rng, *across, colors, earth.0, self.size.unwrap_or(Vec2::ONE)))
+            }
             Pattern::Painting(layers) => paint(rng, self.fill(|uv| Layer::flatten(layers, uv).into())),
         };
         stain(rng, &mut texels, &self.stains);

@@ -7,8 +7,11 @@ mod foliage;
 mod landscape;
 mod loft;
 mod masonry;
+mod rocks;
 mod soft;
+mod sweep;
 mod turned;
+mod wild;
 
 use super::{
     error::Result,
@@ -19,18 +22,19 @@ use crate::Mesh;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, de::DeserializeOwned};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, f32::consts::TAU, sync::Arc};
 
 const RANGES: Ranges = &[
     (&["box", "panel", "sheet", "plane", "books", "wall", "boards", "cushion", "pillow", "crown"], 1e-4, 1e5),
     (&["sphere", "cylinder", "radius", "thickness", "width", "flatten", "round"], 1e-4, 1e5),
     (&["length", "leaf", "stem", "spray"], 1e-4, 1e5),
-    (&["terrain", "boulder", "weeping"], 1e-2, 1e4),
+    (&["terrain", "boulder", "weeping", "tuft"], 1e-2, 1e4),
     (&["worn"], 0.0, 0.9),
     (&["bevel", "taper"], 0.0, 1e5),
-    (&["vary", "patina", "bare"], 0.0, 1.0),
+    (&["vary", "patina", "bare", "rough", "moss", "peak", "shades"], 0.0, 1.0),
     (&["planks", "spans", "folds"], 1.0, 1000.0),
     (&["sides"], 3.0, 256.0),
+    (&["arc"], 1.0, 360.0),
     (&["smooth"], 0.0, 4.0),
 ];
 
@@ -44,7 +48,7 @@ pub trait Solid: Send + Sync {
 
 pub const KINDS: &[&str] = &[
     "box", "sphere", "cylinder", "plane", "panel", "sheet", "books", "wall", "boards", "lathe", "tube", "cushion",
-    "pillow", "cloth", "shoots", "crown", "terrain", "boulder", "weeping", "loft",
+    "pillow", "cloth", "shoots", "crown", "terrain", "boulder", "weeping", "loft", "sweep", "tuft",
 ];
 
 /// Reads a part that is one of [`KINDS`].
@@ -53,8 +57,11 @@ pub fn read(kind: &str, part: &Value) -> Result<Arc<dyn Solid>> {
         Ok(Arc::new(part.read_beside::<T>(COMMON)?))
     }
     part.check(RANGES)?;
-    if matches!(kind, "lathe" | "tube" | "cloth") && part.list_in(kind)?.len() < 2 {
+    if matches!(kind, "lathe" | "tube" | "cloth" | "sweep") && part.list_in(kind)?.len() < 2 {
         return Err(part.spot_of(kind).fault(format!("a {kind} needs at least two points")));
+    }
+    if kind == "sweep" && part.list_in("section")?.len() < 2 {
+        return Err(part.spot_of("section").fault("a sweep needs a `section` of at least two points"));
     }
     match kind {
         "box" => solid::<blocks::Block>(part),
@@ -76,10 +83,12 @@ pub fn read(kind: &str, part: &Value) -> Result<Arc<dyn Solid>> {
         "pillow" => solid::<soft::Pillow>(part),
         "cloth" => solid::<soft::Cloth>(part),
         "terrain" => solid::<landscape::Terrain>(part),
-        "boulder" => solid::<landscape::Boulder>(part),
+        "boulder" => solid::<rocks::Boulder>(part),
+        "sweep" => solid::<sweep::Sweep>(part),
+        "tuft" => solid::<wild::Tuft>(part),
         "weeping" => solid::<landscape::Weeping>(part),
         "shoots" => solid::<foliage::Shoots>(part),
-        _ => solid::<foliage::Crown>(part),
+        _ => solid::<wild::Crown>(part),
     }
 }
 
@@ -132,6 +141,11 @@ fn smoothed(mut mesh: Mesh) -> Mesh {
     mesh
 }
 
+/// The point at a share of a turn about y. The last is exactly the first, so that a surface closes.
+fn bearing(column: usize, columns: usize) -> Vec2 {
+    (TAU * (column % columns) as f32 / columns as f32).sin_cos().into()
+}
+
 /// Cuts a path's corners, `times` over, and keeps its ends (Chaikin's algorithm).
 fn rounded(path: &[Vec3], times: u8) -> Vec<Vec3> {
     (0..times).fold(path.to_vec(), |path, _| {
@@ -147,7 +161,7 @@ fn heading(path: &[Vec3], at: usize) -> Vec3 {
 }
 
 /// How far along a path each of its points is.
-fn distances(path: &[Vec3]) -> Vec<f32> {
+pub fn distances(path: &[Vec3]) -> Vec<f32> {
     let steps = path.windows(2).map(|ends| ends[0].distance(ends[1]));
     let walk = |walked: &mut f32, step: f32| {
         *walked += step;

@@ -1,6 +1,6 @@
 //! Plants. Leaves have one face, so their material is thin.
 
-use super::{Solid, Vertex, add_patch, heading, sign, smoothed, turned::add_tube};
+use super::{Solid, Vertex, add_patch, heading, smoothed, turned::add_tube};
 use crate::Mesh;
 use crate::scene_file::noise::{in_cube, signed};
 use fastrand::Rng;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use std::f32::consts::{PI, TAU};
 
 /// The turn from each leaf or shoot to the next, as a share of a whole turn.
-const GOLDEN: f32 = 0.381_966;
+pub const GOLDEN: f32 = 0.381_966;
 const BARK: Vec3 = Vec3::new(0.55, 0.38, 0.5);
 const STEM_JOINTS: usize = 10;
 
@@ -100,35 +100,4 @@ fn leaf(size: Vec2, toward: Vec3, rng: &mut Rng) -> Mesh {
         Vertex { position, normal, uv, color: Vec3::ONE.lerp(Vec3::new(0.5, 0.62, 0.7), age) }
     });
     smoothed(mesh)
-}
-
-/// A tree's crown or a bush: sprays of leaves in an ellipsoid around the origin.
-#[derive(Deserialize)]
-pub struct Crown {
-    crown: Vec3,
-    sprays: u16,
-    /// The side of each.
-    spray: f32,
-}
-
-impl Solid for Crown {
-    fn quads(&self) -> f32 {
-        self.sprays.into()
-    }
-
-    fn mesh(&self, rng: &mut Rng) -> Mesh {
-        let mut mesh = Mesh::default();
-        for _ in 0..self.sprays {
-            let outward = in_cube(rng).normalize_or(Vec3::Y);
-            let middle = outward * self.crown / 2.0 * (1.0 - 0.55 * rng.f32().powi(2));
-            let normal = (outward + Vec3::Y * 0.4 + in_cube(rng) * 0.8).normalize_or(Vec3::Y);
-            let down = normal.cross(in_cube(rng)).normalize_or(normal.any_orthonormal_vector());
-            let color = Vec3::splat(1.0 - 0.3 * rng.f32());
-            add_patch(&mut mesh, [1, 1], |column, row| {
-                let position = middle + (normal.cross(down) * sign(column) + down * sign(row)) * self.spray / 2.0;
-                Vertex { position, normal, uv: Vec2::new(column as f32, row as f32), color }
-            });
-        }
-        mesh
-    }
 }

@@ -1,17 +1,12 @@
-//! Ground, rocks and a weeping tree.
+//! Ground, and a weeping tree.
 
-use super::{Solid, Vertex, add_patch, sign, smoothed, turned::add_tube};
+use super::{Solid, Vertex, add_patch, bearing, sign, smoothed, turned::add_tube};
 use crate::Mesh;
 use crate::scene_file::noise::{Noise, in_cube, ramp, signed};
 use fastrand::Rng;
 use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
-use std::f32::consts::{PI, TAU};
-
-/// The point at a share of a turn about y. The last is exactly the first, so that a surface closes.
-fn bearing(column: usize, columns: usize) -> Vec2 {
-    (TAU * (column % columns) as f32 / columns as f32).sin_cos().into()
-}
+use std::f32::consts::TAU;
 
 /// A disc of ground, finest at its middle, and level but for its mounds and hollows.
 #[derive(Deserialize)]
@@ -58,43 +53,6 @@ impl Solid for Terrain {
     }
 }
 
-/// A rock around its origin, so that half of it is in the ground.
-#[derive(Deserialize)]
-pub struct Boulder {
-    boulder: Vec3,
-    /// The share of its upper half that is worn off, as on a stepping stone.
-    #[serde(default)]
-    worn: f32,
-}
-
-impl Boulder {
-    const CELLS: [usize; 2] = [14, 8];
-    const FACES: usize = 14;
-}
-
-impl Solid for Boulder {
-    fn quads(&self) -> f32 {
-        (Self::CELLS[0] * Self::CELLS[1]) as f32
-    }
-
-    fn mesh(&self, rng: &mut Rng) -> Mesh {
-        let cleave = |rng: &mut Rng| (in_cube(rng).normalize_or(Vec3::X), 0.58 + 0.3 * rng.f32());
-        let faces = [(); Self::FACES].map(|()| cleave(rng));
-        let (shift, shade, mut mesh) = (in_cube(rng).xy() * 9.0, 1.0 - 0.3 * rng.f32(), Mesh::default());
-        add_patch(&mut mesh, Self::CELLS, |column, row| {
-            let (out, up) = (PI * row as f32 / Self::CELLS[1] as f32).sin_cos();
-            let around = bearing(column, Self::CELLS[0]) * out.max(0.0);
-            let cut = |at: Vec3, &(normal, reach): &(Vec3, f32)| at * (reach / at.dot(normal).max(reach));
-            let unit = faces.iter().fold(Vec3::new(around.x, up, around.y), cut);
-            let position = unit.with_y(unit.y.min(1.0 - self.worn)) * self.boulder / 2.0;
-            // Its sides are unfolded outward, so that the texture does not streak down them.
-            let uv = position.xz() + around.normalize_or_zero() * (1.0 - up) * self.boulder.y / 3.0 + shift;
-            Vertex { position, normal: Vec3::Y, uv, color: Vec3::splat(shade) }
-        });
-        smoothed(mesh)
-    }
-}
-
 /// The wood of a weeping tree, or the cards that hang from it. The two fit if their sizes and limbs are the same.
 #[derive(Deserialize)]
 pub struct Weeping {
@@ -104,11 +62,15 @@ pub struct Weeping {
     /// The cards on each limb. With none, it is the wood.
     #[serde(default)]
     strands: u8,
+    /// The buttresses that its trunk spreads into at the ground.
+    #[serde(default)]
+    roots: u8,
 }
 
 impl Weeping {
     const JOINTS: usize = 9;
     const CARD_JOINTS: usize = 3;
+    const TRUNK_CELLS: [usize; 2] = [25, 18];
     /// The turn from one limb to the next, in radians.
     const GOLDEN: f32 = 2.399_963;
 
@@ -131,6 +93,22 @@ impl Weeping {
         (0..=Self::JOINTS).map(joint).collect()
     }
 
+    /// A trunk that is gnarled, and flares into roots.
+    fn rooted_trunk(&self, girth: f32, rng: &mut Rng) -> Mesh {
+        let (knots, mut mesh) = (Noise::new(rng, [5, 9], 2), Mesh::default());
+        let [columns, rows] = Self::TRUNK_CELLS;
+        add_patch(&mut mesh, Self::TRUNK_CELLS, |column, row| {
+            let (up, turn) = (0.84 * (1.0 - row as f32 / rows as f32).powi(2) - 0.04, column as f32 / columns as f32);
+            let (around, knot) = (bearing(column, columns), knots.at(Vec2::new(turn, up)));
+            let buttress = (0.5 + 0.5 * (around.to_angle() * f32::from(self.roots) + 1.5 * knot).cos()).powi(2);
+            let flare = (-up / 0.045).exp() * (0.35 + buttress);
+            let out = around * girth * (1f32.lerp(0.12, up / 0.8) + flare) * (1.0 + 0.12 * knot);
+            let uv = Vec2::new(up * self.weeping.y - flare * girth, turn * TAU * girth);
+            Vertex::new(self.trunk(up) + out.extend(0.0).xzy(), Vec3::Y, uv)
+        });
+        smoothed(mesh)
+    }
+
     fn hang(&self, mesh: &mut Mesh, limb: &[Vec3], rng: &mut Rng) {
         let along = Self::JOINTS as f32 * 0.3.lerp(0.999, rng.f32().sqrt());
         let top = limb[along as usize].lerp(limb[along as usize + 1], along.fract());
@@ -149,12 +127,14 @@ impl Weeping {
 
 impl Solid for Weeping {
     fn quads(&self) -> f32 {
-        f32::from(self.limbs) * (70.0 + 3.0 * f32::from(self.strands)) + 200.0
+        f32::from(self.limbs) * (70.0 + 3.0 * f32::from(self.strands)) + 450.0
     }
 
     fn mesh(&self, rng: &mut Rng) -> Mesh {
         let (mut mesh, girth) = (Mesh::default(), 0.04 * self.weeping.y);
-        if self.strands == 0 {
+        if self.strands == 0 && self.roots > 0 {
+            mesh = self.rooted_trunk(girth, rng);
+        } else if self.strands == 0 {
             let trunk = Vec::from_iter((-1..=16).map(|joint| self.trunk(joint as f32 / 20.0)));
             add_tube(&mut mesh, &trunk, [girth, girth / 6.0], 10);
         }

@@ -15,6 +15,8 @@ pub struct Lathe {
     sides: Option<usize>,
     /// Scales its depth, for what is oval.
     flatten: Option<f32>,
+    /// The degrees that it goes round, if it has a notch.
+    arc: Option<f32>,
 }
 
 impl Lathe {
@@ -42,7 +44,8 @@ impl Solid for Lathe {
             add_patch(&mut round, [sides, 1], |column, row| {
                 let neighbour = normals.get(if row == 0 { band + 1 } else { band.wrapping_sub(1) });
                 let normal = neighbour.filter(|other| other.dot(own) > CREASE).map_or(own, |other| own + other);
-                let (sin, cos) = around(column, sides);
+                let of_arc = |arc: f32| (arc.to_radians() * column as f32 / sides as f32).sin_cos();
+                let (sin, cos) = self.arc.map_or_else(|| around(column, sides), of_arc);
                 let swing = |point: Vec2| Vec3::new(point.x * sin, point.y, point.x * cos);
                 let position = swing(self.lathe[band + 1 - row]);
                 let upright = Vec2::new(position.y, column as f32 / sides as f32 * TAU * widest);
@@ -92,7 +95,8 @@ pub struct Cylinder {
 
 impl From<Cylinder> for Lathe {
     fn from(Cylinder { cylinder, sides }: Cylinder) -> Self {
-        Self { lathe: vec![Vec2::ZERO, cylinder.with_y(0.0), cylinder, cylinder.with_x(0.0)], sides, flatten: None }
+        let lathe = vec![Vec2::ZERO, cylinder.with_y(0.0), cylinder, cylinder.with_x(0.0)];
+        Self { lathe, sides, flatten: None, arc: None }
     }
 }
 
