@@ -79,10 +79,12 @@ impl WeatherOptions {
         if let Some(quality) = self.bake {
             light_at(scene, quality.into())?;
         }
+        let picker = Picker::new(scene);
+        place.garden.see_from(scene, &picker, eye);
         if let Some(weather) = weather {
             place.garden.blow(scene, weather.wind_velocity(), weather.rain);
             if weather.rain + weather.snow > 0.0 {
-                Precipitation::add_to(scene, &Picker::new(scene), eye, &weather);
+                Precipitation::add_to(scene, &picker, eye, &weather);
             }
         }
         let grade = self.mood.map(emotion_grade);

@@ -3,7 +3,7 @@
 use crate::Event;
 use glam::Vec2;
 use moodroom_assets::{Camera, Picker, Scene, scene_file::Marks};
-use moodroom_scenery::Garden;
+use moodroom_scenery::{Garden, Lamps};
 
 /// Seconds without an edit after which the garden grows again around what has moved.
 const QUIET: f32 = 0.4;
@@ -41,24 +41,21 @@ impl Grounds {
         self.garden.blow(scene, wind, rain);
     }
 
-    /// The clock runs only while something that moves is in sight, so that the window rests otherwise.
-    pub fn update(
-        &mut self,
-        scene: &mut Scene,
-        picker: &Picker,
-        camera: &Camera,
-        sees_weather: bool,
-        dt: f32,
-        events: &mut Vec<Event>,
-    ) {
+    /// Grows the garden again, once edits have paused.
+    pub fn tend(&mut self, scene: &mut Scene, lamps: &mut Lamps, dt: f32, events: &mut Vec<Event>) {
         self.due.iter_mut().for_each(|(_, seconds)| *seconds -= dt);
         if let Some((marks, _)) = self.due.take_if(|(_, seconds)| *seconds <= 0.0) {
             let known = self.garden.problems().to_vec();
             std::mem::take(&mut self.garden).remove(scene);
-            self.garden = Garden::grow(scene, &marks);
+            self.garden = lamps.while_lit(scene, |scene| Garden::grow(scene, &marks));
             events.extend(self.garden.problems().iter().filter(|it| !known.contains(it)).map(Event::notice));
             self.weather.into_iter().for_each(|(wind, rain)| self.blow(scene, wind, rain));
         }
+    }
+
+    /// The clock runs only while something that moves is in sight, so that the window rests otherwise.
+    pub fn update(&mut self, scene: &mut Scene, picker: &Picker, camera: &Camera, sees_weather: bool, dt: f32) {
+        self.garden.see_from(scene, picker, camera.eye());
         if sees_weather || self.is_in_sight(scene, picker, camera) {
             self.seconds = (self.seconds + f64::from(dt)) % LONGEST;
         }

@@ -27,7 +27,7 @@ const OVERCAST: Vec3 = Vec3::new(0.42, 0.46, 0.53);
 const CLOUD_HEIGHT: f32 = 4.0;
 /// Extinction per metre in clear air, and what full fog, rain and snow add.
 const CLEAR_AIR: f32 = 0.0012;
-const MURK: Vec3 = Vec3::new(0.11, 0.012, 0.02);
+const MURK: Vec3 = Vec3::new(0.11, 0.006, 0.008);
 const FOG_FALLOFF: f32 = 0.03;
 /// The nits of a white surface in a room by day, below which the picture darkens.
 const DUSK: f32 = 330.0;

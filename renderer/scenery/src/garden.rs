@@ -1,9 +1,9 @@
 //! Grass, water and swaying foliage in a scene, and the wind and rain on them.
 
 use crate::{meadow, pond};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use moodroom_assets::{
-    CustomShader, Image, ImageId, MaterialId, MeshId, ObjectId, Scene,
+    CustomShader, Image, ImageId, MaterialId, MeshId, ObjectId, Picker, Scene,
     scene_file::{Cover, Marks},
 };
 
@@ -39,6 +39,7 @@ pub struct Garden {
     blown: Vec<MaterialId>,
     rained_on: Vec<MaterialId>,
     blades: u64,
+    shelter: meadow::Shelter,
     problems: Vec<GardenError>,
 }
 
@@ -105,6 +106,14 @@ impl Garden {
     pub fn blow(&self, scene: &mut Scene, wind: Vec2, rain: f32) {
         self.blown.iter().for_each(|&material| scene.set_property(material, "wind", wind));
         self.rained_on.iter().for_each(|&material| scene.set_property(material, "rain", rain));
+    }
+
+    /// Leaves out the grass that lies behind the unbroken walls of the room that the eye is in. Rooms are the boxes of
+    /// the scene's reflection probes, and `picker` follows the scene. Call it whenever the eye has moved.
+    pub fn see_from(&mut self, scene: &mut Scene, picker: &Picker, eye: Vec3) {
+        if self.blades > 0 {
+            self.shelter.follow(scene, picker, eye, &self.added.objects);
+        }
     }
 
     /// Whether what is seen of a material's shapes changes with the renderer's time.

@@ -5,6 +5,8 @@ use moodroom_assets::{Content, MaterialId, ObjectId, Scene};
 use std::collections::HashMap;
 
 const WORDS: [&str; 3] = ["lamp", "lantern", "bulb"];
+/// A material with this property, such as water, is told the lamps' level by it.
+pub const LEVEL: &str = "lamp_level";
 
 /// Dims the lights and the glowing materials whose names have the word lamp, lantern or bulb. It remembers how bright
 /// each is at full, and takes a value that someone else has set meanwhile as the new full.
@@ -12,6 +14,7 @@ const WORDS: [&str; 3] = ["lamp", "lantern", "bulb"];
 pub struct Lamps {
     lights: HashMap<ObjectId, Dimmed<f32>>,
     glows: HashMap<MaterialId, Dimmed<Vec3>>,
+    level: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +54,22 @@ impl Lamps {
             }
             self.glows.insert(id, dimmed);
         }
+        let mirrors =
+            scene.materials().filter(|(_, it)| it.properties.get(LEVEL).is_some_and(|now| *now != level.into()));
+        for id in mirrors.map(|(id, _)| id).collect::<Vec<_>>() {
+            scene.set_property(id, LEVEL, level);
+        }
+        self.level = Some(level);
+    }
+
+    /// Does something with the lamps at full, and dims them again. [Water](crate::Garden::grow) mirrors them as it
+    /// finds them.
+    pub fn while_lit<T>(&mut self, scene: &mut Scene, act: impl FnOnce(&mut Scene) -> T) -> T {
+        let Some(level) = self.level else { return act(scene) };
+        self.dim(scene, 1.0);
+        let result = act(scene);
+        self.dim(scene, level);
+        result
     }
 }
 

@@ -2,6 +2,9 @@
 //! is cut into square cells, which are ornaments, so the renderer draws only those that are near and in view.
 
 mod ground;
+mod shelter;
+
+pub use shelter::Shelter;
 
 use crate::{
     GardenError,
@@ -17,7 +20,9 @@ use std::collections::{BTreeMap, BTreeSet};
 const FARTHEST: f32 = 50.0;
 /// The blades a square metre that are left at a distance d are this over d³. As blades also widen with d, and are seen
 /// more and more from the side, they go on hiding the same share of the ground.
-const THINNING: f32 = 50_000.0;
+const THINNING: f32 = 150_000.0;
+/// Metres. About this much is added to d, so that the many near blades go sooner.
+const HEAD_START: f32 = 3.6;
 /// How many cells lie between the eye and the last blades of a tier.
 const CELLS_IN_REACH: f32 = 3.0;
 /// Cells lie at multiples of this many metres, so that the shader can round away the error in their places.
@@ -26,6 +31,13 @@ const SNAP: f32 = 0.125;
 type Outline = (&'static [Vec2], &'static [u32]);
 const BENT: Outline = (&[Vec2::ZERO, Vec2::new(1.0, 0.45), Vec2::Y, Vec2::new(-1.0, 0.45)], &[0, 1, 3, 3, 1, 2]);
 const STRAIGHT: Outline = (&[Vec2::NEG_X, Vec2::X, Vec2::Y], &[0, 1, 2]);
+/// A flower at a blade's tip. The shader knows its corners by their being above 1.
+const HEAD: Outline =
+    (&[Vec2::new(-1.0, 3.0), Vec2::new(1.0, 3.0), Vec2::new(1.0, 5.0), Vec2::new(-1.0, 5.0)], &[0, 1, 3, 3, 1, 2]);
+/// Every other blade below this rank may flower.
+const FLOWERING: f32 = 50.0;
+/// Wild grass is stiff: it leans no further than a blade that is this many times as tall as the mown ones.
+const MOST_SUPPLE: f32 = 1.5;
 /// Blades that are seen from further than this many metres are straight.
 const BENT_WITHIN: f32 = 6.5;
 /// How far a tip may be from above its root, in heights, and half the widest blade, in metres.
@@ -34,7 +46,8 @@ const MOST_WIDTH: f32 = 0.12;
 
 /// The metres within which a blade is seen. One of a given `rank` is among that many a square metre that last longest.
 fn reach(rank: f32) -> f32 {
-    (THINNING / rank).cbrt().min(FARTHEST)
+    let metres = (THINNING / rank).cbrt();
+    (metres / (1.0 + HEAD_START / metres)).min(FARTHEST)
 }
 
 /// The blades whose ranks lie between two.
@@ -64,7 +77,7 @@ impl Tier {
     }
 
     /// One cell's blades, evenly but not regularly spread. Every cell of the tier is an instance of it.
-    fn patch(self, rng: &mut Rng) -> Mesh {
+    fn patch(self, rng: &mut Rng, has_flowers: bool) -> Mesh {
         // Roberts's R2 sequence.
         const STRIDE: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
         let count = ((self.most - self.least) * self.side().powi(2)).round();
@@ -73,21 +86,24 @@ impl Tier {
             let root = (STRIDE * index as f32 + stray).fract() * self.side();
             (root.extend(0.0).xzy(), self.least + (self.most - self.least) * (index as f32 + 0.5) / count)
         };
-        blades((0..count as u32).map(blade))
+        blades((0..count as u32).map(blade), has_flowers)
     }
 }
 
 /// From each one's root and rank. All of a blade's corners lie at its root, until the shader unfolds it.
-fn blades(roots: impl Iterator<Item = (Vec3, f32)>) -> Mesh {
+fn blades(roots: impl Iterator<Item = (Vec3, f32)>, has_flowers: bool) -> Mesh {
     let mut mesh = Mesh::default();
-    for (root, rank) in roots {
-        let first = mesh.positions.len() as u32;
-        let (corners, triangles) = if reach(rank) < BENT_WITHIN { BENT } else { STRAIGHT };
-        mesh.indices.extend(triangles.iter().map(|corner| first + corner));
-        mesh.uvs[0].extend(corners);
+    for (index, (root, rank)) in roots.enumerate() {
+        let flowers = has_flowers && rank < FLOWERING && index % 2 == 0;
+        let blade = if reach(rank) < BENT_WITHIN { BENT } else { STRAIGHT };
+        for (corners, triangles) in std::iter::once(blade).chain(flowers.then_some(HEAD)) {
+            let first = mesh.uvs[0].len() as u32;
+            mesh.indices.extend(triangles.iter().map(|corner| first + corner));
+            mesh.uvs[0].extend(corners);
+        }
         mesh.positions.resize(mesh.uvs[0].len(), root);
         mesh.normals.resize(mesh.uvs[0].len(), Vec3::Y);
-        mesh.colors.resize(mesh.uvs[0].len(), Vec4::splat(reach(rank)));
+        mesh.colors.resize(mesh.uvs[0].len(), Vec4::new(reach(rank), flowers.into(), 0.0, 1.0));
     }
     mesh
 }
@@ -100,10 +116,11 @@ struct Bed {
     cells: Vec<(IVec2, Aabb)>,
 }
 
-fn by_rule(ground: &Ground, density: f32) -> Vec<Bed> {
+fn by_rule(ground: &Ground, grass: &Grass) -> Vec<Bed> {
     let rng = &mut Rng::with_seed(0);
-    let bed = |tier: Tier| Bed { tier, mesh: tier.patch(rng), cells: ground.cells(tier.side()) };
-    Tier::all(density).map(bed).collect()
+    let has_flowers = grass.wild.is_some() && !grass.flowers.is_empty();
+    let bed = |tier: Tier| Bed { tier, mesh: tier.patch(rng, has_flowers), cells: ground.cells(tier.side()) };
+    Tier::all(grass.density).map(bed).collect()
 }
 
 fn from_points(points: &[Vec3]) -> Vec<Bed> {
@@ -118,7 +135,7 @@ fn from_points(points: &[Vec3]) -> Vec<Bed> {
         cells.entry((tier, cell.to_array())).or_default().push((point - tiers[tier].corner(cell), rank));
     }
     let bed = |((tier, cell), roots): ((usize, [i32; 2]), Vec<_>)| {
-        let mesh = blades(roots.into_iter());
+        let mesh = blades(roots.into_iter(), false);
         let roots = mesh.bounds().transformed(&Affine3A::from_translation(tiers[tier].corner(cell.into())));
         Bed { tier: tiers[tier], mesh, cells: vec![(cell.into(), roots)] }
     };
@@ -143,18 +160,22 @@ pub fn sow(
         Some(points) => (blade, from_points(points), points.len() as u64),
         None => {
             let Some(ground) = Ground::of(scene, turf)? else { return Ok(None) };
-            let blade = blade
-                .with_property("ground", added.image(scene, ground.image()))
+            let kinds = ["first_flower", "second_flower", "third_flower"].into_iter().zip(grass.flowers.iter().cycle());
+            let blade = kinds
+                .fold(blade, |blade, (name, &color)| blade.with_property(name, color))
+                .with_property("wild", grass.wild.unwrap_or(0.0))
+                .with_property("ground", added.image(scene, ground.image(&grass.mown)))
                 .with_property("chart", ground.chart.place())
                 .with_property("levels", ground.levels);
-            (blade, by_rule(&ground, grass.density), (ground.area() * f64::from(grass.density)).round() as u64)
+            (blade, by_rule(&ground, grass), (ground.area() * f64::from(grass.density)).round() as u64)
         }
     };
     let (blade, meadow) = (scene.add_material(blade), scene.add(Object::new(Content::Group).named("meadow")));
     added.materials.push(blade);
     added.objects.push(meadow);
 
-    let margin = Vec3::splat(MOST_LEAN * grass.height + MOST_WIDTH).with_y(grass.height);
+    let tallest = grass.wild.map_or(grass.height, |wild| wild.max(grass.height) + MOST_WIDTH);
+    let margin = Vec3::splat(MOST_LEAN * tallest.min(MOST_SUPPLE * grass.height) + MOST_WIDTH).with_y(tallest);
     for Bed { tier, mesh, cells } in beds {
         let Ok(mesh) = scene.add_mesh(mesh) else { continue };
         added.meshes.push(mesh);

@@ -21,7 +21,7 @@ fn vertex(given: Vertex) -> Vertex {
 fn surface(point: Point, standard: Surface) -> Surface {
     // Light passes through petals and leaves, so both sides are lit much as if they faced the sky.
     var s = standard;
-    s.normal = 0.5 * s.normal + vec3(0.0, 1.0, 0.0);
+    s.normal = 0.75 * s.normal + vec3(0.0, 1.0, 0.0);
     // A card that is seen from its edge would be a streak, so it fades out.
     let facet = normalize(cross(dpdx(point.position), dpdy(point.position)) + 1e-20);
     s.alpha *= smoothstep(0.0, 0.5, abs(dot(facet, point.toward_eye)));

@@ -4,7 +4,7 @@ use crate::{
     GardenError,
     chart::{Chart, bounds_of, solids_beside, wearing},
 };
-use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use moodroom_assets::{Aabb, Image, MaterialId, Scene};
 
 /// Metres: a texel's side, and the widest meadow.
@@ -12,6 +12,20 @@ const STEP: f32 = super::SNAP;
 const WIDEST: f32 = 256.0;
 /// Nothing grows where another thing lies between these many metres above the turf: a path, a floor or a pond.
 const SMOTHERING: std::ops::Range<f32> = -0.002..1.5;
+
+/// The metres over which mown grass gives way to wild.
+const VERGE: f32 = 1.2;
+
+/// From 0 on the mower's way, whose points hold x, z and the metres that it cuts to either side, to 1.
+fn wildness(at: Vec2, mown: &[Vec3]) -> f32 {
+    let beside = |(&from, &to): (&Vec3, &Vec3)| {
+        let way = (to - from).xy();
+        let nearest = from.lerp(to, ((at - from.xy()).dot(way) / way.length_squared().max(1e-9)).clamp(0.0, 1.0));
+        nearest.xy().distance(at) - nearest.z
+    };
+    let stretches = mown.iter().zip(mown.iter().skip(1).chain(mown.last()));
+    (stretches.map(beside).fold(VERGE, f32::min) / VERGE).max(0.0)
+}
 
 pub struct Ground {
     pub chart: Chart,
@@ -47,8 +61,8 @@ impl Ground {
     }
 
     /// Red and green are the high and low byte of the height among its `levels`. Blue is how tall grass grows, which
-    /// is less toward its edges.
-    pub fn image(&self) -> Image {
+    /// is less toward its edges. Alpha is how wild it is, away from where it is `mown`.
+    pub fn image(&self, mown: &[Vec3]) -> Image {
         const AROUND: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         self.chart.image(|texel| {
             let Some(height) = self.height(texel) else { return [0, 0, 0, u8::MAX] };
@@ -56,7 +70,7 @@ impl Ground {
             let [high, low] = ((share * f32::from(u16::MAX)).round() as u16).to_be_bytes();
             let steps = AROUND.into_iter().flat_map(|step| [step, 2 * step]);
             let bare = steps.filter(|&step| self.height(texel.wrapping_add_signed(step)).is_none()).count();
-            [high, low, u8::MAX - 28 * bare as u8, u8::MAX]
+            [high, low, u8::MAX - 22 * bare as u8, (wildness(self.chart.centre(texel), mown) * 255.0) as u8]
         })
     }
 

@@ -14,12 +14,18 @@ struct Pond {
     wind: vec2f,
     /// The depth in metres that foam reaches out to. @default(0.03) @range(0, 0.5)
     foam: f32,
+    /// The nits of the brightest of the glows.
+    brightest: f32,
+    /// How bright the lamps are, from 0 to 1.
+    lamp_level: f32,
 }
 @group(2) @binding(0) var<uniform> pond: Pond;
 /// The square root of the depth, as a share of the deepest.
 @group(2) @binding(1) var depths: texture_2d<f32>;
 /// What stands around, with the square root of its distance as alpha. @color
 @group(2) @binding(2) var banks: texture_2d<f32>;
+/// The fourth root of what it gives off with the lamps lit, as a share of the brightest.
+@group(2) @binding(3) var glows: texture_2d<f32>;
 
 const DEEPEST: f32 = 8.0;
 const FARTHEST: f32 = 100.0;
@@ -49,35 +55,40 @@ fn ripples(at: vec2f, time: f32) -> vec2f {
     let swell = wave(x * at.x + z * at.y - vec4(0.37, 0.43, 0.53, 0.59) * time);
     let chop = wave(2.9 * (z * at.x - x * at.y) + 0.25 * swell.yzwx - vec4(0.71, 0.83, 0.97, 1.09) * time);
     let speed = length(pond.wind);
-    return vec2(dot(swell, x) + dot(chop, z), dot(swell, z) - dot(chop, x)) * (0.025 * speed / (speed + 8.0));
+    return vec2(dot(swell, x) + dot(chop, z), dot(swell, z) - dot(chop, x)) * (0.018 * speed / (speed + 8.0));
 }
 
-// Each square of a grid gets a drop now and then, whose ring spreads and fades within it.
-fn rings(at: vec2f, time: f32) -> vec2f {
+// Each square of a grid gets a drop now and then, whose ring spreads and fades within it. Gives the water's slope, and
+// how much of a crest there is.
+fn rings(at: vec2f, time: f32) -> vec3f {
     let cell = floor(at);
-    let clock = 1.3 * time + chance_at(cell, -1.0).x;
+    let clock = 1.1 * time + chance_at(cell, -1.0).x;
     let luck = chance_at(cell, floor(clock));
-    let offset = at - cell - mix(vec2(0.35), vec2(0.65), luck.xy);
-    let behind = (0.27 * fract(clock) - length(offset)) / 0.08;
-    let crest = wave(vec4(behind)).x * saturate(1.0 - abs(behind)) * (1.0 - fract(clock));
-    return offset / (length(offset) + 1e-3) * select(0.0, 0.45 * crest, luck.z < pond.rain);
+    let offset = at - cell - mix(vec2(0.38), vec2(0.62), luck.xy);
+    let behind = (0.29 * fract(clock) - length(offset)) / 0.09;
+    let crest = wave(vec4(behind)).x * saturate(1.0 - abs(behind)) * (1.0 - fract(clock)) * f32(luck.z < pond.rain);
+    return vec3(offset / (length(offset) + 1e-3) * 0.4 * crest, max(crest, 0.0));
 }
 
 // Finds where a ray crosses each of a nest of spheres around the lookout, until the panorama has something about that
-// far away there. Alpha is 1 if it does.
-fn bank_along(start: vec3f, direction: vec3f) -> vec4f {
+// far away there. Gives that place in the panorama, and 1 if there is one.
+fn bank_along(start: vec3f, direction: vec3f) -> vec3f {
     let side = vec2f(textureDimensions(banks));
     let along = dot(pond.lookout - start, direction);
     let nearest = start + direction * along - pond.lookout;
-    var found = vec4(0.0);
+    var found = vec3(0.0);
+    var is_sure = false;
     var radius = SMALLEST_SPHERE;
-    for (var sphere = 0u; sphere < SPHERES && found.a == 0.0; sphere++) {
+    for (var sphere = 0u; sphere < SPHERES && !is_sure; sphere++) {
         let beyond = sqrt(max(radius * radius - dot(nearest, nearest), 0.0));
         let at = nearest + direction * beyond;
-        let bank = textureLoad(banks, vec2u((0.5 + 0.499 * at.xz / (length(at) + abs(at.y))) * side), 0);
-        let share = bank.a * bank.a * FARTHEST / radius;
-        let is_crossed = beyond > max(-along, 0.0);
-        found = select(found, vec4(bank.rgb, 1.0), is_crossed && bank.a < 1.0 && share > 0.84 && share < 1.2);
+        let place = 0.5 + 0.499 * at.xz / (length(at) + abs(at.y));
+        let root = textureLoad(banks, vec2u(place * side), 0).a;
+        let share = root * root * FARTHEST / radius;
+        // What is somewhat nearer hides the ray's end from the lookout, and stands in if nothing better is found.
+        let is_met = beyond > max(-along, 0.0) && root < 1.0 && share > 0.6 && share < 1.2;
+        is_sure = is_met && share > 0.84;
+        found = select(found, vec3(place, 1.0), is_met);
         radius *= GROWTH;
     }
     return found;
@@ -86,7 +97,8 @@ fn bank_along(start: vec3f, direction: vec3f) -> vec4f {
 fn surface(point: Point, standard: Surface) -> Surface {
     var s = standard;
     let at = point.position.xz;
-    let slope = ripples(at, point.time) + rings(at * 2.7, point.time) + rings(at.yx * 3.9 + 0.37, point.time).yx;
+    let drops = rings(at * 1.7, point.time) + rings(at.yx * 2.7 + 0.37, point.time).yxz;
+    let slope = ripples(at, point.time) + drops.xy;
     s.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     s.reflectance = vec3(HEAD_ON);
 
@@ -100,15 +112,20 @@ fn surface(point: Point, standard: Surface) -> Surface {
     s.base_color = mix(pond.deep, s.base_color, exp(-path / pond.clarity));
 
     // The renderer adds the sky's reflection. Where a bank hides the sky, the water is made too rough to mirror it, and
-    // takes the bank's colour, so that the reflection is lit as the pond is, at any hour.
+    // takes the bank's colour, so that the reflection is lit as the pond is, at any hour. Lamplight is added to that.
     let mirrored = reflect(-point.toward_eye, s.normal);
     let bank = bank_along(point.position, vec3(mirrored.x, abs(mirrored.y), mirrored.z));
-    s.base_color = mix(s.base_color, bank.rgb, bank.a * (HEAD_ON + (1.0 - HEAD_ON) * pow(1.0 - cosine, 5.0)));
+    let fresnel = bank.z * (HEAD_ON + (1.0 - HEAD_ON) * pow(1.0 - cosine, 5.0));
+    s.base_color = mix(s.base_color, textureLoad(banks, vec2u(bank.xy * vec2f(textureDimensions(banks))), 0).rgb, fresnel);
+    let glow = textureSampleLevel(glows, smooth_sampler, bank.xy, 0.0).rgb;
+    s.emissive += glow * glow * glow * glow * (pond.brightest * pond.lamp_level * fresnel);
 
-    let lapping = noise(at * 2.3 + 0.12 * point.time).x;
-    let bubbles = noise(at * 31.0 + 9.0 * slope).y;
-    let froth = saturate(2.5 * (pond.foam * (0.2 + lapping) * (0.3 + bubbles) - depth) / (pond.foam + 1e-6));
-    s.base_color = mix(s.base_color, FOAM, froth * mix(0.45, 0.9, bubbles));
-    s.roughness = mix(s.roughness, 1.0, max(bank.a, froth));
+    // Foam lies in a thread a little off the shore, which wanders as the water laps, and breaks up.
+    let lapping = noise(at * 2.3 + 0.12 * point.time);
+    let bubbles = noise(at * 37.0 + 9.0 * slope).y;
+    let off_thread = abs(depth / (pond.foam + 1e-6) - mix(0.15, 0.9, lapping.x));
+    let froth = saturate(3.0 * (bubbles * smoothstep(0.25, 0.7, lapping.y) - 2.0 * off_thread) - 0.3);
+    s.base_color = mix(s.base_color, FOAM, saturate(0.75 * froth + 0.6 * drops.z));
+    s.roughness = mix(s.roughness, 1.0, max(bank.z, froth));
     return s;
 }
