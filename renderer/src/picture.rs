@@ -76,9 +76,11 @@ impl Picture {
         use image::{ExtendedColorType, ImageFormat};
         let (path, [width, height]) = (path.as_ref(), self.size);
         let write = |format, color: ExtendedColorType, bytes: &[u8]| {
-            write_atomically(path, |file| {
-                image::write_buffer_with_format(file, bytes, width, height, color, format).map_err(io::Error::other)
-            })
+            // In memory, as the EXR encoder would call a full disk a fault of the format.
+            let mut encoded = io::Cursor::new(Vec::new());
+            image::write_buffer_with_format(&mut encoded, bytes, width, height, color, format)
+                .map_err(io::Error::other)?;
+            write_atomically(path, |file| io::Write::write_all(file, encoded.get_ref()))
         };
         let written = match ImageFormat::from_path(path) {
             Ok(format @ ImageFormat::Png) => write(format, ExtendedColorType::Rgba8, self.to_rgba8().as_flattened()),

@@ -19,6 +19,9 @@ pub const HOW_TO_INSTALL_FFMPEG: &str = if cfg!(target_os = "macos") {
     "Install it with `sudo apt install ffmpeg`, or your system's like."
 };
 
+/// After these, as on a full disk, ffmpeg 5 still exits with 0.
+const FAILURES_TO_WRITE: [&str; 2] = ["Error writing trailer", "Error closing file"];
+
 /// Those of every thread.
 static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 
@@ -53,7 +56,13 @@ pub(crate) struct Process {
     child: Stopper,
     input: Option<ChildStdin>,
     output: Option<ChildStdout>,
-    complaint: Option<JoinHandle<Option<String>>>,
+    complaint: Option<JoinHandle<Option<Complaint>>>,
+}
+
+struct Complaint {
+    cause: String,
+    /// The output is not whole, whatever the exit status says.
+    is_fatal: bool,
 }
 
 /// Ends a process from any thread, which wakes whoever is reading from it.
@@ -113,8 +122,10 @@ impl Process {
     pub fn finish(&mut self) -> Result<Option<String>, String> {
         self.input = None;
         let complaint = self.complaint.take().and_then(|reader| reader.join().ok()?);
+        let is_fatal = complaint.as_ref().is_some_and(|it| it.is_fatal);
+        let complaint = complaint.map(|it| it.cause);
         match self.child.lock().wait() {
-            Ok(status) if status.success() => Ok(complaint),
+            Ok(status) if status.success() && !is_fatal => Ok(complaint),
             Ok(status) => Err(complaint.unwrap_or_else(|| format!("ffmpeg stopped ({status})"))),
             Err(cause) => Err(cause.to_string()),
         }
@@ -140,15 +151,16 @@ impl Drop for Process {
     }
 }
 
-/// Reads to the end, so that the child never blocks. The first line is the cause, and the rest follow from it.
-fn first_complaint(errors: impl Read) -> Option<String> {
-    let mut lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
-    let first = lines.next();
-    lines.for_each(drop);
-    let line = String::from_utf8_lossy(&first?).into_owned();
+/// Reads to the end, so that the child never blocks. The first line is the cause, and the rest follow from it, but a
+/// failure to write outweighs any other.
+fn first_complaint(errors: impl Read) -> Option<Complaint> {
+    let is_fatal = |line: &str| FAILURES_TO_WRITE.iter().any(|start| line.starts_with(start));
+    let lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
+    let lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned());
+    let line = lines.reduce(|first, next| if is_fatal(&next) && !is_fatal(&first) { next } else { first })?;
     // It starts with `[decoder @ address]` or `file:name:`, which tell the user nothing.
     let cause = if line.starts_with('[') { line.split_once("] ") } else { line.rsplit_once(": ") };
-    Some(cause.map_or(&*line, |(_, cause)| cause).trim().to_owned())
+    Some(Complaint { cause: cause.map_or(&*line, |(_, cause)| cause).trim().to_owned(), is_fatal: is_fatal(&line) })
 }
 
 /// Lets a pipe that carries frames hold more, so that its two ends wake each other less. Other files are left alone.

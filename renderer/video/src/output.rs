@@ -4,7 +4,7 @@ use crate::{
     Clip, Error,
     ffmpeg::{self, Process},
 };
-use image::{ExtendedColorType, ImageFormat};
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use std::{
     fs::File,
     io::{self, Write},
@@ -170,8 +170,12 @@ impl Writer {
         let written = match &mut self.sink {
             Sink::Raw(file) => file.write_all(rgba).map_err(|cause| cause.to_string()),
             Sink::Pictures(drafts) => {
-                let (file, color) = (draft(drafts, self.count), ExtendedColorType::Rgba8);
-                image::save_buffer_with_format(file, rgba, width, height, color, ImageFormat::Png)
+                // In memory, as `image::save_buffer` does not report a failure of its last write.
+                let mut png = Vec::new();
+                PngEncoder::new(&mut png)
+                    .write_image(rgba, width, height, ExtendedColorType::Rgba8)
+                    .map_err(io::Error::other)
+                    .and_then(|()| std::fs::write(draft(drafts, self.count), png))
                     .map_err(|it| it.to_string())
             }
             Sink::Movie(encoder, _) => {
