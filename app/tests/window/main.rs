@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod baking;
+mod commands;
+mod damage;
 mod desktop;
 mod dropping;
 mod gallery;
