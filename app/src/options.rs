@@ -17,7 +17,7 @@ pub use self::{
     trust::TrustOptions,
     video::VideoOptions,
     view::{ViewOptions, size},
-    weather::{WeatherOptions, at_hour, hour},
+    weather::{WeatherOptions, hour},
 };
 
 /// Parses `N` finite numbers with commas between them.

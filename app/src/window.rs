@@ -1,7 +1,5 @@
 //! The desktop shell: a window's events go to the studio, and the studio's picture to the window.
 
-#[cfg(target_os = "linux")]
-mod bare_x11;
 mod controls;
 mod cursor;
 #[cfg(feature = "gamepad")]
@@ -220,7 +218,7 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
                 }
             }
             #[cfg(target_os = "linux")]
-            WindowEvent::Occluded(false) => _ = bare_x11::take_unclaimed_focus(&window),
+            WindowEvent::Occluded(false) => moodroom_window::take_unclaimed_focus(&window),
             WindowEvent::Focused(true) => self.cursor.greet(&window, is_looking(&self.studio)),
             WindowEvent::Focused(false) => {
                 self.controls.release_all();

@@ -10,6 +10,7 @@ mod mood;
 mod music;
 mod navigation;
 mod prefabs;
+mod road;
 mod saving;
 mod scenes;
 mod servers;
@@ -29,6 +30,7 @@ const FEATURES: &[&[stopwatch::Feature]] = &[
     meadow::ALL,
     start::ALL,
     signs::ALL,
+    road::ALL,
     video::ALL,
     weather::ALL,
 ];

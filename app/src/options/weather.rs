@@ -107,7 +107,7 @@ impl WeatherOptions {
                 Kind::Snow => [0.9, 0.1, 0.0, 0.8],
             };
         }
-        let weather = hour.map_or(weather, |hour| at_hour(weather, hour));
+        let weather = hour.map_or(weather, |hour| weather.at_hour(hour));
         let is_asked = [hour, cloud, wind, fog, rain, snow, lamps].iter().any(Option::is_some);
         (is_asked || mood.is_some() || kind.is_some()).then_some(Weather {
             hour: weather.hour,
@@ -119,14 +119,6 @@ impl WeatherOptions {
             lamps: lamps.unwrap_or(weather.lamps),
         })
     }
-}
-
-/// The same weather at another hour. Lamps that are out are lit if the sun is low then.
-pub fn at_hour(weather: Weather, hour: f32) -> Weather {
-    /// The sine of its elevation.
-    const LOW_SUN: f32 = 0.1;
-    let then = Weather { hour, ..weather };
-    if then.toward_sun().y < LOW_SUN && then.lamps == 0.0 { Weather { lamps: 1.0, ..then } } else { then }
 }
 
 /// Parses a time of day.

@@ -102,7 +102,7 @@ where
             WindowEvent::ModifiersChanged(modifiers) => self.controls.modifiers = modifiers.state(),
             WindowEvent::Resized(size) => self.size.set(size.into()),
             #[cfg(target_os = "linux")]
-            WindowEvent::Occluded(false) => _ = self.window.as_deref().map(super::bare_x11::take_unclaimed_focus),
+            WindowEvent::Occluded(false) => _ = self.window.as_deref().map(moodroom_window::take_unclaimed_focus),
             _ => {}
         }
     }

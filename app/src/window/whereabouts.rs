@@ -12,7 +12,7 @@ impl Whereabouts {
     pub fn of(_window: &Window) -> Self {
         Self {
             #[cfg(target_os = "linux")]
-            x11: super::bare_x11::id_of(_window).and_then(|id| Some((x11rb::connect(None).ok()?.0, id))),
+            x11: moodroom_window::x11_id(_window).and_then(|id| Some((x11rb::connect(None).ok()?.0, id))),
         }
     }
 

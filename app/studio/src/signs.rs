@@ -77,7 +77,7 @@ impl Signs {
 
     fn show_name(&mut self, scene: &mut Scene, camera: &Camera, wording: &Wording) {
         let named = wording.name.as_ref().and_then(|(name, parts)| Some((name, top(scene, parts)?)));
-        self.name.iter().for_each(|label| set_visible(scene, label.object(), named.is_some()));
+        self.name.iter().for_each(|label| scene.set_visible(label.object(), named.is_some()));
         let Some((name, top)) = named else { return };
         let (name, lettering) = (wording.language.translate(name), self.lettering.get_or_insert_default());
         let style = TextStyle { height: NAME_HEIGHT, ink: INK, plate: SMOKE, rows: 1, ..TextStyle::default() };
@@ -100,7 +100,7 @@ impl Signs {
 
     fn show_player(&mut self, scene: &mut Scene, eye: Vec3, wording: &Wording, dt: f32) {
         let top = top(scene, wording.player).filter(|top| wording.is_tracked || top.distance(eye) < NEAR);
-        self.player.iter().for_each(|panel| set_visible(scene, panel.plate().object(), top.is_some()));
+        self.player.iter().for_each(|panel| scene.set_visible(panel.plate().object(), top.is_some()));
         let Some(top) = top else { return };
         let (lettering, say) = (self.lettering.get_or_insert_default(), |text| wording.language.translate(text));
         let controls = BUTTONS.map(Some);
@@ -126,10 +126,4 @@ fn top(scene: &Scene, parts: &[ObjectId]) -> Option<Vec3> {
     let shapes = parts.iter().filter_map(|&part| scene.placed(part));
     let bounds = shapes.map(|it| it.mesh.bounds().transformed(&it.world_from_object)).reduce(Aabb::union)?;
     Some(bounds.centre().with_y(bounds.max.y))
-}
-
-fn set_visible(scene: &mut Scene, id: ObjectId, visible: bool) {
-    if scene.object(id).is_some_and(|object| object.visible != visible) {
-        scene.edit(id, |object| object.visible = visible);
-    }
 }

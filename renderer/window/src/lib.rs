@@ -33,7 +33,7 @@ mod surface;
 pub use winit::{self, keyboard::KeyCode, window::Window};
 
 #[cfg(target_os = "linux")]
-pub use self::bare_x11::take_unclaimed_focus;
+pub use self::bare_x11::{take_unclaimed_focus, x11_id};
 pub use self::{
     app::{App, Frame},
     event_loop::{Options, run},

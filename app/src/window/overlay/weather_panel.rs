@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, face: &WeatherFace, actions: &mut Vec<Action>) {
     let weather = sliders(ui, face.weather);
     if weather != face.weather {
         let is_new_hour = weather.hour != face.weather.hour;
-        forecast = Forecast::ByHand(if is_new_hour { crate::options::at_hour(weather, weather.hour) } else { weather });
+        forecast = Forecast::ByHand(if is_new_hour { weather.at_hour(weather.hour) } else { weather });
     }
     actions.extend((forecast != face.forecast).then_some(Action::Weather(forecast)));
 }
