@@ -177,6 +177,12 @@ impl Studio {
         }
     }
 
+    /// Where the music comes from, in the camera's view space. With no player in the scene, it is plain stereo.
+    pub fn speaker(&self) -> Option<glam::Vec3> {
+        let player = self.site.scene.world_from_object(*self.site.player_parts.first()?)?;
+        Some(self.camera().view_from_world().transform_point3(player.translation.into()))
+    }
+
     /// Takes in what the model and the player have done meanwhile.
     fn listen(&mut self, dt: f32) {
         let subject = self.site.easel.subject();
@@ -185,9 +191,7 @@ impl Studio {
             self.music.answer(emotion);
             self.atmosphere.drift_to(emotion);
         }
-        let speaker = self.site.player_parts.first().and_then(|&player| self.site.scene.world_from_object(player));
-        let speaker = speaker.map(|it| self.camera().world_from_view.inverse().transform_point3(it.translation.into()));
-        self.music.update(speaker, self.panel == Some(Panel::Music), &mut self.notices, &mut self.events);
+        self.music.update(self.speaker(), self.panel == Some(Panel::Music), &mut self.notices, &mut self.events);
         self.atmosphere.update(dt);
         self.notices.update(dt);
         for event in &self.events {
