@@ -1,9 +1,11 @@
-//! The parts of `data/car.toml` that move or light up.
+//! The parts of `data/car.toml` that move, light up or mirror.
 
 use crate::car::{Car, GEARS, MAX_RPM};
 use anyhow::{Context, Result};
 use glam::Quat;
 use moodroom_assets::{ObjectId, Scene};
+use moodroom_renderer::Gpu;
+use moodroom_scenery::LookingGlass;
 
 const WHEEL_RADIUS: f32 = 0.32;
 /// Radians, from the centre to either lock, and across a dial.
@@ -44,6 +46,13 @@ impl Bodywork {
         let are_lit = [headlights, car.brake > 0.0, GEARS[car.gear].pull < 0.0];
         self.lights.into_iter().zip(are_lit).for_each(|(light, is_lit)| scene.set_visible(light, is_lit));
     }
+}
+
+pub fn mirrors(gpu: &Gpu, scene: &mut Scene) -> Result<Vec<LookingGlass>> {
+    const CURVATURES: [f32; 3] = [1.4, 1.4, 0.7];
+    let glasses = parts(scene, ["left mirror", "right mirror", "rear mirror"])?.into_iter().zip(CURVATURES);
+    let mirrors = glasses.map(|(glass, curvature)| Some(LookingGlass::new(gpu, scene, glass)?.convex(curvature)));
+    mirrors.collect::<Option<_>>().context("a mirror must be a flat shape")
 }
 
 fn parts<const N: usize>(scene: &Scene, names: [&str; N]) -> Result<[ObjectId; N]> {

@@ -31,7 +31,7 @@ impl Seat {
                 let eye = before.unwrap_or(goal).lerp(goal, 1.0 - (-CHASE * dt).exp());
                 (eye, at(vec3(0.0, 0.5, (eye - at(Vec3::ZERO)).y * 0.6 - 5.3)), 55.0)
             }
-            Self::Showroom => (at(vec3(-4.6, 1.35, -7.0)), at(vec3(1.2, 0.85, -2.6)), 36.0),
+            Self::Showroom => (at(vec3(-4.6, 1.35, -7.0)), at(vec3(1.1, 0.85, -2.5)), 36.0),
         };
         let widening = (ASPECT * height as f32 / width.max(1) as f32).max(1.0);
         Camera::looking_at(eye, target).with_fov(2.0 * ((fov / 2.0).to_radians().tan() * widening).atan().to_degrees())

@@ -9,7 +9,7 @@ use moodroom_scenery::Hud;
 
 /// The size that it is laid out for.
 pub const DESIGN: [u32; 2] = [960, 600];
-const SMOKE: u32 = 0x0c111bdc;
+const SMOKE: u32 = 0x0c111bec;
 const WHITE: u32 = 0xf6f6f2ff;
 const GREY: u32 = 0xa4adbbff;
 const TRACK: u32 = 0x3a4353ff;

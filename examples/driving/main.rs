@@ -15,15 +15,12 @@ mod school;
 mod tests;
 mod yard;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use moodroom_audio::SoundLoop;
 use moodroom_renderer::{Gpu, Renderer, Settings, View, wgpu::TextureFormat};
 use moodroom_scenery::{Hud, LookingGlass};
 use moodroom_window::{App, Frame, Options, Window};
 use school::School;
-
-/// The car's mirrors, each with its curvature.
-const MIRRORS: [(&str, f32); 3] = [("left mirror", 1.4), ("right mirror", 1.4), ("rear mirror", 0.7)];
 
 struct Simulator {
     school: School,
@@ -38,11 +35,8 @@ impl App for Simulator {
     type Error = anyhow::Error;
 
     fn new(gpu: &Gpu, _: &Window, format: TextureFormat) -> Result<Self> {
-        let (mut school, mut mirrors, mut engine) = (School::open()?, Vec::new(), engine::sound());
-        for (name, curvature) in MIRRORS {
-            let glass = school.scene.find(name).and_then(|glass| LookingGlass::new(gpu, &mut school.scene, glass));
-            mirrors.push(glass.with_context(|| format!("the car has no {name}"))?.convex(curvature));
-        }
+        let (mut school, mut engine) = (School::open()?, engine::sound());
+        let mirrors = bodywork::mirrors(gpu, &mut school.scene)?;
         engine.play();
         let (renderer, hud) = (Renderer::new(gpu, &school.scene)?, Hud::new(gpu, format, dashboard::DESIGN));
         let view = View::new(gpu, Settings { ambient_occlusion: !gpu.is_software(), ..Settings::default() });
@@ -54,7 +48,7 @@ impl App for Simulator {
         school.update(frame.input, frame.dt);
         engine::follow(engine, &school.attempt.car);
 
-        view.settings = school.elements.seen_with(view.settings);
+        view.settings = school.seen_with(view.settings);
         renderer.update(&school.scene);
         for mirror in mirrors {
             mirror.draw(renderer, frame.encoder, &school.scene, &school.camera.viewport(frame.size), view.settings)?;

@@ -10,6 +10,7 @@ use crate::{
 use anyhow::{Result, ensure};
 use glam::{Vec3, vec3};
 use moodroom_assets::{Camera, Scene};
+use moodroom_renderer::{Exposure, Settings};
 use moodroom_scenery::{Elements, Lettering, Weather};
 use moodroom_window::{Input, KeyCode as Key};
 
@@ -83,6 +84,12 @@ impl School {
         yard.hint(scene, (menu.is_none() && !attempt.is_exam).then_some([self.chosen.course, attempt.tasks_done]));
         self.bodywork.show(scene, &attempt.car, self.headlights);
         self.elements.update(scene, &yard.ground, camera.eye(), dt);
+    }
+
+    pub fn seen_with(&self, settings: Settings) -> Settings {
+        // The dark cabin would make the meter wash the yard out.
+        let compensation = if self.menu.is_none() && self.seat == Seat::Driver { -0.7 } else { -0.2 };
+        self.elements.seen_with(Settings { exposure: Exposure::Automatic { compensation }, ..settings })
     }
 
     fn press(&mut self, key: Key) {

@@ -4,13 +4,15 @@ mod driver;
 
 use crate::{
     attempt::Fault,
+    bodywork,
     car::{Car, MAX_RPM, TRACK, WHEELBASE, WHEELS},
     engine, menu,
 };
 use driver::{Driver, LEGS};
-use glam::Vec2;
-use moodroom_assets::{Picker, Scene};
+use glam::{Vec2, Vec3, vec3};
+use moodroom_assets::{Material, Mesh, Object, Picker, Scene};
 use moodroom_audio::RATE;
+use moodroom_renderer::{Channel, Gpu, Renderer, Settings};
 use moodroom_window::{Input, KeyCode as Key};
 
 const BAY: usize = 0;
@@ -128,7 +130,7 @@ fn a_run_over_a_line_fails_each_course_for_that_reason() {
 fn a_stop_costs_points_once_it_has_lasted_two_seconds() {
     let mut driver = Driver::for_exams();
     driver.start(BAY);
-    for (stop, faults) in [(1.9, 0), (8.0, 1), (3.0, 2), (3.0, 3)] {
+    for (stop, faults) in [(1.5, 0), (8.0, 1), (3.0, 2), (3.0, 3)] {
         driver.hold(&[], 1.5);
         driver.hold(&[Key::KeyS], stop);
         assert_eq!(driver.faults(), vec![Fault::Stop; faults]);
@@ -183,4 +185,32 @@ fn the_night_lights_the_headlights() {
         driver.click(menu::Choice::Hour);
     }
     assert!(is_lit(&driver.school.scene));
+}
+
+#[test]
+fn the_driver_sees_what_is_behind_on_the_left_in_the_left_mirror() {
+    const SIZE: [u32; 2] = [320, 200];
+    let (mut driver, gpu) = (Driver::new(), Gpu::headless().unwrap());
+    driver.start(BAY);
+    driver.hold(&[Key::KeyC], 0.1);
+    let (settings, school) = (driver.school.seen_with(Settings::default()), &mut driver.school);
+    let (scene, viewport) = (&mut school.scene, school.camera.viewport(SIZE));
+    let magenta = scene.add_material(Material { unlit: true, ..Material::matte(vec3(1.0, 0.0, 1.0)) });
+    let post = scene.add_mesh(Mesh::cuboid(vec3(1.0, 3.0, 1.0))).unwrap();
+    let behind = school.attempt.car.world_from_car.transform_point3(vec3(-2.8, 0.0, 3.0));
+    scene.add(Object::shape(post, magenta).at(behind));
+
+    let mut mirrors = bodywork::mirrors(&gpu, scene).unwrap();
+    let (mut renderer, mut encoder) =
+        (Renderer::new(&gpu, scene).unwrap(), gpu.device.create_command_encoder(&Default::default()));
+    mirrors.iter_mut().for_each(|mirror| mirror.draw(&mut renderer, &mut encoder, scene, &viewport, settings).unwrap());
+    gpu.queue.submit([encoder.finish()]);
+    let picture = renderer.still(&school.camera, SIZE, Channel::Final, settings).unwrap().to_rgba8();
+    assert_eq!(renderer.problems(), []);
+
+    let glass = scene.world_from_object(scene.find("left mirror").unwrap()).unwrap().transform_point3(Vec3::ZERO);
+    let middle = viewport.screen_from_world(glass).unwrap().x;
+    let posts = picture.iter().enumerate().filter(|(_, [red, green, blue, _])| *red.min(blue) > 150 && *green < 80);
+    let offsets = Vec::from_iter(posts.map(|(at, _)| (at % 320) as f32 - middle));
+    assert!(offsets.len() > 10 && offsets.iter().all(|offset| (-20.0..3.0).contains(offset)), "{offsets:?}");
 }

@@ -10,7 +10,8 @@ use moodroom_scenery::GroundLine;
 use moodroom_window::{Input, KeyCode as Key};
 
 const SIZE: [u32; 2] = [640, 480];
-const KEYS: [Key; 8] = [Key::KeyW, Key::KeyS, Key::KeyA, Key::KeyD, Key::KeyR, Key::Digit1, Key::Space, Key::Escape];
+const KEYS: [Key; 9] =
+    [Key::KeyW, Key::KeyS, Key::KeyA, Key::KeyD, Key::KeyR, Key::Digit1, Key::KeyC, Key::Space, Key::Escape];
 /// Metres along the path that the driver steers toward.
 const LOOK_AHEAD: f32 = 1.5;
 
