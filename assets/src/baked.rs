@@ -1,6 +1,6 @@
 //! Light that was worked out ahead of time. Every value is the radiance that a white matte surface returns, in nits.
 
-use crate::{Aabb, CornerUvs, MeshId, ObjectId, ReflectionProbe};
+use crate::{Aabb, CornerUvs, MeshId, ObjectId, PackedColors, ReflectionProbe};
 use glam::{Affine3A, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +25,7 @@ pub struct Lightmap {
     /// Width and height.
     pub size: [u32; 2],
     /// The light for the mesh's own normal n₀.
-    pub light: Vec<Vec3>,
+    pub light: PackedColors,
     /// How the light changes with the normal, in world space: a normal-mapped n gets `light · (1 + slope · (n − n₀))`.
     /// Stored as `slope · 127 / MAX_SLOPE`; the fourth byte is unused.
     pub slope: Vec<[i8; 4]>,

@@ -36,6 +36,7 @@ mod mesh;
 mod navigation;
 mod object;
 mod output;
+mod packed;
 mod paint;
 mod picking;
 mod reflections;
@@ -67,6 +68,7 @@ pub use self::{
     mesh::{CornerUvs, Mesh, MeshError, MorphTarget, Topology},
     object::{Content, Object, Ornament, Shape, Skin, Transform},
     output::{abandon_writing, write_atomically},
+    packed::PackedColors,
     paint::{MAX_RELIEF, PaintLayer, PaintTile, ReliefTile, Slope, TILE_SIDE, TileAt},
     picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},

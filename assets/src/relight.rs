@@ -56,9 +56,9 @@ impl Relight {
     /// stale](crate::Scene::keep_stale_baked_light).
     pub fn applied_to(&self, baked: &BakedLight) -> BakedLight {
         let relit = |(page, map): (usize, &Lightmap)| {
-            let texels = map.light.par_iter().enumerate().with_min_len(1 << 12);
-            let light = texels.map(|(texel, &light)| self.texel(page, texel, light)).collect();
-            Lightmap { size: map.size, light, slope: map.slope.clone() }
+            let texels = (0..map.light.len()).into_par_iter().with_min_len(1 << 12);
+            let light: Vec<_> = texels.map(|at| self.texel(page, at, map.light.get(at).unwrap_or_default())).collect();
+            Lightmap { size: map.size, light: light.into(), slope: map.slope.clone() }
         };
         BakedLight {
             lighting: 0,

@@ -82,7 +82,8 @@ impl Scene {
 impl Lightmap {
     /// Writes its light as an OpenEXR picture.
     pub fn save_exr(&self, path: &Path) -> io::Result<()> {
-        write_atomically(path, |file| daylight::write_exr(file, self.size, &self.light).map_err(io::Error::other))
+        let light = Vec::from_iter(self.light.iter());
+        write_atomically(path, |file| daylight::write_exr(file, self.size, &light).map_err(io::Error::other))
     }
 }
 

@@ -19,8 +19,8 @@ impl Stage {
                 own.or_else(|| mean(self.samples.around(at).map(|sample| light[sample])))
                     .map_or_else(Default::default, encode)
             };
-            let (light, slope) = (0..width * height).into_par_iter().map(texel).unzip();
-            Lightmap { size, light, slope }
+            let (light, slope): (Vec<_>, _) = (0..width * height).into_par_iter().map(texel).unzip();
+            Lightmap { size, light: light.into(), slope }
         };
         (0..self.layout.pages.count).map(page).collect()
     }

@@ -8,7 +8,7 @@ mod spots;
 
 use glam::{UVec3, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
-use moodroom_assets::{BakedLight, ProbeGrid, ReflectionProbe, Reflections, Relight, Spot, luminance};
+use moodroom_assets::{BakedLight, PackedColors, ProbeGrid, ReflectionProbe, Reflections, Relight, Spot, luminance};
 pub use repaint::repaint;
 use spots::spots;
 use std::sync::Arc;
@@ -41,8 +41,6 @@ pub enum Mix {
 /// Takes a bake from one [`Mix`] to the next, in steps.
 pub struct Relighting {
     fine: Arc<BakedLight>,
-    /// Of its texels, in nits.
-    brightest: f32,
     /// The coarse bake that `ratios` are laid out as, and where the fine one's texels lie in it.
     coarse: Option<Arc<BakedLight>>,
     spots: Arc<[Vec<Spot>]>,
@@ -56,8 +54,8 @@ pub struct Relighting {
 impl Relighting {
     /// Starts from a bake under its own light.
     pub fn new(fine: Arc<BakedLight>) -> Self {
-        let ((probes, rooms), brightest) = (surroundings(&fine, &Mix::Scaled(Vec3::ONE)), brightest_of(&fine));
-        Self { fine, brightest, coarse: None, spots: [].into(), floor: 0.0, ratios: vec![Vec3::ONE], probes, rooms }
+        let (probes, rooms) = surroundings(&fine, &Mix::Scaled(Vec3::ONE));
+        Self { fine, coarse: None, spots: [].into(), floor: 0.0, ratios: vec![Vec3::ONE], probes, rooms }
     }
 
     /// Goes on with a newer bake under the same lights as the first, such as one with more paint.
@@ -67,7 +65,7 @@ impl Relighting {
             if let Some(own) = self.coarse.as_ref().filter(|_| !fine.is_laid_out_as(&self.fine)) {
                 self.spots = spots(&fine, own).into();
             }
-            (self.brightest, self.fine) = (brightest_of(&fine), fine);
+            self.fine = fine;
         }
     }
 
@@ -120,7 +118,7 @@ impl Relighting {
         if is_new {
             (self.floor, self.spots) = (floor_of(own), spots(&self.fine, own).into());
         }
-        let mut wanted = vec![Vec3::ZERO; texels(own).count()];
+        let mut wanted = vec![Vec3::ZERO; count(own)];
         for (layer, color) in layers {
             beside(&mut wanted, layer, |sum, light| *sum += light * color);
         }
@@ -156,7 +154,7 @@ impl Relighting {
             floor: self.floor,
             typical,
             low,
-            brightest: (Relight::MOST_DETAIL * brightest.truncate() + self.brightest * typical).max_element(),
+            brightest: (Relight::MOST_DETAIL * brightest.truncate() + brightest_of(&self.fine) * typical).max_element(),
             probes: self.fine.probes.as_ref().map(|grid| ProbeGrid { probes: self.probes.clone(), ..*grid }),
             reflections: self.fine.reflections.iter().zip(&self.rooms).map(room).collect(),
         }
@@ -167,20 +165,25 @@ impl Relighting {
 fn beside<T>(values: &mut [T], light: &BakedLight, visit: impl Fn(&mut T, Vec3)) {
     let texels_a_page = light.lightmaps.first().map_or(1, |map| map.light.len().max(1));
     for (values, map) in values.chunks_mut(texels_a_page).zip(&light.lightmaps) {
-        values.iter_mut().zip(&map.light).for_each(|(value, &light)| visit(value, light));
+        values.iter_mut().zip(map.light.iter()).for_each(|(value, light)| visit(value, light));
     }
 }
 
+/// In nits, to within a factor of two.
 fn brightest_of(light: &BakedLight) -> f32 {
-    texels(light).fold(Vec3::ZERO, |most, &light| most.max(light)).max_element()
+    light.lightmaps.iter().map(|map| map.light.scale() * PackedColors::TOP).fold(0.0, f32::max)
 }
 
-fn texels(light: &BakedLight) -> impl Iterator<Item = &Vec3> {
-    light.lightmaps.iter().flat_map(|map| &map.light)
+fn texels(light: &BakedLight) -> impl Iterator<Item = Vec3> {
+    light.lightmaps.iter().flat_map(|map| map.light.iter())
+}
+
+fn count(light: &BakedLight) -> usize {
+    light.lightmaps.iter().map(|map| map.light.len()).sum()
 }
 
 fn floor_of(light: &BakedLight) -> f32 {
-    (FLOOR * luminance(texels(light).sum()) / texels(light).count().max(1) as f32).max(1e-12)
+    (FLOOR * luminance(texels(light).sum()) / count(light).max(1) as f32).max(1e-12)
 }
 
 /// Of a sample of those that are lit, for light that the coarse bake has not seen.

@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
             * UVec2::from(*size).as_vec2()
             - 0.5;
         let index = |at: Vec2| (at.y as u32 as usize) * size[0] as usize + at.x as u32 as usize;
-        let (texel, share) = (|at| light.get(index(at)).copied().unwrap_or_default(), at - at.as_uvec2().as_vec2());
+        let (texel, share) = (|at| light.get(index(at)).unwrap_or_default(), at - at.as_uvec2().as_vec2());
         let row = |at: Vec2| texel(at).lerp(texel(at + Vec2::X), share.x);
         (row(at).lerp(row(at + Vec2::Y), share.y), slope.get(index(at + 0.5)).copied().unwrap_or_default())
     }
@@ -57,16 +57,16 @@ impl Plan {
 
         let size @ [width, height] = self.layout.pages.size;
         let count = (width * height) as usize;
-        let blank = |_| Lightmap { size, light: vec![Vec3::ZERO; count], slope: vec![[0; 4]; count] };
+        let blank = |_| (vec![Vec3::ZERO; count], vec![[0; 4]; count]);
         let mut lightmaps: Vec<_> = (0..self.layout.pages.count).map(blank).collect();
         for (index, (texels, spot)) in blocks.iter().zip(&self.layout.pages.spots).enumerate() {
-            let lightmap = &mut lightmaps[spot.page as usize];
+            let (light, slope) = &mut lightmaps[spot.page as usize];
             for (row, y) in texels.chunks(self.layout.block(index).size[0] as usize).zip(spot.at[1]..) {
                 for (&texel, at) in row.iter().zip((y * width + spot.at[0]) as usize..) {
-                    (lightmap.light[at], lightmap.slope[at]) = texel;
+                    (light[at], slope[at]) = texel;
                 }
             }
         }
-        lightmaps
+        lightmaps.into_iter().map(|(light, slope)| Lightmap { size, light: light.into(), slope }).collect()
     }
 }

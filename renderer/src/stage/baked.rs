@@ -5,7 +5,7 @@ use crate::{
     Gpu,
     gpu::{LIGHT, half_float_scale, half_floats},
 };
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use moodroom_assets::{BakedLight, Lightmap, ProbeGrid, Relight, Scene};
 use std::{
     ops::{Range, RangeInclusive},
@@ -16,7 +16,8 @@ use wgpu::{TextureFormat, TextureView, TextureViewDimension as Shape};
 /// Lightmaps go up in bands of about this many texels, so that no whole copy is held on the way, and so that one band
 /// fits in a frame.
 const BAND: u32 = 1 << 16;
-/// A bake may be stored at the scale of the one before, if its own would be this many times that.
+/// A bake may be stored at the scale of the one before, if its own would be this many times that. The formats have
+/// that much room to spare.
 const ALIKE_SCALES: RangeInclusive<f32> = 1.0 / 16.0..=2.0;
 
 pub struct Baked {
@@ -34,9 +35,8 @@ pub struct Baked {
     pub spreads: bool,
     /// The lightmaps as they were baked, and their scale.
     plain: (TextureView, f32),
-    /// The rows that are still the bake before's, counted through all lightmaps, and the brightest texel of the rest.
+    /// The rows that are still the bake before's, counted through all lightmaps.
     stale_rows: Range<u32>,
-    brightest: f32,
     relight: Option<Arc<Relight>>,
     pass: Option<RelightPass>,
 }
@@ -54,7 +54,6 @@ impl Baked {
             spreads: false,
             plain: (array, 1.0),
             stale_rows: 0..0,
-            brightest: 0.0,
             relight: None,
             pass: None,
         }
@@ -80,10 +79,6 @@ impl Baked {
     pub fn carry_on(&mut self, gpu: &Gpu) {
         let Some(baked) = self.light.clone().filter(|_| self.is_uploading()) else { return };
         self.upload_band(gpu, &baked);
-        let growth = half_float_scale(self.brightest) / self.plain.1;
-        if growth > *ALIKE_SCALES.end() || !self.is_uploading() && !ALIKE_SCALES.contains(&growth) {
-            self.upload_whole(gpu, &baked);
-        }
         if !self.is_uploading() {
             self.show(gpu);
         }
@@ -100,28 +95,26 @@ impl Baked {
             {
                 let size = [*width, *height, maps.len() as u32];
                 self.slopes = gpu.table("lightmap slopes", size, TextureFormat::Rgba8Snorm, Shape::D2Array);
-                self.plain.0 = gpu.table("lightmaps", size, LIGHT, Shape::D2Array);
+                self.plain.0 = gpu.table("lightmaps", size, TextureFormat::Rgb9e5Ufloat, Shape::D2Array);
             }
         }
         let Some(baked) = self.light.clone() else { return false };
         let alike = old.filter(|old| old.is_laid_out_as(&baked));
-        (self.stale_rows, self.brightest) = (rows_of(&baked), brightest_probe(baked.probes.as_ref()));
-        if !(self.spreads && self.is_uploading() && alike.as_ref().is_some_and(|old| old.lighting == baked.lighting)) {
-            self.upload_whole(gpu, &baked);
-        }
-        alike.is_some()
-    }
-
-    fn upload_whole(&mut self, gpu: &Gpu, baked: &BakedLight) {
-        let brightest = baked.lightmaps.iter().map(|lightmap| brightest(&lightmap.light));
-        self.plain.1 = half_float_scale(brightest.fold(brightest_probe(baked.probes.as_ref()), f32::max));
-        self.stale_rows = rows_of(baked);
-        while self.is_uploading() {
-            self.upload_band(gpu, baked);
-            if self.is_uploading() {
-                gpu.flush_uploads();
+        let scales = baked.lightmaps.iter().map(|lightmap| lightmap.light.scale());
+        let scale = scales.fold(half_float_scale(brightest_probe(baked.probes.as_ref())), f32::max);
+        let is_near = alike.as_ref().is_some_and(|old| old.lighting == baked.lighting)
+            && ALIKE_SCALES.contains(&(scale / self.plain.1));
+        self.stale_rows = 0..baked.lightmaps.iter().map(|lightmap| lightmap.size[1]).sum();
+        if !(self.spreads && is_near) {
+            self.plain.1 = scale;
+            while self.is_uploading() {
+                self.upload_band(gpu, &baked);
+                if self.is_uploading() {
+                    gpu.flush_uploads();
+                }
             }
         }
+        alike.is_some()
     }
 
     fn upload_band(&mut self, gpu: &Gpu, baked: &BakedLight) {
@@ -130,9 +123,7 @@ impl Baked {
         let (at, size) = ([0, top, layer], [width, BAND.div_ceil(width).min(height - top), 1]);
         let Lightmap { light, slope, .. } = &baked.lightmaps[layer as usize];
         let band = (top * width) as usize..((top + size[1]) * width) as usize;
-        let halves = half_floats(light[band.clone()].iter().map(|light| (light / self.plain.1).extend(1.0)));
-        gpu.write_texels(&self.plain.0, 0, at, size, &halves);
-        self.brightest = self.brightest.max(brightest(&light[band.clone()]));
+        gpu.write_texels(&self.plain.0, 0, at, size, &light.words(band.clone(), self.plain.1));
         if slope.len() == light.len() {
             gpu.write_texels(&self.slopes, 0, at, size, &slope[band]);
         }
@@ -166,16 +157,9 @@ impl Baked {
     }
 }
 
-fn rows_of(baked: &BakedLight) -> Range<u32> {
-    0..baked.lightmaps.iter().map(|lightmap| lightmap.size[1]).sum()
-}
-
-fn brightest(lights: &[Vec3]) -> f32 {
-    lights.iter().fold(Vec3::ZERO, |most, light| light.abs().max(most)).max_element()
-}
-
 fn brightest_probe(grid: Option<&ProbeGrid>) -> f32 {
-    grid.map_or(0.0, |grid| brightest(grid.probes.as_flattened()))
+    let terms = grid.iter().flat_map(|grid| grid.probes.as_flattened());
+    terms.fold(0.0, |most, term| term.abs().max_element().max(most))
 }
 
 /// Bakes that agree in this can use the same textures, one after the other.

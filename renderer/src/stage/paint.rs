@@ -11,13 +11,12 @@ mod mips;
 mod shores;
 mod words;
 
-use crate::{
-    Gpu,
-    gpu::{LIGHT, half_floats},
-};
+use crate::Gpu;
 use glam::{U16Vec2, UVec2, Vec2, Vec4};
 use mips::{Area, COARSEST, Mips, coarsened, within};
-use moodroom_assets::{Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt};
+use moodroom_assets::{
+    Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt, srgb8_from_linear,
+};
 use rustc_hash::FxHashMap;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -26,13 +25,14 @@ use std::{
 };
 use words::{BLOCK, BLOCK_SIDE, Words};
 
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const TILE: u32 = TILE_SIDE as u32;
 /// Smaller than a tile, since a thin line or a scrap of a mesh takes whole pages at every level.
 const PAGE: u32 = 32;
 const SLOT_SIDE: u32 = PAGE + 1;
 const SLOTS_ACROSS: u32 = 32;
 const SLOTS_PER_SHEET: u32 = SLOTS_ACROSS * SLOTS_ACROSS;
-/// They hold all the thick paint that a painter allows, in a texture of under 2 GiB.
+/// They hold all the thick paint that a painter allows, in a texture of under 1 GiB.
 const MOST_SHEETS: u32 = 224;
 /// Tiles that are uploaded at once. They bound the memory that a whole layer needs on its way.
 const TILES_AT_ONCE: usize = 64;
@@ -91,6 +91,18 @@ fn relief_tile(slopes: &[Slope]) -> Arc<PaintTile> {
     Arc::new(tile)
 }
 
+/// The texels of an area in [`FORMAT`]. Cover is dithered, since one of its steps would show in dark paint on white.
+fn narrowed(texels: &[Vec4], area: Area) -> Vec<[u8; 4]> {
+    const THRESHOLDS: [[f32; 2]; 2] = [[0.125, 0.625], [0.875, 0.375]];
+    let narrow = |(texel, at): (&Vec4, UVec2)| {
+        let cover = texel.w * 255.0 + THRESHOLDS[at.y as usize % 2][at.x as usize % 2];
+        [srgb8_from_linear(texel.x), srgb8_from_linear(texel.y), srgb8_from_linear(texel.z), cover as u8]
+    };
+    let mut bytes = Vec::with_capacity(texels.len());
+    bytes.extend(texels.iter().zip(within(area)).map(narrow));
+    bytes
+}
+
 impl<T: PartialEq> Plane<T> {
     /// Takes in a tile as it is now, and says where that differs, and `margin` texels around.
     fn catch_up(&mut self, now: &Tiles<T>, at: TileAt, margin: u32) -> Option<Area> {
@@ -135,7 +147,7 @@ fn pages_under(areas: &[Area], level: usize) -> impl Iterator<Item = (UVec2, Are
 impl Paint {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            tiles: gpu.table("no paint", [1; 3], LIGHT, wgpu::TextureViewDimension::D2Array),
+            tiles: gpu.table("no paint", [1; 3], FORMAT, wgpu::TextureViewDimension::D2Array),
             pages: gpu.buffer("paint pages", 4 * BLOCK, wgpu::BufferUsages::STORAGE),
             is_full: false,
             words: Words::new(),
@@ -267,7 +279,7 @@ impl Paint {
                 } else if let Some(slot) = slot.or_else(|| self.new_slot(gpu, block_word, in_block)) {
                     let corner = UVec2::new(slot, slot / SLOTS_ACROSS) % SLOTS_ACROSS * SLOT_SIDE + frame[0] - whole[0];
                     let (corner, size) = (corner.extend(slot / SLOTS_PER_SHEET), (frame[1] - frame[0]).extend(1));
-                    gpu.write_texels(&self.tiles, 0, corner.into(), size.into(), &half_floats(texels));
+                    gpu.write_texels(&self.tiles, 0, corner.into(), size.into(), &narrowed(&texels, frame));
                 }
             }
             if areas.len() == TILES_AT_ONCE {
@@ -311,7 +323,7 @@ impl Paint {
             return;
         }
         let (side, usage) = (SLOT_SIDE * SLOTS_ACROSS, wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC);
-        let tiles = gpu.texture("paint", [side, side, sheets], 1, LIGHT, wgpu::TextureViewDimension::D2Array, usage);
+        let tiles = gpu.texture("paint", [side, side, sheets], 1, FORMAT, wgpu::TextureViewDimension::D2Array, usage);
         if old_sheets > 0 {
             let (mut encoder, old) = (gpu.device.create_command_encoder(&Default::default()), self.tiles.texture());
             encoder.copy_texture_to_texture(old.as_image_copy(), tiles.texture().as_image_copy(), old.size());

@@ -38,7 +38,7 @@ fn baked_at(scene: &Scene, hit: &Hit) -> Option<Vec3> {
     let uv: Vec2 = corners.iter().zip(hit.barycentrics.to_array()).map(|(uv, weight)| uv * weight).sum();
     let at = ((uv * place.scale + place.offset) * UVec2::from(map.size).as_vec2()).as_uvec2();
     let texel = (at.y * map.size[0] + at.x) as usize;
-    let baked = *map.light.get(texel)?;
+    let baked = map.light.get(texel)?;
     Some(scene.relight().map_or(baked, |relight| relight.texel(place.lightmap as usize, texel, baked)))
 }
 

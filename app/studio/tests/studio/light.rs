@@ -61,7 +61,8 @@ fn red_paint_makes_the_shelf_below_it_blush_once_the_painter_steps_back() {
         let map = &light.lightmaps[place.lightmap as usize];
         let texel = |uv: &Vec2| ((uv * place.scale + place.offset) * glam::UVec2::from(map.size).as_vec2()).as_uvec2();
         let top_face = &place.uvs[12..18];
-        let sum: Vec3 = top_face.iter().map(texel).map(|at| map.light[(at.y * map.size[0] + at.x) as usize]).sum();
+        let sum: Vec3 =
+            top_face.iter().map(texel).map(|at| map.light.get((at.y * map.size[0] + at.x) as usize).unwrap()).sum();
         sum.x / sum.y
     };
     let home = tempfile::tempdir().unwrap();

@@ -8,7 +8,7 @@ use moodroom_studio::{Forecast, Room};
 /// The light on a surface that faces the sun, and the mean of the bounced light.
 fn levels(scene: &Scene) -> Vec2 {
     let (lighting, texels) = (scene.lighting(), &scene.baked_light().unwrap().lightmaps[0].light);
-    let shown = |(texel, &light)| scene.relight().map_or(light, |relight| relight.texel(0, texel, light));
+    let shown = |(texel, light)| scene.relight().map_or(light, |relight| relight.texel(0, texel, light));
     let some = texels.iter().enumerate().step_by(13);
     let bounced = luminance(some.clone().map(shown).sum()) / some.count() as f32;
     Vec2::new(bounced * std::f32::consts::PI + luminance(lighting.sun.unwrap().illuminance) / 2.0, bounced)

@@ -1,12 +1,12 @@
 //! A [`BakedLight`] as JSON that refers to numbered blobs. In a glTF file, those are buffer views.
 
 use crate::{
-    Aabb, BakedLight, CornerUvs, CubeMap, Lightmap, LightmapPlace, Placed, ProbeGrid, ReflectionProbe, Reflections,
+    Aabb, BakedLight, CornerUvs, CubeMap, Lightmap, LightmapPlace, PackedColors, Placed, ProbeGrid, ReflectionProbe,
+    Reflections,
     gltf::error::{Result, invalid, require},
 };
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -100,7 +100,7 @@ impl<Name> Stored<Name> {
         let cube = |ReflectionProbe { position, bounds, reflections }: &ReflectionProbe| Cube {
             position: *position,
             bounds: [bounds.min, bounds.max],
-            radiance: Colors::new(reflections.surroundings().texels(), &mut add),
+            radiance: Colors::new(&reflections.surroundings().texels().into(), &mut add),
         };
         let reflections = light.reflections.iter().map(cube).collect();
         Self { lighting: format!("{:016x}", light.lighting), lightmaps, places, probes, reflections }
@@ -155,7 +155,7 @@ impl<Name> Stored<Name> {
             Ok(ProbeGrid { bounds: solid_box(bounds)?, size, probes })
         };
         let cube = |Cube { position, bounds, radiance }: &Cube| {
-            let cube = CubeMap::from_texels(radiance.restore(&blob)?).filter(|_| position.is_finite());
+            let cube = CubeMap::from_texels(radiance.restore(&blob)?.iter().collect()).filter(|_| position.is_finite());
             let reflections = Arc::new(Reflections::new(cube.ok_or_else(|| invalid("a reflection probe is damaged"))?));
             Ok(ReflectionProbe { position: *position, bounds: solid_box(*bounds)?, reflections })
         };
@@ -181,50 +181,13 @@ fn solid_box([min, max]: [Vec3; 2]) -> Result<Aabb> {
 }
 
 impl Colors {
-    /// What the brightest colour is scaled to, at most: the top of the format's range.
-    const TOP: f32 = 32768.0;
-
-    fn new(colors: &[Vec3], mut add: impl FnMut(Vec<u8>) -> usize) -> Self {
-        let brightest =
-            colors.iter().filter(|color| color.is_finite()).fold(1e-20, |most, color| color.max_element().max(most));
-        let scale = (brightest / Self::TOP).log2().ceil().exp2();
-        let encode = |color: &Vec3| {
-            let color = (*color / scale).max(Vec3::ZERO).min(Vec3::splat(Self::TOP));
-            // The exponent of the largest part once it is rounded to nine bits.
-            let exponent = ((color.max_element().to_bits() + (1 << 14)) >> 23).saturating_sub(127 - 16);
-            let [red, green, blue] =
-                (color / Self::step(exponent) + 0.5).as_uvec3().to_array().map(|part| part.min(511));
-            (red | green << 9 | blue << 18 | exponent << 27).to_le_bytes()
-        };
-        Self { rgb9e5: add(colors.par_iter().map(encode).collect::<Vec<_>>().into_flattened()), scale }
+    fn new(colors: &PackedColors, mut add: impl FnMut(Vec<u8>) -> usize) -> Self {
+        Self { rgb9e5: add(cast_slice(&colors.words).to_vec()), scale: colors.scale }
     }
 
-    /// 2 to the power of `exponent − 24`.
-    fn step(exponent: u32) -> f32 {
-        f32::from_bits((exponent + 127 - 24) << 23)
-    }
-
-    fn restore<'a>(&self, blob: impl Fn(usize) -> Result<&'a [u8]>) -> Result<Vec<Vec3>> {
-        require!(
-            self.scale >= 0.0 && (self.scale * 2.0 * Self::TOP).is_finite(),
-            "its baked light has no usable scale"
-        );
-        let decode = |&bytes: &[u8; 4]| {
-            let bits = u32::from_le_bytes(bytes);
-            Vec3::from([0, 9, 18].map(|shift| (bits >> shift & 511) as f32)) * Self::step(bits >> 27) * self.scale
-        };
-        Ok(blob(self.rgb9e5)?.as_chunks().0.par_iter().map(decode).collect())
-    }
-}
-
-#[test]
-fn colors_keep_nine_bits_at_every_brightness() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut color = || Vec3::new(random.f32(), random.f32(), 1.0) * (random.f32() * 28.0 - 10.0).exp2();
-    let colors: Vec<_> = (0..2000).map(|_| color()).chain([Vec3::ZERO, Vec3::splat(0.9999)]).collect();
-    let mut bytes = Vec::new();
-    let stored = Colors::new(&colors, |blob| std::mem::replace(&mut bytes, blob).len());
-    for (read, color) in stored.restore(|_| Ok(&bytes)).unwrap().into_iter().zip(colors) {
-        assert!(read.abs_diff_eq(color, color.max_element() / 500.0), "{read} for {color}");
+    fn restore<'a>(&self, blob: impl Fn(usize) -> Result<&'a [u8]>) -> Result<PackedColors> {
+        let is_usable = self.scale >= 0.0 && (self.scale * 2.0 * PackedColors::TOP).is_finite();
+        require!(is_usable, "its baked light has no usable scale");
+        Ok(PackedColors { words: array(blob(self.rgb9e5)?)?, scale: self.scale })
     }
 }

@@ -2,8 +2,7 @@
 
 use super::{cell_centres, floor_of, nearest_probe, spots::spots, texels};
 use glam::{Vec3, Vec4};
-use moodroom_assets::{BakedLight, CubeMap, Lightmap, ProbeGrid, ReflectionProbe, Reflections, Spot};
-use rayon::prelude::*;
+use moodroom_assets::{BakedLight, CubeMap, Lightmap, PackedColors, ProbeGrid, ReflectionProbe, Reflections, Spot};
 
 /// The `fine` bake as it would be with other paint, from [coarse](crate::Baker::coarse) bakes of its scene `before`
 /// and `after` the paint changed. One repainting may follow another without their errors adding up.
@@ -17,8 +16,8 @@ pub fn repaint(fine: &BakedLight, before: &BakedLight, after: &BakedLight) -> Ba
         Some((read(&has)? / read(&had)?).truncate())
     };
     let lightmap = |(map, spots): (&Lightmap, &Vec<Spot>)| {
-        let light = map.light.par_iter().zip(spots).map(|(light, spot)| light * ratio(spot).unwrap_or(Vec3::ONE));
-        Lightmap { size: map.size, light: light.collect(), slope: map.slope.clone() }
+        let texel = |at| map.light.get(at).unwrap_or_default() * ratio(&spots[at]).unwrap_or(Vec3::ONE);
+        Lightmap { size: map.size, light: PackedColors::from_fn(spots.len(), texel), slope: map.slope.clone() }
     };
     let grid = |grid: &ProbeGrid| {
         let probe = |(probe, at): (&[Vec3; 4], Vec3)| {

@@ -70,7 +70,7 @@ fn any_soup_at_any_scale_gets_finite_light() {
             continue;
         }
         let light = bake(&scene, Quality::Draft).unwrap();
-        let texels = light.lightmaps.iter().flat_map(|map| &map.light);
+        let texels = light.lightmaps.iter().flat_map(|map| map.light.iter());
         assert!(texels.clone().all(|texel| texel.is_finite() && texel.min_element() >= 0.0), "at {scale}");
         assert!(BakedLight::from_bytes(&light.to_bytes(&scene), &scene).is_ok(), "at {scale}");
     }

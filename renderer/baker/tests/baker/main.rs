@@ -64,7 +64,7 @@ impl Baked {
         let uv: Vec2 = (0..3).map(|i| place.uvs[3 * hit.triangle as usize + i] * hit.barycentrics[i]).sum();
         let at = (uv * place.scale + place.offset) * UVec2::from(map.size).as_vec2() - 0.5;
         let (first, share) = ((at.y as u32 * map.size[0] + at.x as u32) as usize, at.fract());
-        let row = |first: usize| map.light[first].lerp(map.light[first + 1], share.x);
+        let row = |first: usize| map.light.get(first).unwrap().lerp(map.light.get(first + 1).unwrap(), share.x);
         let [x, y, z, _] = map.slope[first].map(|part| f32::from(part) / 127.0 * moodroom_assets::Lightmap::MAX_SLOPE);
         (row(first).lerp(row(first + map.size[0] as usize), share.y), Vec3::new(x, y, z))
     }
