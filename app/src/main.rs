@@ -37,12 +37,17 @@ enum Command {
     Completions(commands::completions::Completions),
 }
 
+/// The system's allocator may keep hundreds of megabytes that a bake has freed.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn program() -> clap::Command {
     examples::with_examples(Cli::command())
 }
 
 fn main() -> ExitCode {
     let started = Instant::now();
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let Cli { command, offline } = Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     if offline {
         moodroom_net::go_offline();
