@@ -73,7 +73,7 @@ impl Default for Workload {
 impl Workload {
     /// Draws the frames, waiting for the GPU after each. `started` is when the process did, if this is its first run.
     pub fn run(&self, gpu: &Gpu, subject: Subject, started: Option<Instant>) -> Result<Run, Error> {
-        let conditions = self.conditions(&subject);
+        let conditions = self.conditions(gpu, &subject);
         let Subject { name, mut scene, camera } = subject;
         self.furnish(&mut scene);
         let mut rig = Rig::new(self, gpu, scene, camera)?;
@@ -147,7 +147,7 @@ impl Workload {
         }
     }
 
-    fn conditions(&self, Subject { scene, camera, .. }: &Subject) -> Vec<Condition> {
+    fn conditions(&self, gpu: &Gpu, Subject { scene, camera, .. }: &Subject) -> Vec<Condition> {
         let xyz = |Vec3 { x, y, z }: Vec3| format!("{:.3},{:.3},{:.3}", x + 0.0, y + 0.0, z + 0.0);
         let on = |is_on: bool| if is_on { "on" } else { "off" }.to_string();
         let meshes = scene.objects().filter_map(|(_, object)| scene.mesh(object.as_shape()?.mesh));
@@ -194,6 +194,7 @@ impl Workload {
             ("bloom", on(settings.bloom.intensity > 0.0)),
             ("automatic exposure", on(matches!(settings.exposure, Exposure::Automatic { .. }))),
             ("tone curve", format!("{:?}", settings.tone_mapping).to_lowercase()),
+            ("multiview", on(self.stereo && gpu.has_multiview())),
             ("skipped", if self.skip.is_empty() { "nothing".into() } else { self.skip.join(", ") }),
             ("version", env!("CARGO_PKG_VERSION").into()),
         ];

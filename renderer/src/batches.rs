@@ -15,6 +15,7 @@ use crate::{
     pipelines::{Pipeline, Pipelines, Recipe},
     stage::{Instance, Item, Look, Phase, Stage},
 };
+use bytemuck::Zeroable;
 use glam::Vec3;
 use moodroom_assets::{Aabb, MaterialId, ObjectId, Topology};
 use recipes::{phase, recipe};
@@ -47,6 +48,8 @@ struct Entry {
     /// Equal for entries that can be drawn in one call.
     kind: (usize, MaterialId, [bool; 3], u32),
     distance: f32,
+    /// Its draw must end with a spacer, as the first eye may clip it.
+    needs_spacer: bool,
     item: ObjectId,
 }
 
@@ -58,6 +61,8 @@ struct Batch {
     item: ObjectId,
     indices: Range<u32>,
     instances: Range<u32>,
+    /// How many more follow them.
+    spacers: u32,
     pipeline: Pipeline,
     needs_material: bool,
     /// It is glass, which shows the picture behind it.
@@ -94,7 +99,7 @@ impl Batches {
     }
 
     pub fn list(&mut self, stage: &Stage, layouts: &Layouts, pipelines: &mut Pipelines, purpose: &Purpose) -> List {
-        self.cull(stage, purpose);
+        self.cull(stage, purpose, layouts.defs.contains(Defs::SPACERS) && !purpose.defs.contains(Defs::SHADOW));
         self.entries.sort_unstable_by(|a, b| {
             let in_kind = || (a.kind.cmp(&b.kind)).then(a.distance.total_cmp(&b.distance));
             let far_first = || b.distance.total_cmp(&a.distance).then(a.item.cmp(&b.item));
@@ -106,13 +111,15 @@ impl Batches {
             stage.items.all[*item].geometry.parts[*part as usize].indices.len() / 3
         };
         for run in alike.flat_map(|run| run.chunks((self.round / triangles(&run[0]).max(1)).max(1))) {
-            let (Entry { phase, kind: (.., part), distance, item: id }, item) =
+            let (Entry { phase, kind: (.., part), distance, item: id, .. }, item) =
                 (&run[0], &stage.items.all[run[0].item]);
             let Some(look) = stage.materials.get(item.material) else { continue };
             let recipe =
                 Recipe { depth_format: purpose.depth_format, ..recipe(item, look, *phase, purpose.defs, layouts) };
             let start = self.instances.len() as u32;
             self.instances.extend(run.iter().map(|entry| stage.items.all[entry.item].instance(purpose.origin)));
+            let (end, needs_spacer) = (self.instances.len() as u32, run.iter().any(|entry| entry.needs_spacer));
+            self.instances.extend(needs_spacer.then(Instance::zeroed));
             self.batches.push(Batch {
                 phase: *phase,
                 // Cut-outs come last: they cannot be rejected by depth as early, so they should find most of it drawn.
@@ -123,7 +130,8 @@ impl Batches {
                 },
                 item: *id,
                 indices: item.geometry.parts[*part as usize].indices.clone(),
-                instances: start..self.instances.len() as u32,
+                instances: start..end,
+                spacers: needs_spacer.into(),
                 needs_material: recipe.layouts[1].is_some(),
                 transmits: look.defs.contains(Defs::TRANSMISSION),
                 pipeline: pipelines.request(recipe),
@@ -139,7 +147,7 @@ impl Batches {
         first..self.batches.len()
     }
 
-    fn cull(&mut self, stage: &Stage, purpose: &Purpose) {
+    fn cull(&mut self, stage: &Stage, purpose: &Purpose, has_spacers: bool) {
         self.entries.clear();
         let is_seen = |bounds: &Aabb| {
             purpose.frusta.iter().any(|frustum| frustum.touches(bounds))
@@ -164,7 +172,10 @@ impl Batches {
                     // Measured to its near side, so that what is inside another comes before it.
                     let radius = if phase == Phase::SeeThrough { inner_radius(item, &part.bounds) } else { 0.0 };
                     let distance = bounds.centre().distance(purpose.front) - radius;
-                    self.entries.push(Entry { phase, kind, distance, item: id });
+                    let may_stray =
+                        look.defs.contains(Defs::CUSTOM_VERTEX) || item.geometry.topology == Topology::Points;
+                    let needs_spacer = has_spacers && (may_stray || !purpose.frusta[0].holds(&bounds));
+                    self.entries.push(Entry { phase, kind, distance, needs_spacer, item: id });
                 }
             }
         }
@@ -225,7 +236,7 @@ impl Batches {
             if bound.replace(Arc::as_ptr(&item.geometry)) != bound {
                 item.geometry.bind(pass);
             }
-            pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone());
+            pass.draw_indexed(batch.indices.clone(), 0, batch.instances.start..batch.instances.end + batch.spacers);
             statistics.draws += 1;
             statistics.triangles += u64::from(item.geometry.topology == Topology::Triangles) * batch.triangles() as u64;
         }

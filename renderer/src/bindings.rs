@@ -1,6 +1,6 @@
 //! Bind group layouts, and bind groups that remake themselves when what they hold is replaced.
 
-use crate::{Gpu, defs::Defs, gpu::shape_for};
+use crate::{Gpu, defs::Defs, gpu::shape_for, spacers};
 use wgpu::{
     BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension as Shape,
 };
@@ -45,7 +45,7 @@ const fn texture(sample_type: TextureSampleType, view_dimension: Shape) -> Bindi
 
 /// The layouts that passes share, each named for the WGSL file that declares it.
 pub struct Layouts {
-    /// What shaders need to match them: `MULTIVIEW`, or nothing.
+    /// The switches of shaders that draw such targets: none for one layer.
     pub defs: Defs,
     pub eye: wgpu::BindGroupLayout,
     pub scene: wgpu::BindGroupLayout,
@@ -72,7 +72,7 @@ impl Layouts {
         let (drawing, backdrop) = (ShaderStages::VERTEX_FRAGMENT, texture(FLOAT, shape_for(layers)));
         let result = buffer(BufferBindingType::Storage { read_only: false }, false);
         Self {
-            defs: Defs::MULTIVIEW.when(layers > 1),
+            defs: (Defs::MULTIVIEW | Defs::SPACERS.when(spacers::are_needed(gpu))).when(layers > 1),
             eye: in_order("eye", drawing, &SCENE[..3]),
             scene: in_order("scene", drawing, &[&SCENE[..], &[backdrop]].concat()),
             deferred: in_order("deferred", ShaderStages::FRAGMENT | ShaderStages::COMPUTE, &deferred),

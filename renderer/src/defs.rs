@@ -75,8 +75,10 @@ bitflags::bitflags! {
         // How a pair of eyes is drawn.
         /// Each draw call reaches both, and every target has a layer for each.
         const MULTIVIEW = 1 << 48;
+        /// See `spacers.rs`.
+        const SPACERS = 1 << 49;
         /// Pixels on the near plane cannot be seen through the lenses.
-        const HIDDEN_AREA = 1 << 49;
+        const HIDDEN_AREA = 1 << 50;
     }
 }
 

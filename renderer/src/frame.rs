@@ -9,9 +9,6 @@ use crate::{
 };
 use wgpu::{LoadOp, Operations, StoreOp, TextureView};
 
-/// For a target that the pass covers: nothing has to be read, and on most GPUs the clear is free.
-pub const OVERWRITE: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-
 pub struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub layouts: &'a Layouts,
@@ -19,6 +16,13 @@ pub struct Frame<'a> {
     pub groups: &'a mut Groups,
     pub timer: Option<&'a mut Timer>,
     pub statistics: &'a mut Statistics,
+    /// For a target that a pass covers.
+    pub overwrite: LoadOp<wgpu::Color>,
+}
+
+/// On most GPUs a clear is free, and spares a read. A software driver reads for free, and clears layers on one thread.
+pub fn overwrite(gpu: &Gpu, layers: usize) -> LoadOp<wgpu::Color> {
+    if layers > 1 && gpu.is_software() { LoadOp::Load } else { LoadOp::Clear(wgpu::Color::TRANSPARENT) }
 }
 
 /// A pass's colour target, and how it starts.
@@ -105,10 +109,10 @@ impl Frame<'_> {
 
 /// Draws the triangle that covers the target. The first group holds the view's eye.
 pub fn cover(pass: &mut wgpu::RenderPass, pipeline: &Pipeline, groups: [&wgpu::BindGroup; 2]) {
-    if let Some(pipeline) = pipeline.render() {
-        pass.set_pipeline(pipeline);
+    if let Some(built) = pipeline.render() {
+        pass.set_pipeline(built);
         pass.set_bind_group(0, groups[0], &[0]);
         pass.set_bind_group(1, groups[1], &[]);
-        pass.draw(0..3, 0..1);
+        pass.draw(0..3, 0..1 + pipeline.spacers);
     }
 }

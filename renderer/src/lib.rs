@@ -35,6 +35,7 @@ mod pipelines;
 mod renderer;
 mod settings;
 mod shaders;
+mod spacers;
 mod stage;
 mod stereo;
 mod stills;

@@ -23,7 +23,7 @@ use crate::{
     batches::{Batches, List},
     bindings::Layouts,
     defs::Defs,
-    frame::{Depth, Frame, OVERWRITE},
+    frame::{Depth, Frame},
     pipelines::{Pipeline, Pipelines, Recipe},
     stage::{Phase, Stage},
     view::Film,
@@ -102,7 +102,7 @@ impl Shot<'_> {
         let depth = &self.film.targets.depth;
         for round in self.batches.rounds(self.list, phase) {
             let mut pass = self.cropped(match start {
-                Start::Cleared(_) => frame.pass(name, Some((target, OVERWRITE)), Depth::Clear(depth)),
+                Start::Cleared(_) => frame.pass(name, Some((target, frame.overwrite)), Depth::Clear(depth)),
                 Start::Kept => frame.pass(name, Some((target, wgpu::LoadOp::Load)), Depth::Write(depth)),
             });
             if let Start::Cleared(Some(hide)) = std::mem::replace(&mut start, Start::Kept) {

@@ -151,19 +151,23 @@ enum Built {
 
 /// A pipeline that may still be compiling. Asking for it waits, and gives `None` if the driver refused it.
 #[derive(Clone)]
-pub struct Pipeline(Arc<OnceLock<Result<Built, String>>>);
+pub struct Pipeline {
+    built: Arc<OnceLock<Result<Built, String>>>,
+    /// How many instances to add to a draw that may be clipped; see `spacers.rs`.
+    pub spacers: u32,
+}
 
 impl Pipeline {
     pub fn render(&self) -> Option<&wgpu::RenderPipeline> {
-        if let Ok(Built::Render(pipeline)) = self.0.wait() { Some(pipeline) } else { None }
+        if let Ok(Built::Render(pipeline)) = self.built.wait() { Some(pipeline) } else { None }
     }
 
     pub fn compute(&self) -> Option<&wgpu::ComputePipeline> {
-        if let Ok(Built::Compute(pipeline)) = self.0.wait() { Some(pipeline) } else { None }
+        if let Ok(Built::Compute(pipeline)) = self.built.wait() { Some(pipeline) } else { None }
     }
 
     pub fn is_ready(&self) -> bool {
-        self.0.get().is_some()
+        self.built.get().is_some()
     }
 }
 
@@ -180,8 +184,8 @@ impl Pipelines {
     /// Starts compiling, if it has not started yet.
     pub fn request(&mut self, recipe: Recipe) -> Pipeline {
         let start = |recipe: &Recipe| {
-            let pipeline = Pipeline(Arc::default());
-            let (recipe, device, result) = (recipe.clone(), self.device.clone(), pipeline.0.clone());
+            let pipeline = Pipeline { built: Arc::default(), spacers: recipe.defs.contains(Defs::SPACERS).into() };
+            let (recipe, device, result) = (recipe.clone(), self.device.clone(), pipeline.built.clone());
             COMPILERS.spawn_fifo(move || {
                 // Whoever waits for the result must get one, even if the compiler panics on a user's code.
                 let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| recipe.build(&device)));
@@ -203,13 +207,15 @@ impl Pipelines {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Problem> {
-        self.known.values().filter_map(|pipeline| Some(Problem::Pipeline(pipeline.0.get()?.as_ref().err()?.clone())))
+        self.known
+            .values()
+            .filter_map(|pipeline| Some(Problem::Pipeline(pipeline.built.get()?.as_ref().err()?.clone())))
     }
 }
 
 impl Drop for Pipelines {
     /// A process that exits while a driver is compiling can crash.
     fn drop(&mut self) {
-        self.known.values().for_each(|pipeline| _ = pipeline.0.wait());
+        self.known.values().for_each(|pipeline| _ = pipeline.built.wait());
     }
 }

@@ -284,3 +284,20 @@ fn cad_picks_outlines_and_cuts() {
     desktop.reads("housing, triangle ");
     desktop.close();
 }
+
+#[test]
+fn stereo_shows_nearer_balls_with_more_parallax() {
+    let folder = TempDir::new().unwrap();
+    assert!(example("stereo").current_dir(folder.path()).status().unwrap().success());
+    let picture = image::open(folder.path().join("eyes.png")).unwrap().into_rgb8();
+    let eyes = [0, 640].map(|x| part(&picture, [x, 0], [640, 704]));
+    for (color, distance) in [(RED, 0.6), (GREEN, 1.5)] {
+        let [left, right] = eyes.each_ref().map(|eye| {
+            let columns = eye.enumerate_pixels().filter(|(.., pixel)| is(color, pixel)).map(|(x, ..)| x as f32);
+            columns.sum::<f32>() / count(color, eye) as f32
+        });
+        // The eyes are 64 mm apart, and their lenses 0.06 of their width.
+        let expected = 640.0 * (0.064 / distance + 0.06);
+        assert!((left - right - expected).abs() < 3.0, "{left} and {right} at {distance} m");
+    }
+}

@@ -5,7 +5,7 @@ use crate::{
     AntiAliasing, Grade, Settings, ToneMapping,
     bindings::Bound,
     defs::Defs,
-    frame::{Depth, Frame, OVERWRITE, cover},
+    frame::{Depth, Frame, cover},
     gpu::slice_of,
     pipelines::{Pipeline, Recipe},
     shaders::shader,
@@ -79,7 +79,7 @@ impl Finish {
         if !(shot.settings.wait_for_shaders || self.pipeline.is_ready()) {
             return;
         }
-        let load = if shot.settings.background { OVERWRITE } else { wgpu::LoadOp::Load };
+        let load = if shot.settings.background { frame.overwrite } else { wgpu::LoadOp::Load };
         for (layer, target) in (0..).zip(targets) {
             let post = if targets.len() == 1 {
                 shot.post(frame, light, bloom)

@@ -2,7 +2,7 @@
 
 use super::{Kit, Shot, Start, bloom};
 use crate::{
-    frame::{Depth, Frame, OVERWRITE, cover},
+    frame::{Depth, Frame, cover},
     pipelines::Pipeline,
     stage::Phase,
 };
@@ -45,7 +45,11 @@ impl Backdrop {
         let (light, (whole, mips)) = (&shot.film.targets.light, shot.film.targets.backdrop(frame.gpu));
         let step = |frame: &mut Frame, pipeline, source, target| {
             let post = shot.post(frame, source, None);
-            cover(&mut frame.pass("backdrop", Some((target, OVERWRITE)), Depth::None), pipeline, [&shot.eye, &post]);
+            cover(
+                &mut frame.pass("backdrop", Some((target, frame.overwrite)), Depth::None),
+                pipeline,
+                [&shot.eye, &post],
+            );
         };
         if let Some(stretch) = self.stretch.as_ref().filter(|_| shot.film.is_cropped()) {
             step(frame, stretch, light, &mips[0]);

@@ -51,6 +51,6 @@ impl Hide {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &shot.eye, &[0]);
         pass.set_bind_group(1, &frame.group(&frame.layouts.hidden, &[buffer.into()]), &[]);
-        pass.draw(0..corners.len() as u32, 0..1);
+        pass.draw(0..corners.len() as u32, 0..1 + self.0.spacers);
     }
 }

@@ -3,7 +3,7 @@
 use super::{Kit, Shot};
 use crate::{
     defs::Defs,
-    frame::{Depth, Frame, OVERWRITE, cover},
+    frame::{Depth, Frame, cover},
     pipelines::{Pipeline, Recipe},
     shaders::shader,
     view::OCCLUSION_FORMATS,
@@ -25,7 +25,7 @@ impl Occlusion {
         let [noisy, blurred] = shot.film.targets.occlusion(frame.gpu);
         for (pipeline, source, target) in [(&self.0[0], blurred, noisy), (&self.0[1], noisy, blurred)] {
             let deferred = shot.deferred(frame, source);
-            let mut pass = shot.cropped(frame.pass("occlusion", Some((target, OVERWRITE)), Depth::None));
+            let mut pass = shot.cropped(frame.pass("occlusion", Some((target, frame.overwrite)), Depth::None));
             cover(&mut pass, pipeline, [&shot.eye, &deferred]);
         }
         blurred

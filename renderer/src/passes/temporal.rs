@@ -2,7 +2,7 @@
 
 use super::{Kit, Shot};
 use crate::{
-    frame::{Depth, Frame, OVERWRITE, cover},
+    frame::{Depth, Frame, cover},
     gpu::LIGHT,
     pipelines::{Pipeline, Recipe},
     shaders::shader,
@@ -19,7 +19,7 @@ impl Temporal {
     pub fn draw<'a>(&self, frame: &mut Frame, shot: &Shot<'a>) -> &'a wgpu::TextureView {
         let (histories, turn) = (shot.film.targets.history(frame.gpu), shot.film.frames_drawn % 2);
         let post = shot.post(frame, &shot.film.targets.light, Some(&histories[1 - turn]));
-        let mut pass = shot.cropped(frame.pass("temporal", Some((&histories[turn], OVERWRITE)), Depth::None));
+        let mut pass = shot.cropped(frame.pass("temporal", Some((&histories[turn], frame.overwrite)), Depth::None));
         cover(&mut pass, &self.0, [&shot.eye, &post]);
         &histories[turn]
     }

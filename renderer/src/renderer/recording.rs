@@ -6,7 +6,7 @@ use crate::{
     batches::{Frustum, List, Purpose, gbuffer_format},
     bindings::Bound,
     defs::Defs,
-    frame::Frame,
+    frame::{Frame, overwrite},
     gpu::DEPTH,
     lights,
     passes::{self, Kit, Order, Plan, Shot},
@@ -119,7 +119,7 @@ impl Renderer {
     fn encode(&mut self, encoder: &mut CommandEncoder, view: &mut View, planned: &Planned, output: Output) {
         let View { settings, films, metering, batches, instances, groups, timer, statistics, is_current, .. } = view;
         let (gpu, layers, mut timer) = (&self.gpu, films[0].layers(), settings.time_passes.then_some(timer));
-        let layouts = &self.layouts[layers - 1];
+        let (layouts, overwrite) = (&self.layouts[layers - 1], overwrite(gpu, layers));
         *statistics = Statistics::default();
         groups.next_frame();
         for (index, film) in films.iter().enumerate() {
@@ -127,7 +127,8 @@ impl Renderer {
             let (eye, scene) = (groups.get(gpu, &layouts.eye, &held[..3]), groups.get(gpu, &layouts.scene, &held));
             let shot =
                 &Shot { stage: &self.stage, settings, film, batches, list: &planned.list, instances, eye, scene };
-            let frame = &mut Frame { gpu, layouts, encoder, groups, timer: timer.as_deref_mut(), statistics };
+            let frame =
+                &mut Frame { gpu, layouts, encoder, groups, timer: timer.as_deref_mut(), statistics, overwrite };
             let to = &output.destination(index..index + layers);
             match &planned.passes {
                 Some(plan) if !*is_current => plan.repeat(frame, shot, to),

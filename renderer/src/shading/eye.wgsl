@@ -4,6 +4,8 @@
 const PI: f32 = 3.14159265;
 // Just below the largest half float.
 const BRIGHTEST: f32 = 60000.0;
+// Where every vertex of a spacer goes, in clip space; see `spacers.rs`.
+const SPACER: vec4f = vec4(0.0, 0.0, 0.5, 1.0);
 
 struct Eye {
     clip_from_relative: mat4x4f,

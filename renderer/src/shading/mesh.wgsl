@@ -1,6 +1,6 @@
 // A mesh's way from vertices to a point on its surface. Every pass that draws meshes starts here.
 
-#import moodroom::eye::{eye, toward_viewer}
+#import moodroom::eye::{SPACER, eye, toward_viewer}
 #import moodroom::interface::{Point, Vertex}
 #import moodroom::mapping::Tangents
 
@@ -109,6 +109,9 @@ fn varyings_from(given: Attributes, v: Vertex) -> Varyings {
 #ifdef POINTS
     let corner = vec2f(vec2(given.index, given.index >> 1u) & vec2(1u)) * 2.0 - 1.0;
     out.pixel += vec4(corner * max(POINT_WIDTH * eye.picture_size.y, 2.0) / eye.picture_size * out.pixel.w, 0.0, 0.0);
+#endif
+#ifdef SPACERS
+    out.pixel = select(out.pixel, SPACER, all(abs(given.row_x) + abs(given.row_y) + abs(given.row_z) == vec4(0.0)));
 #endif
 #ifdef POSITIONS
     out.relative = relative;

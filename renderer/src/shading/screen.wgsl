@@ -1,6 +1,6 @@
 // One triangle that covers the picture, at the far plane.
 
-#import moodroom::eye::clip_from_uv
+#import moodroom::eye::{SPACER, clip_from_uv}
 
 struct Corner {
     @builtin(position) clip: vec4f,
@@ -15,9 +15,9 @@ struct Screen {
 #endif
 }
 
-fn cover_screen(corner: u32) -> Corner {
+fn cover_screen(corner: u32, is_spacer: bool) -> Corner {
     let uv = vec2(f32(corner & 1u), f32(corner >> 1u)) * 2.0;
-    return Corner(vec4(clip_from_uv(uv), 0.0, 1.0), uv);
+    return Corner(select(vec4(clip_from_uv(uv), 0.0, 1.0), SPACER, is_spacer), uv);
 }
 
 // Every pass starts with this, which picks the eye. It returns the pixel.

@@ -7,8 +7,10 @@ mod layers;
 mod light;
 mod materials;
 mod paint;
+mod relighting;
 mod savings;
 mod shadows;
+mod stereo;
 mod views;
 
 use moodroom_renderer::{
@@ -115,23 +117,26 @@ fn frame(renderer: &mut Renderer, view: &mut View, camera: &Camera, format: wgpu
 }
 
 fn bytes_of(view: &wgpu::TextureView) -> Vec<u8> {
-    let texture = view.texture();
+    bytes_of_layer(&GPU, view.texture(), 0)
+}
+
+fn bytes_of_layer(gpu: &Gpu, texture: &wgpu::Texture, z: u32) -> Vec<u8> {
     let row = texture.width() * texture.format().block_copy_size(None).unwrap();
     let (stride, usage) = (row.next_multiple_of(256), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
     let size = (stride * texture.height()).into();
     let buffer =
-        GPU.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
     encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z }, ..texture.as_image_copy() },
         wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        texture.size(),
+        wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
     );
-    GPU.queue.submit([encoder.finish()]);
+    gpu.queue.submit([encoder.finish()]);
     let (mapped, wait) = std::sync::mpsc::channel();
     buffer.map_async(wgpu::MapMode::Read, .., move |result| mapped.send(result).unwrap());
-    GPU.wait().unwrap();
+    gpu.wait().unwrap();
     wait.recv().unwrap().unwrap();
     buffer
         .get_mapped_range(..)

@@ -97,3 +97,19 @@ fn more_triangles_than_one_pass_or_sixteen_bits_hold_all_show_and_cast_shadows()
     };
     assert!(largest_difference(&seen(1), &seen(260)) < 0.02);
 }
+
+#[test]
+fn a_material_that_is_drawn_forward_leaves_the_gbuffer_slim() {
+    let mut scene = grazing_sun();
+    add_floor(&mut scene, Material { metallic: 0.3, roughness: 0.31, ..Material::matte(Vec3::splat(0.5)) });
+    let with = |material| {
+        let mut scene = scene.clone();
+        add(&mut scene, Mesh::cuboid(Vec3::splat(0.01)), material, -Vec3::Y);
+        radiance(&scene, &from_above())
+    };
+    let (slim, glow) = (with(Material::default()), Material { emissive: Vec3::splat(0.01), ..Material::default() });
+    assert!(largest_difference(&slim, &with(glow.clone())) > 0.0);
+    for layered in [Material { clearcoat: 1.0, ..glow.clone() }, Material { sheen_color: Vec3::ONE, ..glow }] {
+        assert_eq!(largest_difference(&slim, &with(layered)), 0.0);
+    }
+}
