@@ -23,7 +23,7 @@ satisfy() {
     ((sum))
 }
 
-crates=$(cargo tree --workspace --locked --all-features --target all --edges normal,build --prefix none --format '{p}|{l}')
+crates=$(cargo tree --workspace --exclude moodroom-fuzz --locked --all-features --target all --edges normal,build --prefix none --format '{p}|{l}')
 status=0
 while IFS='|' read -r crate licence; do
     name=${crate%% *}

@@ -6,6 +6,7 @@
 mod accessor;
 mod baked_light;
 mod budget;
+mod census;
 mod clips;
 mod container;
 #[cfg(feature = "draco")]
@@ -27,19 +28,19 @@ mod nodes;
 mod paint;
 mod parts;
 mod patch;
-mod references;
 mod schema;
 mod specular_glossiness;
 mod uri;
 
 use crate::{Content, Object, ObjectId, Scene};
 pub use baked_light::SaveBakedError;
+#[cfg(feature = "prefabs")]
+pub(crate) use budget::MAX_BYTES;
 pub use error::{LoadError, LoadFault};
 pub use export::ExportError;
 use file::File;
 pub use paint::SavePaintError;
-pub use references::files_named_by_gltf;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What a file is trusted to do.
 #[derive(Clone, Debug, Default)]
@@ -70,26 +71,36 @@ impl Scene {
 
     /// [`Self::load`], with more or less trust in the file.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let path = path.as_ref();
-        File::open(path, options).and_then(Self::from_file).map_err(|fault| fault.in_file(path))
+        Self::load_noting(path.as_ref(), options, |_| {})
+    }
+
+    /// Tells `note` of each of its [files](Self::files) before it is read, whether or not it can be.
+    pub(crate) fn load_noting(path: &Path, options: &LoadOptions, note: impl FnMut(&Path)) -> Result<Self, LoadError> {
+        File::open(path, options, note).and_then(Self::from_file).map_err(|fault| fault.in_file(path))
+    }
+
+    /// The buffers and images beside the glTF file that it was loaded from, used or not.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Reads a `.glb`, or a `.gltf` whose buffers and images are data URIs. It can reach no file.
     pub fn from_gltf_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let file = File::parse(bytes.into(), None, &LoadOptions::default());
+        let file = File::parse(bytes.into(), None, &LoadOptions::default(), |_| {});
         file.and_then(Self::from_file).map_err(|fault| LoadError { path: None, fault })
     }
 
     fn from_file(file: File) -> Result<Self, LoadFault> {
         let mut scene = Self::new();
         import::import(&file, &mut scene, None)?;
+        scene.files = file.neighbours.into();
         Ok(scene)
     }
 
     /// Adds a file's default scene under a new object, which is named after the file. If it fails, nothing is added.
     pub fn add_gltf(&mut self, path: impl AsRef<Path>, options: &LoadOptions) -> Result<ObjectId, LoadError> {
         let path = path.as_ref();
-        let file = File::open(path, options).map_err(|fault| fault.in_file(path))?;
+        let file = File::open(path, options, |_| {}).map_err(|fault| fault.in_file(path))?;
         let root = self.add(Object::new(Content::Group).named(path.file_stem().unwrap_or_default().to_string_lossy()));
         import::import(&file, self, Some(root)).map(|()| root).map_err(|fault| {
             self.remove(root);

@@ -30,15 +30,26 @@ pub struct ImageError {
     cause: image::ImageError,
 }
 
-pub(crate) fn open(path: &Path) -> Result<image::DynamicImage, ImageError> {
-    let decode = || image::ImageReader::open(path)?.with_guessed_format()?.decode();
-    decode().map_err(|cause| ImageError { path: path.into(), cause })
+/// 16,384 squared.
+const MOST_PIXELS: u64 = 1 << 28;
+
+pub(crate) fn open(path: &Path, most_pixels: u64) -> Result<image::DynamicImage, ImageError> {
+    let picture = moodroom_files::picture_decoder(path, most_pixels).and_then(image::DynamicImage::from_decoder);
+    picture.map_err(|cause| ImageError { path: path.into(), cause })
 }
 
 impl Image {
     /// Reads a PNG, JPEG or WebP file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        Ok(open(path.as_ref())?.into_rgba8().into())
+        Ok(open(path.as_ref(), MOST_PIXELS)?.into_rgba8().into())
+    }
+
+    /// The bytes that [`Self::load`] would take for a file, if it can be read.
+    #[cfg(feature = "prefabs")]
+    pub(crate) fn cost(path: &Path) -> Option<u64> {
+        let (width, height) =
+            image::ImageDecoder::dimensions(&moodroom_files::picture_decoder(path, MOST_PIXELS).ok()?);
+        Some(u64::from(width) * u64::from(height) * size_of::<[u8; 4]>() as u64)
     }
 
     /// An image whose texel at (x, y) is `texel(x, y)`. It is at least one texel large.

@@ -60,7 +60,7 @@ pub use self::{
     camera::{Camera, Projection, Ray, Viewport},
     changes::{Change, Revision},
     color::{linear_from_srgb, linear_from_srgb8, luminance, srgb_from_linear, srgb8_from_linear},
-    gltf::{ExportError, LoadError, LoadFault, LoadOptions, Origin, SaveBakedError, SavePaintError, files_named_by_gltf},
+    gltf::{ExportError, LoadError, LoadFault, LoadOptions, Origin, SaveBakedError, SavePaintError},
     grading::{Grade, Grading},
     image::{Image, ImageError},
     light::{Lamp, Light, LightKind, LightMode, Lighting, Sun},

@@ -2,6 +2,9 @@ use crate::Aabb;
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
+/// What a file may put in a scene, with every instance counted.
+pub(crate) const MOST_PLACED_TRIANGLES: f64 = 1e9;
+
 /// Texture coordinates that are kept apart from their mesh: one for each entry of [`Mesh::indices`].
 ///
 /// Lightmaps and paint each lay a mesh out in their own way, and neither has to split or change its vertices.

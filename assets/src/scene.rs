@@ -52,6 +52,7 @@ pub struct Scene {
     pub(crate) animations: Vec<crate::Animation>,
     pub(crate) variants: crate::variants::Variants,
     pub(crate) origins: slotmap::SecondaryMap<ObjectId, crate::Origin>,
+    pub(crate) files: Arc<[std::path::PathBuf]>,
     log: ChangeLog,
 }
 

@@ -121,7 +121,7 @@ impl SceneFile {
         &self.stage.marks
     }
 
-    /// Overrides that were passed over, because their model has no such node.
+    /// The first few overrides that were passed over, because their model has no such node.
     pub fn warnings(&self) -> &[SceneError] {
         &self.warnings
     }

@@ -20,7 +20,7 @@ pub enum Sky {
 impl Sky {
     /// Reads an equirectangular `.hdr` or `.exr` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        Ok(SkyMap::from_picture(crate::image::open(path.as_ref())?).into())
+        Ok(SkyMap::from_picture(crate::image::open(path.as_ref(), moodroom_files::MOST_FLOAT_PIXELS)?).into())
     }
 
     /// A clear, pale sky over grey ground, which suits a sun of `sun_lux`.

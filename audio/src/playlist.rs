@@ -2,13 +2,14 @@
 
 use crate::{Error, Media, Provider, Query, Track, Tracks, file, text};
 use percent_encoding::percent_decode_str;
-use std::io::{self, Read};
+use std::collections::{BTreeMap, HashMap};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Room for over 100,000 entries.
 const MAX_BYTES: u64 = 32 << 20;
+const MAX_LINES: usize = 1_000_000;
 
 /// An M3U or PLS file as a [`Provider`]. It plays in its own order, whatever the mood.
 #[derive(Clone)]
@@ -33,39 +34,70 @@ impl Playlist {
         path.extension().is_some_and(|own| ["m3u", "m3u8", "pls"].iter().any(|kind| own.eq_ignore_ascii_case(kind)))
     }
 
-    /// A playlist's entries. Each id is the path or address as it was written.
+    /// The entries in a playlist's first million lines. Each id is the path or address as it was written.
     pub fn parse(bytes: &[u8]) -> Vec<Track> {
         let text = text::encoding(bytes).decode(bytes).0;
-        let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).peekable();
-        let is_pls = lines.next_if(|line| line.eq_ignore_ascii_case("[playlist]")).is_some();
-        let (mut tracks, mut about) = (Vec::<Track>::new(), None);
-        for line in lines {
-            if is_pls {
-                let value = |key| Some(after(line, key)?.split_once('=')?.1.trim());
-                tracks.extend(value("File").map(entry));
-                tracks.last_mut().zip(value("Title")).into_iter().for_each(|(track, name)| track.rename(name));
-            } else if line.starts_with('#') {
-                about = after(line, "#EXTINF:").and_then(|about| about.split_once(',')).or(about);
-            } else {
-                let mut track = entry(line);
-                if let Some((seconds, name)) = about.take() {
-                    track.rename(name);
-                    let seconds = seconds.trim().parse().ok().filter(|&seconds| seconds > 0.0);
-                    track.duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                }
-                tracks.push(track);
-            }
-        }
-        tracks
+        let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(MAX_LINES);
+        let first = lines.clone().find(|line| !line.starts_with([';', '#']));
+        if first.is_some_and(|line| line.eq_ignore_ascii_case("[playlist]")) { pls(lines) } else { m3u(lines) }
     }
 
     fn read(&self) -> io::Result<Vec<Track>> {
-        let mut bytes = Vec::new();
-        if std::fs::File::open(&self.path)?.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES {
-            return Err(io::Error::other(format!("a playlist is at most {} MB", MAX_BYTES >> 20)));
+        let bytes = moodroom_files::read_or_drain(&self.path, MAX_BYTES)?;
+        if bytes.split(|byte| b"\r\n".contains(byte)).filter(|line| !matches!(line, [] | [0])).nth(MAX_LINES).is_some()
+        {
+            return Err(io::Error::other(format!("it has more than {MAX_LINES} lines")));
         }
         Ok(Self::parse(&bytes))
     }
+}
+
+fn m3u<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Track> {
+    let (mut tracks, mut about) = (Vec::new(), None);
+    for line in lines {
+        if line.starts_with('#') {
+            about = after(line, "#EXTINF:").and_then(|about| about.split_once(',')).or(about);
+            continue;
+        }
+        let mut track = entry(line);
+        if let Some((seconds, name)) = about.take() {
+            track.rename(name);
+            track.duration = length(seconds);
+        }
+        tracks.push(track);
+    }
+    tracks
+}
+
+/// Keys such as `File2`, `Title2` and `Length2` come in any order. One whose number no file has yet waits for it, and
+/// a number that is used twice, as in a block that was pasted, means the later file from there on.
+fn pls<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Track> {
+    let (mut files, mut details) = (BTreeMap::new(), Vec::new());
+    let mut repeats = HashMap::<Option<u64>, usize>::new();
+    for (key, value) in lines.filter_map(|line| line.split_once('=')) {
+        let kind = key.trim().trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let (number, value) = (key.trim()[kind.len()..].parse().ok(), value.trim());
+        let value = value.strip_prefix('"').and_then(|value| value.strip_suffix('"')).unwrap_or(value);
+        if kind.eq_ignore_ascii_case("File") {
+            let repeat = *repeats.entry(number).and_modify(|repeat| *repeat += 1).or_default();
+            files.insert((number, repeat), entry(value));
+        } else {
+            details.push(((number, repeats.get(&number).copied().unwrap_or(0)), kind, value));
+        }
+    }
+    for (place, kind, value) in details {
+        match files.get_mut(&place) {
+            Some(track) if kind.eq_ignore_ascii_case("Title") => track.rename(value),
+            Some(track) if kind.eq_ignore_ascii_case("Length") => track.duration = length(value),
+            _ => {}
+        }
+    }
+    files.into_values().collect()
+}
+
+/// A stream's is written as −1.
+fn length(seconds: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(seconds.trim().parse().ok().filter(|&seconds| seconds > 0.0)?).ok()
 }
 
 impl Provider for Playlist {
@@ -90,7 +122,11 @@ impl Provider for Playlist {
 
     fn open(&self, track: &Track) -> Result<Media, Error> {
         match (&track.path, &self.streams) {
-            (Some(_), _) => file::open(track),
+            (Some(path), _) => {
+                // Unlike a file that the user named, an entry may not be a pipe or a device.
+                moodroom_files::open(path).map_err(|cause| Error::Open { path: path.clone(), cause })?;
+                file::open(track)
+            }
             (None, Some(streams)) => streams.open(track),
             (None, None) => {
                 Err(Error::Unavailable { title: track.title.clone(), cause: "it is on the network".into() })

@@ -87,9 +87,9 @@ pub struct Track {
 }
 
 impl Track {
-    /// A track of which nothing else is known.
+    /// A track of which nothing else is known. Its title loses any control characters.
     pub fn new(id: impl Into<String>, title: impl Into<String>) -> Self {
-        let (id, title) = (id.into(), title.into());
+        let (id, title) = (id.into(), title.into().replace(moodroom_files::is_unprintable, " "));
         Self { id, title, artist: None, album: None, duration: None, is_live: false, cover_id: None, path: None }
     }
 
@@ -100,7 +100,8 @@ impl Track {
 
     /// Takes the title and artist from `Artist - Title`, as radio stations and playlists write them.
     pub(crate) fn rename(&mut self, line: &str) {
-        let (artist, title) = line.split_once(" - ").unwrap_or(("", line));
+        let line = line.replace('\u{a0}', " ");
+        let (artist, title) = [" - ", " – "].into_iter().find_map(|dash| line.split_once(dash)).unwrap_or(("", &line));
         if let Some(title) = one_line(title) {
             (self.title, self.artist) = (title, one_line(artist));
         }

@@ -4,8 +4,7 @@ use crate::{Adapter, Error};
 use serde::{Deserialize, Serialize};
 use std::{
     borrow::Cow,
-    fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::Path,
 };
 
@@ -141,11 +140,10 @@ impl Run {
     /// Reads a saved run.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let refuse = |cause: &dyn ToString| Error::NotARun(path.into(), cause.to_string());
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| Error::Read(path.into(), cause))? as u64 > MOST_BYTES {
-            return Err(refuse(&format!("it is larger than {} MB", MOST_BYTES >> 20)));
-        }
+        let bytes = moodroom_files::read_or_drain(path, MOST_BYTES).map_err(|cause| match cause.kind() {
+            io::ErrorKind::FileTooLarge => refuse(&cause),
+            _ => Error::Read(path.into(), cause),
+        })?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let header: Header = serde_json::from_slice(json).map_err(|cause| refuse(&cause))?;
         match (header.format.as_deref(), header.version) {

@@ -38,7 +38,7 @@ impl fmt::Display for Table {
 
 /// Keeps a name from a file from steering the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    text.replace(moodroom_files::is_unprintable, "\u{fffd}")
 }
 
 /// Milliseconds, to about three figures.

@@ -2,12 +2,12 @@
 
 use crate::Error;
 use image::imageops::{self, FilterType};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageError, RgbImage};
 use std::borrow::Cow;
 use std::path::Path;
 
-/// Above the largest phone cameras' 200.
-const MAX_MEGAPIXELS: u64 = 256;
+/// Above the largest phone cameras' 200 million.
+const MOST_PIXELS: u64 = 256_000_000;
 
 /// Opens a PNG, JPEG, WebP or GIF file, whatever its name, and turns it the way up that its EXIF data says.
 pub fn open_picture(path: impl AsRef<Path>) -> Result<DynamicImage, Error> {
@@ -17,20 +17,7 @@ pub fn open_picture(path: impl AsRef<Path>) -> Result<DynamicImage, Error> {
         ImageError::Unsupported(why) => failed(format!("expected a PNG, JPEG, WebP or GIF picture ({why})")),
         error => failed(error.to_string()),
     };
-    let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
-    let mut reader = reader.map_err(|error| failed(error.to_string()))?;
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(8 * MAX_MEGAPIXELS * 1_000_000);
-    reader.limits(limits);
-    let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
-    let mut decoder = reader.into_decoder().map_err(undecodable)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
-        return Err(failed(format!("it is {width}x{height}, over the limit of {MAX_MEGAPIXELS} megapixels")));
-    }
-    if is_jpeg && std::fs::read(path).is_ok_and(|bytes| is_cut_short(&bytes)) {
-        return Err(failed("it is cut short".into()));
-    }
+    let mut decoder = moodroom_files::picture_decoder(path, MOST_PIXELS).map_err(undecodable)?;
     let orientation = decoder.orientation();
     let mut picture = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
     // Damaged EXIF data is no reason to refuse the pixels.
@@ -38,21 +25,6 @@ pub fn open_picture(path: impl AsRef<Path>) -> Result<DynamicImage, Error> {
         picture.apply_orientation(orientation);
     }
     Ok(picture)
-}
-
-/// Whether a JPEG's pixels have no end marker. The decoder would fill in grey for what is missing, and say nothing.
-fn is_cut_short(jpeg: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END: [u8; 2] = [0xff, 0xd9];
-    // The headers are stepped over, as a thumbnail among them has an end of its own.
-    let mut rest = jpeg.get(2..).unwrap_or_default();
-    while let [0xff, marker @ ..=0xfe, high, low, ..] = *rest {
-        if marker == START_OF_SCAN {
-            return !rest.windows(2).rev().any(|pair| pair == END);
-        }
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    false
 }
 
 /// The picture in 8-bit RGB, laid over white.

@@ -86,6 +86,7 @@ impl Netease {
         // Refusals come with any status, and so does HTML.
         let mut reply = request.send()?;
         let body = reply.whole(MAX_REPLY)?;
+        crate::service::admit(&body).map_err(|fault| self.error(fault))?;
         let foreign = || self.error(Fault::BadReply("did not answer as NeteaseCloudMusicApi does".into()));
         let Ok(verdict) = serde_json::from_slice::<Verdict>(&body) else {
             return Err(reply.successful().err().unwrap_or_else(foreign));

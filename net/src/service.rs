@@ -1,6 +1,7 @@
 //! What every music service offers.
 
 use crate::{Error, Fault, Stream};
+use moodroom_files::Extent;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 pub(crate) const MAX_SONGS: usize = 10_000;
 /// In bytes. A Subsonic playlist of [`MAX_SONGS`] is about 12 MB.
 pub(crate) const MAX_REPLY: u64 = 32 << 20;
+const LONGEST_REPLY: Extent = Extent { objects: 500_000, values: 4_000_000 };
 pub(crate) const MAX_COVER: u64 = 8 << 20;
 /// In pixels.
 pub(crate) const COVER_SIZE: u32 = 300;
@@ -98,6 +100,11 @@ fn in_batches(mut next_batch: impl FnMut() -> Result<Vec<Song>, Error> + Send + 
         }
     });
     Box::new(batches.fuse().flatten().take(MAX_SONGS))
+}
+
+/// Refuses JSON that would take far more memory than any list of songs.
+pub(crate) fn admit(json: &[u8]) -> Result<(), Fault> {
+    LONGEST_REPLY.admit(json).map_err(|cause| Fault::BadReply(format!("sent too long a reply: {cause}")))
 }
 
 /// A count of seconds that a server gave, unless it is none or nonsense.

@@ -1,6 +1,7 @@
 //! Makes a server's words fit to show.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use moodroom_files::is_unprintable;
 use serde::Deserialize;
 
 /// In characters.
@@ -8,8 +9,6 @@ const MAX_LINE: usize = 300;
 
 /// One line of bounded length, with nothing in it that a terminal would obey or that reorders what follows.
 pub(crate) fn printable(text: &str) -> String {
-    let is_unprintable =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words = text.split(is_unprintable).map(str::trim).filter(|word| !word.is_empty());
     words.flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(MAX_LINE).collect()
 }

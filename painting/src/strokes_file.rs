@@ -3,11 +3,16 @@
 use crate::{Brush, Point, Stroke, Tool};
 use glam::Vec3;
 use moodroom_assets::linear_from_srgb8;
+use moodroom_files::Extent;
 use serde_json::{Map, Value};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
 };
+
+const LARGEST: u64 = 256 << 20;
+/// Some 3 million points.
+const LONGEST: Extent = Extent { objects: 500_000, values: 16_000_000 };
 
 /// The contents of a file such as
 /// `{"strokes": [{"color": "#d03020", "radius": 0.03, "points": [[-0.2, 1.4, 0], [0.2, 1.5, 0, 0.6]]}]}`.
@@ -30,13 +35,21 @@ pub struct StrokesFileError {
 impl StrokesFile {
     /// Reads a file. Its text is UTF-8, or what its byte-order mark says.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, StrokesFileError> {
-        let bytes = std::fs::read(&path).map_err(|error| error.to_string());
-        let file = bytes.and_then(|bytes| Self::parse(&encoding_rs::UTF_8.decode(&bytes).0));
+        let bytes = moodroom_files::read_or_drain(path.as_ref(), LARGEST);
+        let text = bytes.and_then(|bytes| LONGEST.admit(&bytes).and_then(|()| moodroom_files::text(bytes)));
+        let file =
+            text.map_err(|error| error.to_string()).and_then(|text| Self::parse(text.trim_start_matches('\u{feff}')));
         file.map_err(|cause| StrokesFileError { path: path.as_ref().into(), cause })
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let json = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
+        let json = serde_json::from_str(text).map_err(|error| {
+            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            format!(
+                "it is not JSON: {error}{}",
+                moodroom_files::look_alike_hint(line, error.column().saturating_sub(1))
+            )
+        })?;
         let Some(Value::Array(listed)) = Fields::of(json).and_then(|mut file| file.take("strokes")) else {
             return Err(r#"expected {"strokes": [...]}"#.into());
         };
@@ -86,13 +99,14 @@ impl Fields {
             ..usual
         };
         let from = self.read("from", "[x, y, z]", |from| numbers(from)?.try_into().ok().map(Vec3::from_array))?;
-        let listed = self.read("points", "a list of points", |list| list.as_array().cloned())?;
+        let listed = self.take("points").ok_or_else(|| missing("points"))?;
+        let listed = listed.as_array().ok_or_else(|| misfit("`points`", &listed, "a list of points"))?;
         let point = |(json, number): (&Value, usize)| match numbers(json).as_deref() {
             Some(&[x, y, z]) => Ok(Vec3::new(x, y, z).into()),
             Some(&[x, y, z, pressure]) => Ok(Point { position: Vec3::new(x, y, z), pressure }),
             _ => Err(misfit(&format!("point {number}"), json, "[x, y, z] or [x, y, z, pressure]")),
         };
-        let points = listed.ok_or_else(|| missing("points"))?.iter().zip(1..).map(point).collect::<Result<_, _>>()?;
+        let points = listed.iter().zip(1..).map(point).collect::<Result<_, _>>()?;
         let stroke = Stroke { brush, from, only: None, points };
         stroke.check().map(|()| stroke).map_err(|error| error.to_string())
     }

@@ -1,5 +1,6 @@
 //! Materials whose WGSL the user writes.
 
+mod nesting;
 mod program;
 #[cfg(feature = "hot-reload")]
 mod watch;
@@ -14,6 +15,9 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+/// In bytes. It also bounds a chain of functions or constants that each need the next.
+const LARGEST_FILE: u64 = 64 << 10;
+
 type Loaded = Result<Arc<Program>, Problem>;
 
 /// Each custom shader, as it was last read.
@@ -26,15 +30,14 @@ pub struct Programs {
 
 impl Programs {
     pub fn get(&mut self, shader: &CustomShader) -> Loaded {
-        let load = |shader: &CustomShader| match shader {
-            CustomShader::Code(code) => Program::compile(code, Path::new("<code>")).map(Arc::new),
-            CustomShader::File(path) => {
-                #[cfg(feature = "hot-reload")]
+        let watch_and_load = |shader: &CustomShader| {
+            #[cfg(feature = "hot-reload")]
+            if let CustomShader::File(path) = shader {
                 self.watcher.watch(path);
-                read(path)
             }
+            load(shader)
         };
-        self.loaded.entry(shader.clone()).or_insert_with_key(load).clone()
+        self.loaded.entry(shader.clone()).or_insert_with_key(watch_and_load).clone()
     }
 
     pub fn has_reloaded(&self) -> bool {
@@ -59,10 +62,23 @@ impl Programs {
     }
 }
 
+/// Checks a custom shader with no GPU, and says what it lets a material set.
+pub fn check_shader(shader: &CustomShader) -> Result<Vec<PropertyInfo>, Problem> {
+    Ok(load(shader)?.properties().cloned().collect())
+}
+
+fn load(shader: &CustomShader) -> Loaded {
+    match shader {
+        CustomShader::Code(code) => Program::compile(code, Path::new("<code>")).map(Arc::new),
+        CustomShader::File(path) => read(path),
+    }
+}
+
 fn read(path: &Path) -> Loaded {
     let unreadable =
         |cause: std::io::Error| Problem::Shader { file: path.into(), line: None, cause: cause.to_string() };
-    Program::compile(&std::fs::read_to_string(path).map_err(unreadable)?, path).map(Arc::new)
+    let code = moodroom_files::read(path, LARGEST_FILE).and_then(moodroom_files::text).map_err(unreadable)?;
+    Program::compile(&code, path).map(Arc::new)
 }
 
 /// What a material draws while its own shader is broken.
@@ -72,4 +88,14 @@ pub fn fallback() -> Arc<Program> {
         Arc::new(program.unwrap_or_else(|problem| unreachable!("a built-in shader is broken: {problem}")))
     });
     FALLBACK.clone()
+}
+
+#[test]
+fn a_long_sum_is_refused_before_it_overflows_the_stack() {
+    let check = |terms| {
+        let code = "fn surface(p: Point, s: Surface) -> Surface {\nvar t = s; t.alpha = SUM 1.0; return t; }";
+        check_shader(&CustomShader::Code(code.replace("SUM", &"1.0 * s.alpha + ".repeat(terms)).into()))
+    };
+    assert_eq!(check(65).unwrap(), []);
+    assert!(matches!(check(3000), Err(Problem::Shader { line: Some(2), .. })));
 }

@@ -47,7 +47,7 @@ pub use moodroom_assets::{self as assets, Camera, Grade, Scene, glam};
 pub use wgpu;
 
 pub use self::{
-    custom::{PropertyInfo, PropertyKind},
+    custom::{PropertyInfo, PropertyKind, check_shader},
     error::{Error, Problem},
     gpu::Gpu,
     open_air::OpenAir,

@@ -61,7 +61,7 @@ impl Bench {
     fn draw(&self, started: Instant) -> Result<()> {
         let (gpu, mut place) =
             self.scene.open_on(|| Ok(open_gpu(self.adapter.as_deref(), self.backend.as_deref())?))?;
-        self.outputs.check(place.source.iter().flat_map(|file| file.stamps().paths()))?;
+        self.outputs.check(place.files())?;
         // Reports get passed around, so they do not name the user's folders.
         let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
         let camera = self.view.camera(&place.scene)?;

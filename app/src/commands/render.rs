@@ -59,7 +59,7 @@ impl Render {
         check_output(&self.output, self.scene.files().iter().chain(&self.picture))?;
         let painting = self.picture.as_ref().map(moodroom_ml::open_picture).transpose()?;
         let (gpu, mut place) = self.scene.open()?;
-        check_output(&self.output, place.source.iter().flat_map(|file| file.stamps().paths()))?;
+        check_output(&self.output, place.files())?;
         self.pose(&mut place.scene)?;
         let camera = self.view.camera(&place.scene)?;
         let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;

@@ -1,7 +1,6 @@
 //! Files that commands write.
 
 use anyhow::{Context, Result, ensure};
-use moodroom_assets::files_named_by_gltf;
 use same_file::is_same_file;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +17,7 @@ fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Call it before the work, so that none is done in vain and no input is lost. An input that is a folder stands for
-/// every file in it, and a glTF file for its buffers and pictures too. They are listed only if the output exists.
+/// every file in it.
 pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let check = || {
         let folder = std::path::absolute(output)?.with_file_name("");
@@ -26,20 +25,13 @@ pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<P
         if let Ok(existing) = output.canonicalize() {
             ensure!(!existing.is_dir(), "it is a folder");
             ensure!(existing.is_file(), "it is not a regular file");
-            let mut inputs = inputs.into_iter().flat_map(|input| with_its_parts(input.as_ref()));
-            ensure!(!inputs.any(|input| holds(&input, &existing)), "it is also an input");
+            ensure!(!inputs.into_iter().any(|input| holds(input.as_ref(), &existing)), "it is also an input");
         }
         // The error's own text would name the trial file.
         let trial = tempfile::tempfile_in(folder).map_err(|cause| std::io::Error::from(cause.kind()));
         Ok(trial.map(drop)?)
     };
     check().with_context(|| format!("cannot write {}", output.display()))
-}
-
-fn with_its_parts(input: &Path) -> Vec<PathBuf> {
-    let mut files = if ends_in(input, &["gltf", "glb"]) { files_named_by_gltf(input) } else { Vec::new() };
-    files.push(input.into());
-    files
 }
 
 /// By what they are on the disk, whatever their spelling. A pipe is not opened, as that might never end.

@@ -2,7 +2,7 @@ use super::check_output;
 use crate::{interruption::undisturbed, terminal::tell};
 use anyhow::{Context, Result};
 use moodroom_assets::{
-    LightKind, LoadOptions, Scene, files_named_by_gltf,
+    LightKind, LoadOptions, Scene,
     scene_file::{Marks, SceneFile},
 };
 use std::{
@@ -24,9 +24,10 @@ impl Rewritten {
     /// Also gives the scene in it. The `output` may be a glTF file itself, but nothing that the scene reads.
     pub fn load(path: &Path, options: &LoadOptions, output: &Path) -> Result<(Scene, Self)> {
         if !SceneFile::is_named(path) {
-            check_output(output, [path].into_iter().flat_map(files_named_by_gltf))?;
-            let source = Self { path: path.into(), inputs: vec![path.into()], _folder: None };
-            return Ok((Scene::load_with(path, options)?, source));
+            let scene = Scene::load_with(path, options)?;
+            check_output(output, scene.files())?;
+            let inputs = scene.files().iter().cloned().chain([path.into()]).collect();
+            return Ok((scene, Self { path: path.into(), inputs, _folder: None }));
         }
         let file = SceneFile::open(path, options)?;
         let inputs = Vec::from_iter(file.stamps().paths().map(PathBuf::from));

@@ -29,7 +29,7 @@ impl SceneOptions {
         self.scene.is_none()
     }
 
-    /// The files that were named. Those that a scene file reads are in its [`Place`].
+    /// The files that were named. Those that they lead to are in its [`Place`].
     pub fn files(&self) -> Vec<PathBuf> {
         self.scene.as_deref().into_iter().chain(self.light.sky_file()).map(PathBuf::from).collect()
     }

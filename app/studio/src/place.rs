@@ -12,7 +12,7 @@ use moodroom_assets::{
     scene_file::{SceneError, SceneFile},
 };
 use moodroom_scenery::Garden;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A scene, and what in it can be used.
 #[derive(Default)]
@@ -55,6 +55,11 @@ pub struct Seat {
 }
 
 impl Place {
+    /// The scene files, models, buffers and pictures that reading it led to.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.source.iter().flat_map(|file| file.stamps().paths()).chain(self.scene.files().iter().map(|path| &**path))
+    }
+
     /// Readies the place for a visitor, and gives a picker that has followed it and where they start. A bare model is
     /// brought to their size, and lit if it is dark; a place that someone has laid out is left as it is.
     pub(crate) fn receive(&mut self, is_baked: bool, events: &mut Vec<Event>) -> (Picker, Camera) {

@@ -124,7 +124,7 @@ pub(crate) struct Preferring {
 
 impl Preferring {
     pub fn open(home: &Home, events: &mut Vec<Event>) -> Self {
-        let (current, problem) = file::read(&home.settings());
+        let (current, problem) = Preferences::read(&home.settings());
         events.extend(problem.clone().map(Event::notice));
         Self { current, keeper: Keeper::new(home.settings(), problem) }
     }

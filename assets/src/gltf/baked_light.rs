@@ -16,7 +16,6 @@ use super::{
 use crate::{BakedLight, Lightmap, Scene, write_atomically};
 use daylight::Daylight;
 pub(super) use daylight::StoredSky;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{
     io,
@@ -124,13 +123,12 @@ pub(super) fn read(file: &File, scene: &mut Scene, imported: &Imported) -> Resul
     let Some(Extension { surfaces, daylight, light, .. }) = extension_of(file)? else { return Ok(()) };
     daylight.restore(file, scene)?;
     let light = if u64::from_str_radix(&surfaces, 16) == Ok(scene.surfaces_fingerprint()) {
-        let shapes = (0..imported.nodes.len()).flat_map(|node| imported.shapes_of(node));
-        let objects: FxHashMap<Origin, _> = shapes.copied().collect();
         let placed = |&Source { node, primitive, instance }: &Source| {
-            scene.placed(*objects.get(&Origin { node, primitive, instance })?)
+            scene.placed(imported.shape_at(Origin { node, primitive, instance })?)
         };
         let mut of_meshes = uv_sets::Reader::new(file);
         let blob = |view| file.view(view).and_then(|bytes| file.overall_budget.spend(bytes.len(), 4).map(|()| bytes));
+        file.afford(light.lightmap_bytes())?;
         light.restore(blob, placed, |source| of_meshes.uvs(source.node, source.primitive))?
     } else {
         // It is known to be stale, and nothing more.

@@ -3,7 +3,7 @@
 use super::error::{LoadFault, Result};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const MAX_BYTES: u64 = 8 << 30;
+pub(crate) const MAX_BYTES: u64 = 8 << 30;
 const FREE_GEOMETRY_BYTES: u64 = 256 << 20;
 /// Above what Draco and sparse morph targets reach on real models.
 const GEOMETRY_BYTES_PER_FILE_BYTE: u64 = 256;
@@ -31,12 +31,19 @@ impl Budget {
     pub fn spend(&self, count: usize, size: usize) -> Result<()> {
         let bytes = count.checked_mul(size).filter(|&bytes| isize::try_from(bytes).is_ok());
         let add = |spent: u64| spent.checked_add(bytes? as u64).filter(|&spent| spent <= self.limit);
-        let refusal = |_| LoadFault::TooLarge(format!("its {} takes more than {} MiB", self.what, self.limit >> 20));
-        self.spent.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(refusal)
+        self.spent.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| self.refusal())
     }
 
-    #[cfg(feature = "draco")]
+    /// Checks that there is so much left, and pays nothing.
+    pub fn afford(&self, bytes: f64) -> Result<()> {
+        if bytes <= self.left() as f64 { Ok(()) } else { Err(self.refusal()) }
+    }
+
     pub fn left(&self) -> u64 {
         self.limit - self.spent.load(Relaxed)
+    }
+
+    fn refusal(&self) -> LoadFault {
+        LoadFault::TooLarge(format!("its {} takes more than {} MiB", self.what, self.limit >> 20))
     }
 }

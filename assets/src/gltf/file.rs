@@ -3,13 +3,20 @@
 use super::{
     LoadOptions,
     budget::Budget,
-    container,
+    census, container,
     error::{LoadFault, Result, invalid, lookup, require},
     schema::{self, Document, Fallback, Whole},
     uri::{self, Folder},
 };
+use moodroom_files::Extent;
 use rayon::prelude::*;
-use std::{borrow::Cow, ops::Range, path::Path};
+use std::{
+    borrow::Cow,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+const LARGEST_JSON: Extent = Extent { objects: census::MOST_OBJECTS, values: 32_000_000 };
 
 pub(super) struct File<'a> {
     pub document: Document,
@@ -17,6 +24,8 @@ pub(super) struct File<'a> {
     pub overall_budget: Budget,
     geometry_budget: Budget,
     pub bytes: Cow<'a, [u8]>,
+    /// The files that its buffers and images name.
+    pub neighbours: Vec<PathBuf>,
     folder: Option<Folder>,
     buffers: Vec<Buffer>,
     #[cfg(feature = "meshopt")]
@@ -31,13 +40,20 @@ enum Buffer {
 }
 
 impl<'a> File<'a> {
-    pub fn open(path: &Path, options: &LoadOptions) -> Result<Self> {
+    pub fn open(path: &Path, options: &LoadOptions, note: impl FnMut(&Path)) -> Result<Self> {
         let bytes = uri::read_file(path, &Budget::overall(options.max_bytes), LoadFault::Io)?;
-        Self::parse(bytes.into(), Some(Folder::of(path, options.allow_outside_folder)), options)
+        Self::parse(bytes.into(), Some(Folder::of(path, options.allow_outside_folder)), options, note)
     }
 
-    pub fn parse(bytes: Cow<'a, [u8]>, folder: Option<Folder>, options: &LoadOptions) -> Result<Self> {
+    /// `note` is told of each neighbour before it is read.
+    pub fn parse(
+        bytes: Cow<'a, [u8]>,
+        folder: Option<Folder>,
+        options: &LoadOptions,
+        note: impl FnMut(&Path),
+    ) -> Result<Self> {
         let (json, chunk) = container::split(&bytes)?;
+        LARGEST_JSON.admit(json).map_err(|cause| LoadFault::TooLarge(cause.to_string()))?;
         let document: Document =
             serde_json::from_slice(json).map_err(|cause| invalid(format!("its JSON is not glTF 2.0: {cause}")))?;
         let version = &document.asset.version;
@@ -45,6 +61,11 @@ impl<'a> File<'a> {
         document.extensions_required.iter().try_for_each(|name| check_supported(name))?;
 
         let overall_budget = Budget::overall(options.max_bytes);
+        let path_of = |uri: &Option<String>| folder.as_ref()?.path_of(uri.as_ref()?);
+        let mut neighbours = Vec::from_iter(document.buffers.iter().filter_map(|buffer| path_of(&buffer.uri)));
+        overall_budget.afford(neighbours.iter().flat_map(|path| path.metadata()).map(|it| it.len() as f64).sum())?;
+        neighbours.extend(document.images.iter().filter_map(|image| path_of(&image.uri)));
+        neighbours.iter().map(PathBuf::as_path).for_each(note);
         let load = |index: usize, buffer: &schema::Buffer| -> Result<_> {
             let is_fallback = |name| matches!(buffer.extensions.get(name), Ok(Some(Fallback { fallback: true })));
             let (loaded, length) = match (&buffer.uri, &chunk) {
@@ -72,6 +93,7 @@ impl<'a> File<'a> {
             overall_budget,
             document,
             bytes,
+            neighbours,
             folder,
             buffers,
         })
@@ -81,6 +103,12 @@ impl<'a> File<'a> {
     pub fn spend(&self, count: usize, size: usize) -> Result<()> {
         self.geometry_budget.spend(count, size)?;
         self.overall_budget.spend(count, size)
+    }
+
+    /// Refuses at once what [`Self::spend`] would refuse only after much of it had been made.
+    pub fn afford(&self, bytes: f64) -> Result<()> {
+        self.geometry_budget.afford(bytes)?;
+        self.overall_budget.afford(bytes)
     }
 
     /// How much more [`Self::spend`] would allow.

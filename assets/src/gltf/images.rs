@@ -6,19 +6,43 @@ use super::{
 };
 use crate::Image;
 use image::{DynamicImage, ImageDecoder, ImageReader};
-use std::io::Cursor;
+use std::{borrow::Cow, io::Cursor};
 
 const MAX_SIDE: u32 = 16384;
 pub(super) const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 
+/// An image whose texels have been paid for.
+pub(super) struct Encoded<'a> {
+    file: &'a File<'a>,
+    index: usize,
+    bytes: Cow<'a, [u8]>,
+}
+
+impl Encoded<'_> {
+    pub fn decode(self) -> Result<Image> {
+        let Self { file, index, bytes } = self;
+        let decoded = if bytes.starts_with(KTX2_MAGIC) { ktx2::transcode(&bytes) } else { decode(&bytes) };
+        decoded.map_err(|fault| file.in_image(index, fault))
+    }
+}
+
 impl File<'_> {
-    pub fn image(&self, index: usize) -> Result<Image> {
+    pub fn image(&self, index: usize) -> Result<Encoded<'_>> {
         let bytes = self.encoded_image(index)?;
-        let decoded = if bytes.starts_with(KTX2_MAGIC) { self.transcode(&bytes) } else { self.decode(&bytes) };
-        decoded.map_err(|fault| match self.document.images[index].uri.as_ref().filter(|uri| !uri.contains(',')) {
+        let size = if bytes.starts_with(KTX2_MAGIC) {
+            ktx2::size(&bytes)
+        } else {
+            decoder(&bytes).map(|it| it.dimensions().into())
+        };
+        size.and_then(|size| self.spend_on_image(size)).map_err(|fault| self.in_image(index, fault))?;
+        Ok(Encoded { file: self, index, bytes })
+    }
+
+    fn in_image(&self, index: usize, fault: LoadFault) -> LoadFault {
+        match self.document.images[index].uri.as_ref().filter(|uri| !uri.contains(',')) {
             Some(name) if matches!(fault, LoadFault::Invalid(_)) => invalid(format!("image {name:?}: {fault}")),
             _ => fault.within("image", index),
-        })
+        }
     }
 
     /// Pays for an image before it is made.
@@ -30,21 +54,33 @@ impl File<'_> {
         }
         self.overall_budget.spend((width * height) as usize, size_of::<[u8; 4]>())
     }
+}
 
-    fn decode(&self, bytes: &[u8]) -> Result<Image> {
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(invalid)?;
-        let decoder = reader.into_decoder().map_err(invalid)?;
-        self.spend_on_image(decoder.dimensions().into())?;
-        Ok(Image::from(DynamicImage::from_decoder(decoder).map_err(invalid)?.into_rgba8()).backed_by(bytes))
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
+    moodroom_files::admit_exr(bytes).map_err(invalid)?;
+    ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(invalid)?.into_decoder().map_err(invalid)
+}
+
+fn decode(bytes: &[u8]) -> Result<Image> {
+    Ok(Image::from(DynamicImage::from_decoder(decoder(bytes)?).map_err(invalid)?.into_rgba8()).backed_by(bytes))
+}
+
+#[cfg(feature = "basisu")]
+mod ktx2 {
+    use super::{Image, LoadFault, Result, invalid};
+    use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
+
+    fn damaged(cause: impl std::fmt::Debug) -> LoadFault {
+        invalid(format!("it is not a sound Basis Universal texture: {cause:?}"))
     }
 
-    #[cfg(feature = "basisu")]
-    fn transcode(&self, bytes: &[u8]) -> Result<Image> {
-        use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
-        let damaged = |cause| invalid(format!("it is not a sound Basis Universal texture: {cause:?}"));
+    pub fn size(bytes: &[u8]) -> Result<[u32; 2]> {
+        Ok(Transcoder::new(bytes).map_err(damaged)?.base_dimensions().into())
+    }
+
+    pub fn transcode(bytes: &[u8]) -> Result<Image> {
         let texture = Transcoder::new(bytes).map_err(damaged)?;
         let (width, height) = texture.base_dimensions();
-        self.spend_on_image([width, height])?;
         let is_allowed = matches!(texture.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr);
         // The transcoder allocates whatever the first level says it inflates to, which is a byte a texel at most.
         const INFLATED_LENGTH_AT: usize = 96;
@@ -56,9 +92,17 @@ impl File<'_> {
         let texels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
         image::RgbaImage::from_raw(width, height, texels).map(Image::from).ok_or_else(|| invalid("it lacks texels"))
     }
+}
 
-    #[cfg(not(feature = "basisu"))]
-    fn transcode(&self, _: &[u8]) -> Result<Image> {
+#[cfg(not(feature = "basisu"))]
+mod ktx2 {
+    use super::{Image, LoadFault, Result};
+
+    pub fn size(_: &[u8]) -> Result<[u32; 2]> {
+        Err(LoadFault::FeatureOff("basisu"))
+    }
+
+    pub fn transcode(_: &[u8]) -> Result<Image> {
         Err(LoadFault::FeatureOff("basisu"))
     }
 }

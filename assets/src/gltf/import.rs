@@ -1,7 +1,7 @@
 //! Turns a file's default scene into objects.
 
 use super::{
-    Origin, clips,
+    Origin, census, clips,
     error::{Result, lookup},
     file::File,
     habits::Habits,
@@ -22,13 +22,19 @@ pub(super) struct Imported {
     pub nodes: Vec<Option<ObjectId>>,
     /// Each node's place in an order that has parents first.
     pub order: Vec<usize>,
-    /// Each node's shapes, by origin.
+    /// Each node's shapes, in order of instance and then of primitive.
     shapes: Vec<Vec<(Origin, ObjectId)>>,
 }
 
 impl Imported {
     pub fn shapes_of(&self, node: usize) -> &[(Origin, ObjectId)] {
         self.shapes.get(node).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn shape_at(&self, Origin { node, primitive, instance }: Origin) -> Option<ObjectId> {
+        let shapes = self.shapes_of(node);
+        let found = shapes.binary_search_by_key(&(instance, primitive), |(it, _)| (it.instance, it.primitive));
+        Some(shapes[found.ok()?].1)
     }
 }
 
@@ -42,6 +48,7 @@ pub(super) fn import(file: &File, scene: &mut Scene, root: Option<ObjectId>) -> 
 fn add_all(file: &File, scene: &mut Scene, root: Option<ObjectId>, parts: &mut Parts) -> Result<()> {
     let document = &file.document;
     let visits = nodes::walk(document)?;
+    census::admit(document, &visits)?;
     parts.add(file, scene, visits.iter().filter_map(|visit| Some(document.nodes[visit.node].mesh?.0)))?;
 
     let mut builder = Builder::new(file, parts, root)?;

@@ -151,10 +151,11 @@ pub(super) fn read(file: &File, scene: &mut Scene, imported: &Imported) -> Resul
         return Ok(());
     }
     let Some(Extension { layers, stand_ins, .. }) = file.document.extensions.get(EXTENSION)? else { return Ok(()) };
+    let tiles = layers.iter().flat_map(|layer| &layer.strips).map(|strip| strip.tiles.len()).sum::<usize>();
+    file.overall_budget.afford(tiles as f64 * size_of::<PaintTile>() as f64)?;
     for (index, layer) in layers.iter().enumerate() {
         let origin = Origin { node: layer.node, primitive: layer.primitive, instance: layer.instance };
-        let shapes = imported.shapes_of(layer.node);
-        let Some(&(_, id)) = shapes.iter().find(|&&(found, _)| found == origin) else { continue };
+        let Some(id) = imported.shape_at(origin) else { continue };
         let paint = read_layer(file, scene, id, layer).map_err(|fault| fault.within("paint layer", index))?;
         scene.set_paint(id, Some(paint));
     }

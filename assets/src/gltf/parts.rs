@@ -1,8 +1,10 @@
 //! Adds to a scene the meshes, materials and images that a file's nodes use, each once and decoded in parallel.
 
 use super::{
+    census,
     error::{Result, invalid, lookup},
     file::File,
+    images::Encoded,
     materials::{self, Draft, UvSets},
     meshes,
     schema::{self, Attributes, Draco, Primitive, VariantMappings, Whole},
@@ -94,9 +96,11 @@ impl<'a> Plan<'a> {
         let mesh = |&(index, primitive, uv_sets): &(usize, &Primitive, UvSets)| {
             meshes::read(file, primitive, uv_sets).map_err(|fault| fault.within("mesh", index))
         };
-        // Images differ so much in cost that each is a job of its own.
+        file.afford(self.meshes.list.iter().map(|(_, primitive, _)| census::bytes(&file.document, primitive)).sum())?;
+        // All are paid for before any is decoded. They differ so much in cost that each is a job of its own.
+        let encoded = self.images.list.par_iter().map(|&index| file.image(index)).collect::<Result<Vec<_>>>()?;
         let (images, meshes) = rayon::join(
-            || self.images.list.par_iter().with_max_len(1).map(|&index| file.image(index)).collect::<Result<_>>(),
+            || encoded.into_par_iter().with_max_len(1).map(Encoded::decode).collect::<Result<_>>(),
             || self.meshes.list.par_iter().map(mesh).collect::<Result<_>>(),
         );
         Ok((images?, meshes?))

@@ -29,13 +29,13 @@ pub(super) struct Patch {
 
 impl Patch {
     pub fn open(path: &Path, options: &LoadOptions) -> Result<Self, LoadError> {
-        File::open(path, options).and_then(Self::new).map_err(|fault| fault.in_file(path))
+        File::open(path, options, |_| {}).and_then(Self::new).map_err(|fault| fault.in_file(path))
     }
 
     /// A file with nothing in it yet.
     pub fn empty() -> Result<Self> {
         let json = br#"{"asset": {"version": "2.0", "generator": "moodroom"}}"#;
-        File::parse(json.into(), None, &LoadOptions::default()).and_then(Self::new)
+        File::parse(json.into(), None, &LoadOptions::default(), |_| {}).and_then(Self::new)
     }
 
     fn new(source: File<'static>) -> Result<Self> {

@@ -31,43 +31,48 @@ impl Folder {
         Self { path: Path::new(".").join(file.parent().unwrap_or(file)), may_leave }
     }
 
+    /// The file that a URI names, unless it plainly may not be read.
+    pub fn path_of(&self, uri: &str) -> Option<PathBuf> {
+        let name = Some(uri).filter(|uri| !is_data(uri)).map(file_name)?;
+        (!is_url(&name) && (self.may_leave || !leads_up(&name))).then(|| self.path.join(name))
+    }
+
     fn read(&self, name: &str, budget: &Budget) -> Result<Vec<u8>> {
         let unreadable = |cause| LoadFault::Resource(name.into(), cause);
-        let path = self.path.join(name);
-        if !self.may_leave {
-            let descend = |depth: usize, part| match part {
-                Component::Normal(_) => Some(depth + 1),
-                Component::CurDir => Some(depth),
-                Component::ParentDir => depth.checked_sub(1),
-                Component::RootDir | Component::Prefix(_) => None,
-            };
-            // By name first, so that the error does not tell what exists outside; then by where links lead.
-            let real = |path: &Path| path.canonicalize().map_err(unreadable);
-            if Path::new(name).components().try_fold(0, descend).is_none()
-                || !real(&path)?.starts_with(real(&self.path)?)
-            {
-                return Err(LoadFault::OutsideFolder(name.into()));
-            }
+        let (path, real) = (self.path.join(name), |path: &Path| path.canonicalize().map_err(unreadable));
+        // By name first, so that the error does not tell what exists outside; then by where links lead.
+        if !self.may_leave && (leads_up(name) || !real(&path)?.starts_with(real(&self.path)?)) {
+            return Err(LoadFault::OutsideFolder(name.into()));
         }
         read_file(&path, budget, unreadable)
     }
 }
 
-/// Reads a regular file. A pipe or a device might never end.
-pub(super) fn read_file(path: &Path, budget: &Budget, unreadable: impl Fn(io::Error) -> LoadFault) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path).map_err(&unreadable)?;
-    if !metadata.is_file() {
-        return Err(unreadable(io::Error::other("it is not a regular file")));
-    }
-    budget.spend(usize::try_from(metadata.len()).unwrap_or(usize::MAX), 1)?;
-    fs::read(path).map_err(unreadable)
+fn leads_up(name: &str) -> bool {
+    let descend = |depth: usize, part| match part {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    Path::new(name).components().try_fold(0, descend).is_none()
 }
 
-pub(super) fn is_data(uri: &str) -> bool {
+pub(super) fn read_file(path: &Path, budget: &Budget, unreadable: impl Fn(io::Error) -> LoadFault) -> Result<Vec<u8>> {
+    let length = fs::metadata(path).map_err(&unreadable)?.len();
+    budget.spend(usize::try_from(length).unwrap_or(usize::MAX), 1)?;
+    moodroom_files::read(path, length).map_err(unreadable)
+}
+
+fn is_data(uri: &str) -> bool {
     uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
 }
 
-pub(super) fn file_name(uri: &str) -> String {
+fn is_url(name: &str) -> bool {
+    name.contains("://") || name.starts_with("//")
+}
+
+fn file_name(uri: &str) -> String {
     percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
 }
 
@@ -81,6 +86,6 @@ pub(super) fn read(uri: &str, folder: Option<&Folder>, budget: &Budget) -> Resul
         return BASE64.decode(bytes).map_err(|cause| invalid(format!("its data URI is not base64: {cause}")));
     }
     let name = file_name(uri);
-    require!(!name.contains("://") && !name.starts_with("//"), "{uri:?} is a URL; only files and data URIs are read");
+    require!(!is_url(&name), "{uri:?} is a URL; only files and data URIs are read");
     folder.ok_or_else(|| invalid(format!("it refers to {name:?}, but has no folder to read from")))?.read(&name, budget)
 }

@@ -5,6 +5,7 @@ use super::{
     error::{Fault, Result, Spot},
     value::Value,
 };
+use moodroom_files::Extent;
 use std::{
     collections::BTreeMap,
     fs, io,
@@ -14,6 +15,7 @@ use std::{
 };
 
 const LARGEST_TEXT: u64 = 64 << 20;
+const LONGEST_TEXT: Extent = Extent { objects: 1_000_000, values: 8_000_000 };
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// When a file was last written and how long it is, if it is there.
@@ -119,14 +121,9 @@ impl<'a> Files<'a> {
 }
 
 pub(super) fn read_text(path: &Path) -> io::Result<Arc<str>> {
-    let about = fs::metadata(path)?;
-    if !about.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if about.len() > LARGEST_TEXT {
-        return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_TEXT >> 20)));
-    }
-    Ok(fs::read_to_string(path)?.into())
+    let bytes = moodroom_files::read(path, LARGEST_TEXT)?;
+    LONGEST_TEXT.admit(&bytes)?;
+    Ok(moodroom_files::text(bytes)?.into())
 }
 
 /// The same absolute path with no `.` or `..` in it.

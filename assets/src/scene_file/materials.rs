@@ -10,7 +10,9 @@ use super::{
     patterns::Swatch,
     value::{Data, Field, LARGEST, Ranges, Value},
 };
-use crate::{Alpha, CustomShader, Image, ImageId, Material, MaterialId, Property, Scene, Slot, Texture};
+use crate::{
+    Alpha, CustomShader, Image, ImageId, Material, MaterialId, Property, Scene, Slot, Texture, gltf::MAX_BYTES,
+};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -123,6 +125,14 @@ impl<'a> Materials<'a> {
             let of_properties = draft.properties.iter().map(|&(_, texture)| (texture, Slot::BaseColor));
             for (texture, slot) in draft.textures.iter().copied().chain(of_properties) {
                 wanted.entry(&*texture.key).or_default().insert(slot);
+            }
+        }
+        let mut bytes = 0;
+        for (written, drawing, _) in wanted.keys().map(|name| &self.drawings[name]) {
+            let Drawing::Picture(path, stamp) = drawing else { continue };
+            bytes += *memo.get((path, stamp), || Ok(Image::cost(path).unwrap_or(0)))?;
+            if bytes > MAX_BYTES {
+                return Err(written.at.fault(format!("with this the pictures take more than {} MiB", MAX_BYTES >> 20)));
             }
         }
         let draw = |(name, slots): (&'a str, BTreeSet<Slot>)| {

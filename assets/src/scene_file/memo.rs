@@ -23,15 +23,20 @@ impl<'a> Memo<'a> {
 
     /// What `make` gave when it last had this `recipe`, which must cover all that it depends on.
     pub fn get<T: Any + Send + Sync>(&self, recipe: impl Hash, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let recipe = digest(recipe);
+        self.known(recipe).map_or_else(|| make().map(Arc::new), Ok).inspect(|made| self.keep(recipe, made.clone()))
+    }
+
+    /// What was kept under this `recipe`, in this reading or the last.
+    pub fn known<T: Any + Send + Sync>(&self, recipe: impl Hash) -> Option<Arc<T>> {
         let key = digest((TypeId::of::<T>(), recipe));
-        let now = || self.now.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = self.before.get(&key).cloned().or_else(|| now().get(&key).cloned());
-        let made = match known.and_then(|known| known.downcast().ok()) {
-            Some(known) => known,
-            None => Arc::new(make()?),
-        };
-        now().insert(key, made.clone());
-        Ok(made)
+        let now = self.now.lock().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        now.or_else(|| self.before.get(&key).cloned())?.downcast().ok()
+    }
+
+    pub fn keep<T: Any + Send + Sync>(&self, recipe: impl Hash, made: Arc<T>) {
+        let key = digest((TypeId::of::<T>(), recipe));
+        self.now.lock().unwrap_or_else(PoisonError::into_inner).insert(key, made);
     }
 
     /// What was asked for this time. The rest is forgotten.

@@ -3,7 +3,7 @@
 use super::{
     Usage,
     error::{Fault, Result},
-    files::Files,
+    files::{Files, Stamp},
     library::Library,
     memo::Memo,
     part::{RANGES, Scale, rotation},
@@ -13,7 +13,7 @@ use crate::{Content, LoadOptions, MaterialId, ObjectId, Scene};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 /// A model as it was loaded.
 pub struct Loaded {
@@ -21,61 +21,47 @@ pub struct Loaded {
     /// What overrides call each object: its name, with `#2` for the second of that name, or `#1` for the first
     /// that has none.
     pub labels: Vec<(Arc<str>, ObjectId)>,
+    pub triangles: f64,
     by_label: FxHashMap<Arc<str>, ObjectId>,
+    /// Its buffers and images, as they stood before they were read.
+    neighbours: Vec<(PathBuf, Stamp)>,
 }
 
 impl Loaded {
     pub fn load(name: &Value, options: &LoadOptions, files: &mut Files, memo: &Memo) -> Result<Arc<Self>> {
         let (path, stamp) = files.asset(name)?;
-        let beside = Vec::from_iter(
-            memo.get((&path, stamp), || Ok(buffers_and_images(&path)))?.iter().map(|it| files.stamp(it)),
-        );
-        memo.get((&path, stamp, beside), || {
-            let scene = Scene::load_with(&path, options).map_err(Fault::new)?;
-            let mut namesakes = FxHashMap::<&str, usize>::default();
-            let labels = Vec::from_iter(scene.objects().map(|(id, object)| {
-                let (name, count) = (&object.name, namesakes.entry(&object.name).or_default());
-                *count += 1;
-                (
-                    if *count == 1 && !name.is_empty() {
-                        name.as_str().into()
-                    } else {
-                        format!("{name}#{count}").into()
-                    },
-                    id,
-                )
-            }));
-            Ok(Self { by_label: labels.iter().cloned().collect(), labels, scene: scene.into() })
-        })
+        let is_current = |it: &Arc<Self>| it.neighbours.iter().all(|(path, stamp)| files.stamp(path) == *stamp);
+        let loaded = match memo.known((&path, stamp)).filter(is_current) {
+            Some(known) => known,
+            None => {
+                let mut neighbours = Vec::new();
+                let scene = Scene::load_noting(&path, options, |it| neighbours.push((it.into(), files.stamp(it))));
+                Arc::new(Self::new(scene.map_err(Fault::new)?, neighbours))
+            }
+        };
+        memo.keep((&path, stamp), loaded.clone());
+        Ok(loaded)
     }
 
-    pub fn node(&self, change: &Field) -> Result<ObjectId> {
-        let unknown = || Fault::unknown("node", &change.key, self.labels.iter().map(|(label, _)| &**label));
-        self.by_label.get(&change.key).copied().ok_or_else(|| unknown().or_at(change.at))
+    fn new(scene: Scene, neighbours: Vec<(PathBuf, Stamp)>) -> Self {
+        let mut namesakes = FxHashMap::<&str, usize>::default();
+        let labels = Vec::from_iter(scene.objects().map(|(id, object)| {
+            let (name, count) = (&object.name, namesakes.entry(&object.name).or_default());
+            *count += 1;
+            (if *count == 1 && !name.is_empty() { name.as_str().into() } else { format!("{name}#{count}").into() }, id)
+        }));
+        let triangles = scene.shapes().map(|placed| placed.mesh.triangles().len() as f64).sum();
+        Self { by_label: labels.iter().cloned().collect(), labels, triangles, neighbours, scene: scene.into() }
     }
-}
 
-/// The files beside a `.gltf` file that it names.
-fn buffers_and_images(model: &std::path::Path) -> Vec<std::path::PathBuf> {
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Lists {
-        buffers: Vec<Item>,
-        images: Vec<Item>,
+    pub fn find(&self, label: &str) -> Option<ObjectId> {
+        self.by_label.get(label).copied()
     }
-    #[derive(Deserialize)]
-    struct Item {
-        uri: Option<String>,
+
+    /// For an override that names no node.
+    pub fn miss(&self, change: &Field) -> Fault {
+        Fault::unknown("node", &change.key, self.labels.iter().map(|(label, _)| &**label)).or_at(change.at)
     }
-    let text = model
-        .extension()
-        .filter(|it| it.eq_ignore_ascii_case("gltf"))
-        .and_then(|_| super::files::read_text(model).ok());
-    let lists = text.and_then(|text| serde_json::from_str(text.trim_start_matches(super::files::BYTE_ORDER_MARK)).ok());
-    let Lists { buffers, images } = lists.unwrap_or_default();
-    let uris = buffers.into_iter().chain(images).filter_map(|item| item.uri).filter(|uri| !uri.starts_with("data:"));
-    let name = |uri: String| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().replace('\\', "/");
-    uris.map(|uri| model.with_file_name(name(uri))).collect()
 }
 
 /// What can be overridden in a node. Each field that is given replaces the node's own.
@@ -126,11 +112,12 @@ impl NodeChange {
 
 /// Gives a material to an object and all its descendants.
 pub fn dress(scene: &mut Scene, root: ObjectId, material: MaterialId) {
+    let edits = Vec::from_iter(family(scene, root).map(|id| (id, ())));
+    scene.edit_each(edits, |object, ()| object.as_shape_mut().into_iter().for_each(|shape| shape.material = material));
+}
+
+/// An object and its descendants, each after its parent.
+pub fn family(scene: &Scene, root: ObjectId) -> impl Iterator<Item = ObjectId> {
     let mut waiting = vec![root];
-    while let Some(id) = waiting.pop() {
-        waiting.extend(scene.children(id));
-        if scene.object(id).is_some_and(|object| object.as_shape().is_some()) {
-            scene.edit(id, |object| object.as_shape_mut().into_iter().for_each(|shape| shape.material = material));
-        }
-    }
+    std::iter::from_fn(move || waiting.pop().inspect(|&id| waiting.extend(scene.children(id))))
 }

@@ -6,7 +6,7 @@ use super::{
     part::{Form, Part},
     value::{Field, Value},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
 /// How many prefabs may lie one within another.
@@ -27,6 +27,8 @@ pub struct Instance {
 #[derive(Clone, Default)]
 pub struct Parts {
     pub list: Vec<Arc<Instance>>,
+    /// Each label's place in the list.
+    places: Arc<FxHashMap<Arc<str>, usize>>,
     extent: OnceLock<Extent>,
 }
 
@@ -110,19 +112,23 @@ impl<'a> Prefabs<'a> {
         }
         let Field { key: name, value, .. } = self.library.prefabs.find("prefab", name)?;
         self.open.push(name);
-        let (mut list, mut labels) = (Vec::new(), FxHashSet::default());
+        let (mut list, mut places) = (Vec::new(), FxHashMap::default());
         for (index, value) in value.list().map_err(|fault| fault.in_field(name))?.iter().enumerate() {
             let instance = self.instance(value, index)?;
             if instance.part.placing.on.is_some() {
                 return Err(value.spot_of("on").fault("`on` is for the scene's objects, not for a prefab's parts"));
             }
-            if instance.label.contains('/') || !labels.insert(instance.label.clone()) {
+            if instance.label.contains('/') || places.insert(instance.label.clone(), index).is_some() {
                 return Err(value.spot_of("name").fault("each part of a prefab needs a name of its own, with no `/`"));
             }
             list.push(Arc::new(instance));
         }
         self.open.pop();
-        Ok(self.known.entry(name).or_insert(Arc::new(Parts { list, ..Parts::default() })).clone())
+        Ok(self
+            .known
+            .entry(name)
+            .or_insert(Arc::new(Parts { list, places: places.into(), ..Parts::default() }))
+            .clone())
     }
 
     /// Changes the part at `path`. Only the parts on the way there stop being shared.
@@ -140,7 +146,7 @@ impl<'a> Prefabs<'a> {
             }
         };
         let (label, rest) = path.split_once('/').map_or((path, None), |(label, rest)| (label, Some(rest)));
-        let Some(index) = holder.inner.list.iter().position(|inner| *inner.label == *label) else {
+        let Some(&index) = holder.inner.places.get(label) else {
             let labels = holder.inner.list.iter().map(|inner| &*inner.label);
             return Err(Fault::unknown(&format!("part of {prefab:?}"), label, labels).or_at(change.at));
         };

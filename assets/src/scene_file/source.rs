@@ -95,8 +95,10 @@ impl SceneSource {
         for (path, text) in included.into_iter().chain(own) {
             let name =
                 |cause: io::Error| io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()));
-            let (stored, is_built_in) = (fs::read(path).ok(), self.originals.contains_key(path));
-            let says = |text: Option<&Arc<str>>| stored.as_deref() == text.map(|text| text.as_bytes());
+            let (stored, is_built_in) =
+                (fs::read(path).ok().map(moodroom_files::text), self.originals.contains_key(path));
+            let says =
+                |text: Option<&Arc<str>>| stored.as_ref().map(|it| it.as_deref().ok()) == text.map(|it| Some(&**it));
             let is_edited = read.get(path) != Some(text);
             if is_edited && stored.is_some() && !says(read.get(path)) && !says(Some(text)) {
                 copies.push(keep_copy(path).map_err(name)?);

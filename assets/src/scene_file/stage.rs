@@ -8,10 +8,10 @@ use super::{
     marks::viewpoint,
     materials::Materials,
     memo::Memo,
-    models::{Loaded, NodeChange, dress},
+    models::{Loaded, NodeChange, dress, family},
     part::{Form, Outline},
     prefabs::{Instance, Prefabs},
-    things::{MOST_OBJECTS, Meshes, Thing, Things, too_many_objects},
+    things::{MOST_OBJECTS, Meshes, Thing, Things, check_placed, too_many_objects},
     value::{Field, Value},
 };
 use crate::{Content, Material, MaterialId, Mesh, MeshId, Model, Object, ObjectId, Ornament, Scene};
@@ -22,6 +22,8 @@ use std::sync::Arc;
 
 /// How far an unwalkable outline reaches above and below itself, in metres, unless it says.
 const USUAL_REACH: f32 = 1.0;
+/// Each looks through all of its model's nodes for a like name.
+const MOST_WARNINGS: usize = 20;
 
 /// A scene, and all that tells where in the file each of its objects came from.
 pub struct Stage {
@@ -68,6 +70,7 @@ impl Stage {
             models,
             shapes,
             tints,
+            triangles: things.placed + base.as_ref().map_or(0.0, |base| base.triangles),
             library: &library,
             source,
             files,
@@ -98,11 +101,13 @@ fn is_shown(scene: &Scene, id: ObjectId) -> bool {
 fn make_ornament(scene: &mut Scene, id: ObjectId) {
     /// The share of its box's diagonal that a shader may move it by.
     const LEEWAY: f32 = 0.02;
-    if let Some(bounds) = scene.object(id).and_then(|object| Some(scene.mesh(object.as_shape()?.mesh)?.bounds())) {
-        let ornament = Ornament { bounds: bounds.grown(LEEWAY * bounds.size().length()), drawn_within: f32::INFINITY };
-        scene.edit(id, |object| object.as_shape_mut().into_iter().for_each(|shape| shape.ornament = Some(ornament)));
-    }
-    Vec::from_iter(scene.children(id)).into_iter().for_each(|child| make_ornament(scene, child));
+    let ornament = |id| {
+        let bounds = scene.mesh(scene.object(id)?.as_shape()?.mesh)?.bounds();
+        Some((id, Ornament { bounds: bounds.grown(LEEWAY * bounds.size().length()), drawn_within: f32::INFINITY }))
+    };
+    scene.edit_each(Vec::from_iter(family(scene, id).filter_map(ornament)), |object, ornament| {
+        object.as_shape_mut().into_iter().for_each(|shape| shape.ornament = Some(ornament));
+    });
 }
 
 /// As it was loaded, and as the scene shares it.
@@ -119,6 +124,8 @@ struct Builder<'a, 'b> {
     /// By the key of their recipe.
     shapes: FxHashMap<u64, Vec<(MeshId, MaterialId)>>,
     tints: FxHashMap<(MaterialId, [u32; 3]), MaterialId>,
+    /// So far, with every copy counted.
+    triangles: f64,
     library: &'a Library,
     source: &'a SceneSource,
     files: &'a mut Files<'b>,
@@ -242,6 +249,8 @@ impl Builder<'_, '_> {
             self.models.insert(key.clone(), Arc::new((loaded, model)));
         }
         let (loaded, model) = &*self.models[&key].clone();
+        self.triangles += loaded.triangles;
+        check_placed(self.triangles, name.at)?;
         let copies = self.scene.place_model(model, Some(id));
         if let Some(material) = &thing.instance.part.placing.material {
             dress(&mut self.scene, id, self.materials[material]);
@@ -266,21 +275,15 @@ impl Builder<'_, '_> {
             let is_known = |warning: &Fault| {
                 warning.at.is_some_and(|at| (at.file, at.offset) == (written.at.file, written.at.offset))
             };
-            if self.warnings.iter().any(is_known) {
-                continue;
-            }
             // A model that is exported again may lose a node, and should still open.
-            match model.node(written).map(&copy) {
-                Ok(id) => {
+            match model.find(&written.key).map(&copy) {
+                Some(id) => {
                     change.make(&mut self.scene, id, &self.materials);
-                    self.marks.usable.extend(change.usage.map(|usage| Usable {
-                        usage,
-                        object: id,
-                        body: id,
-                        color: change.color,
-                    }));
+                    let usable = |usage| Usable { usage, object: id, body: id, color: change.color };
+                    self.marks.usable.extend(change.usage.map(usable));
                 }
-                Err(missing) => self.warnings.push(missing),
+                None if self.warnings.len() == MOST_WARNINGS || self.warnings.iter().any(is_known) => {}
+                None => self.warnings.push(model.miss(written)),
             }
         }
         Ok(())

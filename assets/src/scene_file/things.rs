@@ -10,7 +10,7 @@ use super::{
     prefabs::Instance,
     shapes::Solid,
 };
-use crate::Mesh;
+use crate::{Mesh, mesh::MOST_PLACED_TRIANGLES};
 use fastrand::Rng;
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
@@ -98,6 +98,8 @@ pub struct Things<'a> {
     pub world_from_holders: Vec<Affine3A>,
     /// Whether each shape is a thing, whose colour is left for its material to give.
     pub is_crowd: bool,
+    /// About how many triangles the shapes come to, with every copy counted.
+    pub placed: f64,
     library: &'a Library,
     /// The object at hand, and the labels down to the part at hand.
     object: usize,
@@ -124,7 +126,8 @@ impl<'a> Things<'a> {
 
     fn gather(objects: &'a [Instance], library: &'a Library, unique: bool, is_crowd: bool) -> Result<Self> {
         let (list, recipes, world_from_holders, path) = Default::default();
-        let mut things = Self { list, recipes, world_from_holders, is_crowd, library, object: 0, path, quads: 0.0 };
+        let mut things =
+            Self { list, recipes, world_from_holders, is_crowd, placed: 0.0, library, object: 0, path, quads: 0.0 };
         let mut places = FxHashMap::<&str, Affine3A>::default();
         for (index, object) in objects.iter().enumerate() {
             let part = &object.part;
@@ -212,16 +215,23 @@ impl<'a> Things<'a> {
         }
         if !recipe.pieces.is_empty() {
             let key = *self.list[index].recipe.insert(recipe.key());
+            let quads = recipe.pieces.iter().map(|piece| piece.solid.quads()).sum::<f32>();
+            self.placed += 2.0 * f64::from(quads);
             self.recipes.entry(key).or_insert_with(|| {
-                self.quads += recipe.pieces.iter().map(|piece| piece.solid.quads()).sum::<f32>();
+                self.quads += quads;
                 recipe
             });
         }
         if self.quads > MOST_QUADS {
             return Err(at.fault(format!("with this the scene's shapes have more than {} triangles", 2.0 * MOST_QUADS)));
         }
-        Ok(())
+        check_placed(self.placed, at)
     }
+}
+
+pub fn check_placed(triangles: f64, at: Spot) -> Result<()> {
+    let refusal = || at.fault(format!("with this the scene places more than {MOST_PLACED_TRIANGLES} triangles"));
+    if triangles > MOST_PLACED_TRIANGLES { Err(refusal()) } else { Ok(()) }
 }
 
 pub fn too_many_objects(at: Spot) -> Fault {

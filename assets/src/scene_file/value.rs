@@ -41,7 +41,8 @@ impl Value {
     pub fn parse(text: &str, file: u32) -> Result<Self> {
         let start = Spot { file, offset: 0 };
         let document = Document::parse(text).map_err(|error| {
-            spot(error.span(), start).fault(format!("this is not TOML: {}", error.message().trim().replace('\n', "; ")))
+            let (at, cause) = (spot(error.span(), start), error.message().trim().replace('\n', "; "));
+            at.fault(format!("this is not TOML: {cause}{}", moodroom_files::look_alike_hint(text, at.offset as usize)))
         })?;
         Self::of_table(document.as_table(), start)
     }

@@ -15,6 +15,8 @@ use serde_json::{Value, json};
 use std::io::Cursor;
 
 pub const TRIANGLE: [Vec3; 3] = [Vec3::ZERO, Vec3::X, Vec3::Y];
+/// The start of a picture that is 16,384 pixels a side.
+pub const HUGE_AND_CUT_SHORT: &[u8] = b"GIF89a\0\x40\0\x40\x80\0\0\0\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02";
 pub const I8: u32 = 5120;
 pub const U8: u32 = 5121;
 pub const I16: u32 = 5122;

@@ -33,3 +33,34 @@ fn an_addresss_secrets_stay_in_its_id() {
     assert_eq!(tracks.iter().map(|track| &track.title).collect::<Vec<_>>(), ["radio:8000", "Jazz"]);
     assert!(tracks[0].id.contains("secret") && !format!("{tracks:?}").contains("secret"));
 }
+
+#[test]
+fn a_pls_file_is_matched_by_its_numbers() {
+    let text = "; mine\n[Playlist]\nTitle2 = \"Bob – Two\"\nfile2=b.mp3\nFile1=a.mp3\nFile10=c.mp3\nLength2=5\n\
+                Title1=Ann\u{a0}-\u{a0}One\nLength1=-1\nFile10=d.mp3\nTitle10=Pasted";
+    let tracks = Playlist::parse(text.as_bytes());
+    assert_eq!(Vec::from_iter(tracks.iter().map(ToString::to_string)), ["One — Ann", "Two — Bob", "c", "Pasted"]);
+    assert_eq!([0, 1].map(|index| tracks[index].duration), [None, Some(std::time::Duration::from_secs(5))]);
+}
+
+#[test]
+fn a_files_name_is_no_terminal_escape() {
+    let tracks = Playlist::parse("a\u{1b}[2J\u{9b}.mp3\nhttp://radio/b%1b%07.mp3".as_bytes());
+    assert_eq!([&tracks[0].title, &tracks[1].title], ["a [2J ", "b  "]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_entry_that_is_a_pipe_is_passed_over_and_too_many_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    write_wav(&folder.path().join("one.wav"), RATE, 1, tone(RATE, 0.5, 0..100));
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe.mp3")).status().unwrap().success());
+    let path = folder.path().join("list.m3u");
+    let play = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        listen(Programme { source: Source::at(&path).unwrap(), ..Programme::default() }, None)
+    };
+    let heard = play("pipe.mp3\none.wav").unwrap();
+    assert!(heard.titles == ["one"] && heard.problems[0].contains("not a regular file"));
+    assert!(play(&"a\n".repeat(1_000_001)).err().unwrap().to_string().contains("more than 1000000 lines"));
+}

@@ -1,6 +1,6 @@
 //! The parts of a Subsonic server's replies that matter here. Empty lists are left out.
 
-use crate::service::duration;
+use crate::service::{admit, duration};
 use crate::text::{List, Word, items, line, printable, quote};
 use crate::{Fault, Playlist, Song};
 use serde::Deserialize;
@@ -73,6 +73,7 @@ struct Genre {
 
 impl Answer {
     pub fn read(body: &[u8], secrets: &[String]) -> Result<Self, Fault> {
+        admit(body)?;
         let foreign = |_| Fault::BadReply("did not answer as a Subsonic server does".into());
         let Envelope { answer } = serde_json::from_slice(body).map_err(foreign)?;
         if answer.status == "ok" {

@@ -123,6 +123,19 @@ fn a_login_that_the_server_repeats_reaches_no_error_and_no_other_host() {
     assert!(!error.contains(PASSWORD) && !error.contains(&hex(PASSWORD)), "{error}");
 }
 
+#[test]
+fn a_small_reply_of_endless_empty_songs_is_refused() {
+    let songs = format!("[{}{{}}]", "{},".repeat(500_000));
+    let reply =
+        format!(r#"{{"code": 200, "subsonic-response": {{"status": "ok", "playlist": {{"entry": {songs}}}}}}}"#);
+    let server = Server::start(move |_, answer| answer.send(200, &reply));
+    for songs in
+        [client(&server).playlist("1"), Netease::new(&server.address, None, &Agent::default()).unwrap().search("a")]
+    {
+        assert!(failure(songs).to_string().contains("too long a reply"));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -56,7 +56,8 @@ impl SavedLayer {
     /// Fills a blank layer, if that is laid out as this one was.
     pub fn fill(self, blank: PaintLayer) -> Option<PaintLayer> {
         let (tiles, relief) = (self.color.into_tiles(), self.relief.into_tiles());
-        (layout_hash(&blank) == self.layout).then_some(PaintLayer { tiles, relief, ..blank })
+        let is_inside = tiles.keys().chain(relief.keys()).all(|at| at[0] < blank.size[0] && at[1] < blank.size[1]);
+        (is_inside && layout_hash(&blank) == self.layout).then_some(PaintLayer { tiles, relief, ..blank })
     }
 }
 

@@ -106,3 +106,11 @@ fn a_viewer_that_knows_nothing_of_the_extension_shows_the_same_paint_once() {
         assert!(point.x.abs() < 1e-4 || shown.abs_diff_eq(paint, 0.02), "{shown} for {paint} at {point}");
     }
 }
+
+#[test]
+fn too_many_strokes_are_refused_unread_and_a_look_alike_is_named() {
+    assert!(
+        read(format!(r#"{{"strokes": [{}"#, "{},".repeat(500_000))).unwrap_err().contains("more than 500000 objects")
+    );
+    assert!(read(CLEAN.replace(r#""from""#, "“from”")).unwrap_err().contains("U+201C"));
+}

@@ -1,5 +1,6 @@
 //! One custom shader: checked, with its properties found by naga.
 
+use super::nesting;
 use crate::{
     Problem,
     defs::Defs,
@@ -109,6 +110,10 @@ impl Program {
 
     fn check(code: &str) -> Result<Self, Fault> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        if let Some(at) = nesting::too_deep_at(code) {
+            let cause = format!("operators, brackets and `else` go more than {} deep; split it up", nesting::DEEPEST);
+            return Err((Some(Span::new(at as u32, at as u32 + 1)), cause));
+        }
         // The user's code comes first, so that places in it are places in their file.
         let alone = [code, shaders::INTERFACE.text, include_str!("../shading/custom.wgsl")].join("\n");
         let options = naga::front::wgsl::Options { parse_doc_comments: true, ..naga::front::wgsl::Options::new() };

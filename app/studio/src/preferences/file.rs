@@ -6,7 +6,7 @@ use crate::{Event, Language};
 use std::{
     collections::BTreeMap,
     fs,
-    io::{self, Read, Write},
+    io::{self, Write},
     ops::RangeInclusive,
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -28,19 +28,22 @@ const AUTOMATIC: &str = "automatic";
 
 type Changes = BTreeMap<&'static str, Value>;
 
-/// All that can be read of it, and what is wrong with the rest.
-pub fn read(path: &Path) -> (Preferences, Option<String>) {
-    let mut preferences = Preferences::default();
-    let problem = load(path, &mut preferences).err();
-    (preferences, problem)
+impl Preferences {
+    /// All that can be read of a file, and what is wrong with the rest.
+    pub fn read(path: &Path) -> (Self, Option<String>) {
+        let mut preferences = Self::default();
+        let problem = load(path, &mut preferences).err();
+        (preferences, problem)
+    }
 }
 
 fn load(path: &Path, preferences: &mut Preferences) -> Result<DocumentMut, String> {
     let parse = |text: String| {
         let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
             // The error's own text quotes the line, which may hold a password.
-            let line = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default().matches('\n').count();
-            format!("line {}: {}", line + 1, error.message().trim())
+            let at = error.span().map_or(0, |span| span.start);
+            let line = text.get(..at).unwrap_or_default().matches('\n').count();
+            format!("line {}: {}{}", line + 1, error.message().trim(), moodroom_files::look_alike_hint(&text, at))
         })?;
         if document.get("version").and_then(Item::as_integer).is_some_and(|version| version > VERSION) {
             return Err("it was saved by a newer version".into());
@@ -53,17 +56,11 @@ fn load(path: &Path, preferences: &mut Preferences) -> Result<DocumentMut, Strin
 }
 
 fn text_of(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    match fs::File::open(path) {
+    match moodroom_files::read(path, LARGEST) {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-            return Ok(BLANK.into());
+            Ok(BLANK.into())
         }
-        file => file?.take(LARGEST + 1).read_to_end(&mut bytes)?,
-    };
-    match encoding_rs::UTF_8.decode(&bytes) {
-        _ if bytes.len() as u64 > LARGEST => Err(io::Error::other("it is larger than 1 MiB")),
-        (_, _, true) => Err(io::Error::other("it is not UTF-8")),
-        (text, ..) => Ok(text.into()),
+        bytes => Ok(moodroom_files::text(bytes?)?.trim_start_matches('\u{feff}').into()),
     }
 }
 

@@ -124,6 +124,7 @@ pub(super) fn write_exr(to: impl Write + Seek, [width, height]: [u32; 2], texels
 
 fn read_exr(file: &File, view: usize) -> Result<SkyMap> {
     let bytes = file.view(view)?;
+    moodroom_files::admit_exr(bytes).map_err(invalid)?;
     let reader = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::OpenExr);
     let (width, height) = reader().into_dimensions().map_err(invalid)?;
     file.overall_budget.spend(width as usize * height as usize, 2 * size_of::<Vec3>())?;

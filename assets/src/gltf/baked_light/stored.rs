@@ -116,6 +116,12 @@ impl<Name> Stored<Name> {
         of_maps.chain(of_probes).chain(self.places.iter().filter_map(|place| place.uvs))
     }
 
+    /// What its lightmaps take once they are restored. Many of them could name one blob.
+    pub fn lightmap_bytes(&self) -> f64 {
+        let texels = self.lightmaps.iter().map(|map| f64::from(map.size[0]) * f64::from(map.size[1]));
+        texels.sum::<f64>() * size_of::<(Vec3, [i8; 4])>() as f64
+    }
+
     /// Checks everything, so that a renderer can trust the result.
     pub fn restore<'a>(
         &self,

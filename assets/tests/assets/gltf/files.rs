@@ -114,3 +114,16 @@ fn the_caller_may_set_the_memory_limit() {
     assert!(matches!(load(100).unwrap_err().fault, LoadFault::TooLarge(_)));
     assert_is_the_triangle(load(10_000));
 }
+
+#[test]
+fn a_scene_lists_the_files_that_it_may_read_even_if_unused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_pair(folder.path(), "a%20b.bin", "model/a b.bin");
+    let mut json: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    json["images"] = ["data\\spare.png", "../outside.png", "data:,"].map(|uri| json!({"uri": uri})).to_vec().into();
+    fs::write(&path, json.to_string()).unwrap();
+    assert_eq!(
+        Scene::load(&path).unwrap().files(),
+        ["a b.bin", "data/spare.png"].map(|name| path.with_file_name(name))
+    );
+}

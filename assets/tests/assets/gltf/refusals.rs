@@ -72,3 +72,36 @@ fn deeply_nested_json_is_refused() {
     let json = format!(r#"{{"asset": {{"version": "2.0"}}, "materials": {}"#, "[".repeat(100_000));
     assert!(Scene::from_gltf_bytes(json.as_bytes()).is_err());
 }
+
+#[test]
+fn instances_count_toward_the_objects_and_the_triangles() {
+    let instanced = |file: &mut Gltf, count: u32| {
+        let zeros = file.push("accessors", json!({"type": "VEC3", "componentType": F32, "count": count}));
+        file.json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"] = json!({"attributes": {"TRANSLATION": zeros}});
+    };
+    assert_refused("more than 4000000 objects", |file| instanced(file, 4_000_001));
+    let mut file = Gltf::new(&TRIANGLE);
+    file.indices(&[0, 1, 2].repeat(100_000));
+    instanced(&mut file, 10_000);
+    assert_eq!(file.load().shapes().count(), 10_000);
+    instanced(&mut file, 10_001);
+    assert!(file.try_load().unwrap_err().to_string().contains("more than 1000000000 triangles"));
+}
+
+/// Decoding would find each of these broken, so it has not begun.
+#[test]
+fn what_is_too_large_only_in_sum_is_refused_before_any_is_decoded() {
+    assert_refused("its geometry takes more", |file| {
+        file.attribute("POSITION", "VEC3", F32, &[Vec3::ZERO; 3000]);
+        file.primitive()["targets"] = vec![json!({"POSITION": 99}); 50_000].into();
+    });
+    assert_refused("its content takes more", |file| {
+        for _ in 0..9 {
+            let material = json!({"emissiveTexture": file.texture(HUGE_AND_CUT_SHORT)});
+            let primitive = json!({"attributes": {"POSITION": 0}, "material": file.push("materials", material)});
+            file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(primitive);
+        }
+    });
+    let json = format!(r#"{{"nodes": [{}"#, "{},".repeat(4_000_000));
+    assert!(Scene::from_gltf_bytes(json.as_bytes()).unwrap_err().to_string().contains("more than 4000000 objects"));
+}

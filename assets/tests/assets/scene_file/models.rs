@@ -153,3 +153,35 @@ fn a_scene_file_changes_single_fields_of_its_base_models_grading() {
     damaged.set_grading(moodroom_assets::Grading { grade, exposure: 0.0 });
     assert!(damaged.export(&model).unwrap_err().to_string().contains("gamma is not from 0.1 to 10"));
 }
+
+#[test]
+fn a_model_of_any_depth_is_dressed_and_made_an_ornament() {
+    const DEPTH: usize = 50_000;
+    let (folder, mut chain) = (tempfile::tempdir().unwrap(), crate::gltf::Gltf::new(&crate::gltf::TRIANGLE));
+    let link = |node| serde_json::json!({"mesh": 0, "children": Vec::from_iter((node < DEPTH).then_some(node))});
+    chain.json["nodes"] = (1..=DEPTH).map(link).collect();
+    fs::write(folder.path().join("chain.glb"), chain.glb()).unwrap();
+    let text =
+        "version = 1\nmaterials.tin = {}\nobjects = [{ model = 'chain.glb', material = 'tin', ornament = true }]";
+    fs::write(folder.path().join("a.toml"), text).unwrap();
+    let file = SceneFile::open(folder.path().join("a.toml"), &LoadOptions::default()).unwrap();
+    let tin = file.materials().next().unwrap().1;
+    let shapes = file.scene().objects().filter_map(|(_, object)| object.as_shape());
+    assert_eq!(shapes.filter(|shape| shape.material == tin && shape.ornament.is_some()).count(), DEPTH);
+}
+
+#[test]
+fn a_model_is_read_again_when_its_buffer_comes_or_changes() {
+    let (folder, mut model) = (tempfile::tempdir().unwrap(), crate::gltf::Gltf::new(&crate::gltf::TRIANGLE));
+    let (path, buffer) = (folder.path().join("a.toml"), folder.path().join("a.bin"));
+    model.json["buffers"][0]["uri"] = "a.bin".into();
+    fs::write(folder.path().join("a.gltf"), model.json.to_string()).unwrap();
+    fs::write(&path, "version = 1\nbase = 'a.gltf'").unwrap();
+    let stamps = SceneFile::open(&path, &LoadOptions::default()).unwrap_err().stamps;
+    fs::write(&buffer, &model.binary).unwrap();
+    assert_ne!(stamps.now(), stamps);
+    let file = SceneFile::open(&path, &LoadOptions::default()).unwrap();
+    fs::write(&buffer, bytemuck::cast_slice(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::Y, Vec3::ZERO])).unwrap();
+    let [before, after] = [&file, &file.with_texts(&Texts::new()).unwrap()].map(|file| file.scene().bounds().max.x);
+    assert_eq!([before, after], [1.0, 2.0]);
+}

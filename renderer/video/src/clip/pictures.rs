@@ -1,6 +1,6 @@
 //! Stills and animations, which need no ffmpeg.
 
-use super::{Clip, Kind, Rate, broken, unreadable};
+use super::{Clip, Kind, MOST_PIXELS, Rate, broken, unreadable};
 use crate::{Error, Frame};
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits,
@@ -8,28 +8,41 @@ use image::{
     imageops::FilterType,
     metadata::Orientation,
 };
-use std::{fs::File, io::BufReader, path::Path, time::Duration};
+use moodroom_files::picture_decoder;
+use std::{
+    fs::File,
+    io::{self, BufReader},
+    path::Path,
+    time::Duration,
+};
 
 /// The shortest frame of an animation, in milliseconds.
 const SHORTEST: u32 = 20;
+/// In all of an animation's frames, each of which is decoded to learn its length: some 2,000 frames of 1080p.
+const MOST_ANIMATED_PIXELS: u64 = 1 << 32;
+const LARGEST_ANIMATION: u64 = 1 << 30;
 
 /// `None` if the file is of another kind.
 pub(super) fn open(path: &Path) -> ImageResult<Option<Clip>> {
-    let reader = reader(path)?;
-    let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif)) = reader.format()
-    else {
+    let format = ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?.format();
+    let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif)) = format else {
         return Ok(None);
     };
-    let mut decoder = reader.into_decoder()?;
-    if format == ImageFormat::Jpeg && !jpeg_has_end(&std::fs::read(path)?) {
-        return Err(std::io::Error::other("it is cut short").into());
+    let mut decoder = picture_decoder(path, MOST_PIXELS)?;
+    let ((width, height), pictures) = (decoder.dimensions(), moving_pictures(path, format)?);
+    let most = (MOST_ANIMATED_PIXELS / (u64::from(width) * u64::from(height)).max(1)) as usize;
+    let too_long = || io::Error::other(format!("it has more than {most} frames of {width}x{height}; make it a video"));
+    if pictures.is_some() && frames_marked(&moodroom_files::read(path, LARGEST_ANIMATION)?, format) > most {
+        return Err(too_long().into());
     }
-    let (width, height) = decoder.dimensions();
     // Damage after the first frame is reported when the frames reach it.
-    let delays = moving_pictures(path, format)?.into_iter().flatten().map_while(Result::ok).map(|it| milliseconds(&it));
+    let delays = pictures.into_iter().flatten().map_while(Result::ok).take(most + 1).map(|it| milliseconds(&it));
     let (count, total, step) = delays.fold((0, 0, 0), |(count, total, step), delay| {
         (count + 1, total + u64::from(delay), common_divisor(step, delay))
     });
+    if count > most {
+        return Err(too_long().into());
+    }
     let path = path.into();
     Ok(Some(if count > 1 {
         let (rate, duration) = (Rate { frames: 1000, seconds: step.max(SHORTEST) }, Duration::from_millis(total));
@@ -44,7 +57,7 @@ pub(super) fn open(path: &Path) -> ImageResult<Option<Clip>> {
 
 pub(super) fn still(clip: &Clip) -> Result<Frame, Error> {
     let decode = || -> ImageResult<DynamicImage> {
-        let mut decoder = reader(&clip.path)?.into_decoder()?;
+        let mut decoder = picture_decoder(&clip.path, MOST_PIXELS)?;
         let (orientation, mut picture) = (decoder.orientation()?, DynamicImage::from_decoder(decoder)?);
         picture.apply_orientation(orientation);
         Ok(picture)
@@ -77,21 +90,14 @@ pub(super) fn animation(
     }))
 }
 
-/// Without one, the decoder makes up the rest in grey. Segments before the pixels can hold a thumbnail's end.
-fn jpeg_has_end(bytes: &[u8]) -> bool {
-    let mut at = 2;
-    loop {
-        match bytes.get(at..) {
-            Some([0xff, 0xda, pixels @ ..]) => return pixels.windows(2).any(|marker| marker == [0xff, 0xd9]),
-            Some(&[0xff, ..=0xfe, high, low, ..]) => at += 2 + usize::from(u16::from_be_bytes([high, low])),
-            _ => return true,
-        }
-    }
-}
-
-/// Goes by the file's first bytes, and not by its name.
-fn reader(path: &Path) -> ImageResult<ImageReader<BufReader<File>>> {
-    Ok(ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?)
+/// About how many frames an animation has, by the mark that comes before each. A GIF may leave it out.
+fn frames_marked(bytes: &[u8], format: ImageFormat) -> usize {
+    let mark = match format {
+        ImageFormat::Gif => b"\x00\x21\xf9\x04",
+        ImageFormat::Png => b"fcTL",
+        _ => b"ANMF",
+    };
+    bytes.windows(mark.len()).filter(|found| found == mark).count()
 }
 
 fn moving_pictures(path: &Path, format: ImageFormat) -> ImageResult<Option<image::Frames<'static>>> {

@@ -162,3 +162,12 @@ fn a_file_with_a_spoilt_frame_runs_to_its_end_and_then_says_so() {
     let mut frames: Vec<_> = Clip::open(&file).unwrap().frames(Duration::ZERO).unwrap().collect();
     assert!(matches!(frames.pop(), Some(Err(Error::Damaged { .. }))) && frames.len() == 100, "{}", frames.len());
 }
+
+#[test]
+fn a_small_gif_of_many_huge_frames_is_refused() {
+    let header = b"GIF89a\x70\x17\x70\x17\x80\0\0\0\0\0\0\0\0";
+    let frame = b"\x21\xf9\x04\0\x02\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, [&header[..], &frame.repeat(1000), b";"].concat()).unwrap();
+    assert!(Clip::open(&file).unwrap_err().to_string().contains("more than 119 frames of 6000x6000"));
+}
