@@ -7,8 +7,8 @@ use crate::{
 use glam::{Vec2, vec2};
 use moodroom_scenery::Hud;
 
-/// The size that it is laid out for.
-pub const DESIGN: [u32; 2] = [960, 600];
+/// The least room that it needs.
+pub const DESIGN: [u32; 2] = [560, 600];
 const SMOKE: u32 = 0x0c111bec;
 const WHITE: u32 = 0xf6f6f2ff;
 const GREY: u32 = 0xa4adbbff;
@@ -30,7 +30,7 @@ pub fn show(hud: &mut Hud, attempt: &Attempt) {
         hud.text(corner + vec2(30.0, -40.0), 0.0, 13.0, GREY, KEYS);
     }
     if let Some((fault, _)) = attempt.faults.last().filter(|(_, then)| attempt.seconds - then < NOTICE) {
-        let ((why, points), at) = (fault.penalty(), hud.anchor(0.5, 0.3));
+        let ((why, points), at) = (fault.penalty(), hud.anchor(0.5, 0.0) + vec2(0.0, 116.0));
         hud.plate(at, vec2(290.0, 46.0), 23.0, 0xc4281cf0);
         hud.text(at, 0.5, 22.0, WHITE, &format!("{why}  −{points}"));
     }

@@ -8,8 +8,8 @@ use glam::{vec3, vec4};
 use moodroom_assets::Scene;
 use moodroom_scenery::{Cell, Lettering, Panel, TextStyle};
 
-/// In metres.
-const WIDTH: f32 = 0.74;
+/// In metres. It is small and hangs near the eye, so that nothing in the yard can hide it.
+const WIDTH: f32 = 0.148;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
@@ -75,7 +75,7 @@ pub fn open(scene: &mut Scene, lettering: &mut Lettering, rows: &[Row]) -> Menu 
     }
     let rows = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(cell))));
     let style = TextStyle {
-        height: 0.04,
+        height: 0.008,
         ink: vec3(0.95, 0.95, 0.92),
         plate: vec4(0.05, 0.065, 0.095, 1.0),
         ..TextStyle::default()

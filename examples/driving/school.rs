@@ -15,7 +15,7 @@ use moodroom_scenery::{Elements, Lettering, Weather};
 use moodroom_window::{Input, KeyCode as Key};
 
 /// Where the menu hangs, in view space.
-const MENU_AT: Vec3 = vec3(-0.56, 0.0, -2.0);
+const MENU_AT: Vec3 = vec3(-0.112, 0.0, -0.4);
 const DIGITS: [Key; 5] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5];
 
 pub struct School {
