@@ -29,6 +29,8 @@ use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
 const SETTLING: Duration = Duration::from_millis(1500);
 /// The pause between tries, while shaders compile or the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(60);
+/// A software driver keeps shadow maps in the program's own memory, and draws them anew whenever the sun moves.
+const SOFTWARE_SHADOW_SIZE: u32 = 1536;
 
 /// All that the scene's picture depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +57,11 @@ impl Shot {
             is_unlit,
         }
     }
+}
+
+fn quality_for(gpu: &Gpu) -> Quality {
+    let usual = Quality::for_gpu(gpu);
+    if gpu.is_software() { Quality { sun_shadow_size: SOFTWARE_SHADOW_SIZE, ..usual } } else { usual }
 }
 
 pub struct Screen {
@@ -100,7 +107,7 @@ impl Screen {
             .context("found no GPU driver that can draw to a window; `moodroom doctor` says more")?;
         let adapter = Gpu::adapter(&instance, Some(&surface))?;
         let gpu = Gpu::open(&adapter)?;
-        let drawing = Drawing::new(&gpu, scene, Quality::for_gpu(&gpu))?;
+        let drawing = Drawing::new(&gpu, scene, quality_for(&gpu))?;
 
         let mut config = surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?;
         // egui blends in sRGB's own space.
