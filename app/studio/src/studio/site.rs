@@ -122,7 +122,8 @@ impl Site {
         let camera = self.camera_at(self.glide);
         // A headset draws every frame anyway.
         let sees_weather = self.wearer.is_some() || self.outdoors.is_in_sight(&self.scene, &self.picker, &camera);
-        self.grounds.update(&mut self.scene, &self.picker, &camera, sees_weather, dt, events);
+        self.grounds.tend(&mut self.scene, self.outdoors.lamps(), dt, events);
+        self.grounds.update(&mut self.scene, &self.picker, &camera, sees_weather, dt);
         if let Some(baking) = &mut self.baking {
             let is_painting = self.mode == Mode::Painting || self.wearer.as_ref().is_some_and(Wearer::is_at_work);
             baking.update(&mut self.scene, |it| self.outdoors.unweathered(it), is_painting, dt, events);
