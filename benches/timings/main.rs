@@ -5,6 +5,7 @@
 mod brushes;
 mod features;
 mod frames;
+mod headset;
 mod meadow;
 mod mood;
 mod music;
@@ -27,6 +28,7 @@ const FEATURES: &[&[stopwatch::Feature]] = &[
     mood::ALL,
     music::ALL,
     navigation::ALL,
+    headset::ALL,
     meadow::ALL,
     start::ALL,
     signs::ALL,
