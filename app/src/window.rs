@@ -35,6 +35,7 @@ use winit::{
     dpi::{LogicalSize, PhysicalSize},
     event::{DeviceEvent, DeviceId, ElementState, MouseButton, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
+    platform::run_on_demand::EventLoopExtRunOnDemand,
     window::{Window, WindowId},
 };
 
@@ -56,7 +57,7 @@ impl Display {
     }
 
     /// Shows the studio until its window is closed. Each event is reported once the window shows what it tells of.
-    pub fn show(self, studio: Studio, report: impl FnMut(Event)) -> Result<()> {
+    pub fn show(mut self, studio: Studio, report: impl FnMut(Event)) -> Result<()> {
         let mut shell = Shell {
             is_asked_to_end: listen_for_signals()?,
             studio,
@@ -74,7 +75,8 @@ impl Display {
             recoveries: 0,
             outcome: Ok(()),
         };
-        self.0.run_app(&mut shell)?;
+        // Unlike `run_app`, this forgets that the loop has ended before, as it has after a headset's mirror.
+        self.0.run_app_on_demand(&mut shell)?;
         shell.outcome
     }
 }

@@ -2,10 +2,12 @@
 
 use super::{
     monado::{Monado, with_monado},
-    studio::{begin_stroke, count, take_red_brush},
+    rig::HEAD,
+    studio::{begin_stroke, count, landmark, take_red_brush},
 };
 use crate::{desktop::Desktop, loopback::output, visit::Visit};
-use moodroom_studio::{Action, Event, Home, Input, Options, Paint, Place, Studio};
+use glam::Vec3;
+use moodroom_studio::{Action, Event, Home, Input, Options, Paint, Place, Pose, Studio};
 use serde_json::json;
 use std::fs;
 
@@ -54,8 +56,11 @@ fn a_stroke_outlives_its_controller_the_focus_and_the_runtime() {
         assert!(rival.signal("INT").wait_for_the_end());
         visit.wait_for(json!({ "event": "headset", "focused": true }));
 
+        let canvas = landmark(&mut visit, "canvas");
+        monado.rig.head(Pose::at(HEAD + Vec3::X * 0.2)).show(&mut visit);
         monado.recentre();
         visit.wait_for(json!({ "event": "landmarks" }));
+        assert!(landmark(&mut visit, "canvas").abs_diff_eq(canvas + Vec3::X * 0.2, 0.01), "it is ahead again");
 
         begin_stroke(&mut monado.rig, &mut visit, -0.2);
         assert_eq!(count(&visit.seen, "stroke"), 2);

@@ -65,7 +65,11 @@ impl Monado {
 
     /// `moodroom run --xr --events`, with the guide put away and a picture of this quality.
     pub fn run(&self, quality: &str, arguments: &[&str]) -> Command {
-        fs::write(self.home.join("settings.toml"), format!("guide_seen = true\nquality = '{quality}'\n")).unwrap();
+        fs::write(
+            self.home.join("settings.toml"),
+            format!("guide_seen = true\nheadset_guide_seen = true\nquality = '{quality}'\n"),
+        )
+        .unwrap();
         let mut run = self.moodroom();
         run.args(["run", "--xr", "--events", "--quality", "draft"]).args(arguments).current_dir(&self.home);
         run

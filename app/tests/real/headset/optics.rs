@@ -20,6 +20,7 @@ const WINDOW: [u32; 2] = [640, 480];
 const WALL: &str = "version = 1
 start = { eye = [0, 1.6, 0], target = [0, 1.6, -1], fov = 60 }
 sun = { toward = [0, 0.2, 1], lux = 5000 }
+sky = { nits = [0, 0, 0] }
 objects = [
   { name = 'floor', plane = [1, 1] },
   { name = 'wall', sheet = [14, 14], at = [0, 1.6, -4], color = '#909090', movable = true },
@@ -106,7 +107,7 @@ fn the_eyes_and_the_mirror_have_the_desktop_s_colours_in_every_format() {
         // A gamma too many or too few is off by 40 or more.
         let is_true = |seen: [[u8; 3]; 3]| {
             println!("{seen:?} for {truth:?}");
-            seen.as_flattened().iter().zip(truth.as_flattened()).all(|(seen, &truth)| seen.abs_diff(truth) <= 6)
+            seen.as_flattened().iter().zip(truth.as_flattened()).all(|(seen, &truth)| seen.abs_diff(truth) <= 4)
         };
         for mut run in runs {
             let in_eye = |eye| patches.map(|(at, ..)| rgb(&monado.screenshot(), on_screen(at, Pose::at(HEAD), eye)));

@@ -54,15 +54,10 @@ fn a_visitor_teleports_paints_and_skips_a_track_and_vulkan_finds_no_fault() {
             assert!(before_the_easel.length() > 1.0 && landmark(visit, "floor:canvas").length() < 0.2);
 
             take_red_brush(rig, visit);
-            for height in [-0.1, 0.1] {
-                begin_stroke(rig, visit, height);
-                rig.trigger(0.0).show(visit);
-            }
-            assert_eq!(count(&visit.seen, "stroke"), 2);
-            visit.wait_until(|event| event["event"] == "mood");
-            let mood = visit.seen.iter().position(|event| event["event"] == "mood").unwrap();
-            while count(&visit.seen[mood..], "track") == 0 {
-                visit.wait_for(json!({}));
+            begin_stroke(rig, visit, 0.0);
+            rig.trigger(0.0).send();
+            for name in ["stroke", "mood", "track"] {
+                visit.wait_for(json!({ "event": name }));
             }
 
             let (tracks, next) = (count(&visit.seen, "track"), landmark(visit, "player:next"));
@@ -70,6 +65,7 @@ fn a_visitor_teleports_paints_and_skips_a_track_and_vulkan_finds_no_fault() {
             while count(&visit.seen, "track") == tracks {
                 visit.wait_for(json!({}));
             }
+            assert_eq!(count(&visit.seen, "mood"), 1, "only the button can have changed the track");
 
             rig.stick([1.0, 0.0]).show(visit);
             rig.stick([0.0; 2]).a_button(true).show(visit);
