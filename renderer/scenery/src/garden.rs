@@ -1,6 +1,6 @@
 //! Grass, water and swaying foliage in a scene, and the wind and rain on them.
 
-use crate::{meadow, pond};
+use crate::{meadow, pond, shelter::Shelter};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{
     CustomShader, Image, ImageId, MaterialId, MeshId, ObjectId, Picker, Scene,
@@ -39,7 +39,7 @@ pub struct Garden {
     blown: Vec<MaterialId>,
     rained_on: Vec<MaterialId>,
     blades: u64,
-    shelter: meadow::Shelter,
+    shelter: Shelter,
     problems: Vec<GardenError>,
 }
 
@@ -108,10 +108,10 @@ impl Garden {
         self.rained_on.iter().for_each(|&material| scene.set_property(material, "rain", rain));
     }
 
-    /// Leaves out the grass that lies behind the unbroken walls of the room that the eye is in. Rooms are the boxes of
-    /// the scene's reflection probes, and `picker` follows the scene. Call it whenever the eye has moved.
+    /// Leaves out the grass and trees that lie behind the unbroken walls of the room that the eye is in. Rooms are the
+    /// boxes of the scene's reflection probes, and `picker` follows the scene. Call it when the eye or the sun moves.
     pub fn see_from(&mut self, scene: &mut Scene, picker: &Picker, eye: Vec3) {
-        if self.blades > 0 {
+        if !self.is_bare() {
             self.shelter.follow(scene, picker, eye, &self.added.objects);
         }
     }
@@ -137,7 +137,8 @@ impl Garden {
     }
 
     /// Takes it all out of the scene again.
-    pub fn remove(self, scene: &mut Scene) {
+    pub fn remove(mut self, scene: &mut Scene) {
+        self.shelter.leave(scene);
         let Added { objects, meshes, materials, images } = self.added;
         for material in self.blown {
             // One that was given another shader meanwhile keeps it.

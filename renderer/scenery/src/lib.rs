@@ -17,6 +17,7 @@ mod pond;
 mod precipitation;
 mod road_paint;
 mod scattering;
+mod shelter;
 mod weather;
 
 pub use self::{

@@ -2,9 +2,6 @@
 //! is cut into square cells, which are ornaments, so the renderer draws only those that are near and in view.
 
 mod ground;
-mod shelter;
-
-pub use shelter::Shelter;
 
 use crate::{
     GardenError,
@@ -20,9 +17,9 @@ use std::collections::{BTreeMap, BTreeSet};
 const FARTHEST: f32 = 50.0;
 /// The blades a square metre that are left at a distance d are this over d³. As blades also widen with d, and are seen
 /// more and more from the side, they go on hiding the same share of the ground.
-const THINNING: f32 = 150_000.0;
+const THINNING: f32 = 130_000.0;
 /// Metres. About this much is added to d, so that the many near blades go sooner.
-const HEAD_START: f32 = 3.6;
+const HEAD_START: f32 = 3.3;
 /// How many cells lie between the eye and the last blades of a tier.
 const CELLS_IN_REACH: f32 = 3.0;
 /// Cells lie at multiples of this many metres, so that the shader can round away the error in their places.
@@ -34,8 +31,8 @@ const STRAIGHT: Outline = (&[Vec2::NEG_X, Vec2::X, Vec2::Y], &[0, 1, 2]);
 /// A flower at a blade's tip. The shader knows its corners by their being above 1.
 const HEAD: Outline =
     (&[Vec2::new(-1.0, 3.0), Vec2::new(1.0, 3.0), Vec2::new(1.0, 5.0), Vec2::new(-1.0, 5.0)], &[0, 1, 3, 3, 1, 2]);
-/// Every other blade below this rank may flower.
-const FLOWERING: f32 = 50.0;
+/// Every third blade below this rank may flower.
+const FLOWERING: f32 = 36.0;
 /// Wild grass is stiff: it leans no further than a blade that is this many times as tall as the mown ones.
 const MOST_SUPPLE: f32 = 1.5;
 /// Blades that are seen from further than this many metres are straight.
@@ -94,7 +91,7 @@ impl Tier {
 fn blades(roots: impl Iterator<Item = (Vec3, f32)>, has_flowers: bool) -> Mesh {
     let mut mesh = Mesh::default();
     for (index, (root, rank)) in roots.enumerate() {
-        let flowers = has_flowers && rank < FLOWERING && index % 2 == 0;
+        let flowers = has_flowers && rank < FLOWERING && index % 3 == 0;
         let blade = if reach(rank) < BENT_WITHIN { BENT } else { STRAIGHT };
         for (corners, triangles) in std::iter::once(blade).chain(flowers.then_some(HEAD)) {
             let first = mesh.uvs[0].len() as u32;

@@ -8,7 +8,7 @@ use moodroom_assets::{
 use std::{f32::consts::TAU, iter::repeat_n};
 
 /// Metres between lines, and how far from the eye each such grid reaches.
-const GRIDS: [(f32, f32); 3] = [(0.2, 5.0), (0.45, 11.0), (1.0, 24.0)];
+const GRIDS: [(f32, f32); 3] = [(0.2, 5.0), (0.3, 10.0), (1.0, 24.0)];
 /// Metres that the eye may go before the lines are laid again.
 const STRAY: f32 = 2.5;
 /// Metres above the eye from which roofs are looked for.

@@ -18,7 +18,7 @@ const PERIOD: f32 = 12.0;
 const BELOW: f32 = 4.0;
 // Half the width and half the length of a streak of rain, and of a flake, in metres.
 const STREAK: vec2f = vec2(0.0022, 0.2);
-const FLAKE: vec2f = vec2(0.011);
+const FLAKE: vec2f = vec2(0.014);
 // Radians. A drop that would be thinner is drawn this wide and fainter, so that it does not flicker.
 const THINNEST: f32 = 0.0011;
 // Metres that a flake flutters aside, which is less than a wall is thick.
@@ -40,12 +40,12 @@ fn vertex(given: Vertex) -> Vertex {
     let side = normalize(cross(down, centre - eye));
     let along = normalize(select(down, cross(side, centre - eye), is_snow));
     let falls = given.color.y < select(fall.amounts.x, fall.amounts.y, is_snow) && height - size.y > given.position.y;
-    let opacity = select(0.6, 1.0, is_snow) * sqrt(size.x / drawn.x) * smoothstep(0.4, 1.2, away);
+    let opacity = select(0.55, 1.0, is_snow) * pow(size.x / drawn.x, 0.25) * smoothstep(0.4, 1.2, away);
 
     var v = given;
     v.position = centre + (side * given.uv.x * drawn.x + along * given.uv.y * drawn.y) * f32(falls);
     // Rain is grey, so that it shows against a window's glare too.
-    v.color = vec4(vec3(select(0.55, 1.0, is_snow)), opacity * smoothstep(PERIOD, 0.8 * PERIOD, height - lowest));
+    v.color = vec4(vec3(select(0.7, 1.0, is_snow)), opacity * smoothstep(PERIOD, 0.8 * PERIOD, height - lowest));
     return v;
 }
 

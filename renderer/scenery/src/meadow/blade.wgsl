@@ -35,7 +35,7 @@ const SNAP: f32 = 0.125;
 // Half a blade's width in metres, and the angle below which it is not let shrink: a pixel or two. Then a flower's.
 const HALF_WIDTH: f32 = 0.006;
 const HALF_ANGLE: f32 = 0.002;
-const FLOWER_RADIUS: f32 = 0.026;
+const FLOWER_RADIUS: f32 = 0.03;
 const FLOWER_ANGLE: f32 = 0.0024;
 // The share of its reach at which a blade starts to sink away.
 const FULL_GROWN: f32 = 0.75;
@@ -66,7 +66,7 @@ fn vertex(given: Vertex) -> Vertex {
     let wild = f32(meadow.wild > 0.0) * saturate(texel.a * (1.5 + vigour));
 
     let kind = vec3f(vec3(floor(3.0 * more_luck.z)) == vec3(0.0, 1.0, 2.0));
-    let blooms = v.color.y * f32(wild * (0.45 + 0.75 * dot(kind, drifts.xyz) + 0.3 * vigour) > more_luck.w);
+    let blooms = v.color.y * f32(wild * (0.7 + 0.8 * dot(kind, drifts.xyz) + 0.3 * vigour) > more_luck.w);
     let away = distance(vec3(at.x, v.position.y, at.y), v.eye_position);
     let grown = (1.0 - smoothstep(FULL_GROWN * v.color.x, v.color.x, away)) * lushness;
     let if_mown = meadow.height * mix(0.5, 1.0, luck.x) * (0.78 + 0.06 * drifts.w + 0.16 * vigour);
@@ -92,7 +92,7 @@ fn vertex(given: Vertex) -> Vertex {
     v.normal = vec3(facing.x, -dot(facing, slope), facing.y);
 
     let nearness = 1.0 - smoothstep(2.0, 20.0, away);
-    let seeding = wild * up * saturate(0.5 + 0.55 * drifts.w + 0.2 * vigour) * (1.0 - blooms);
+    let seeding = wild * up * saturate(0.33 + 0.5 * drifts.w + 0.2 * vigour) * (1.0 - blooms);
     let own_dryness = 0.2 * up * up + 0.4 * pow(more_luck.y, 6.0);
     let patchiness = 0.1 + 0.1 * drifts.x + 0.08 * drifts.z - 0.2 * vigour;
     let dryness = saturate(patchiness + seeding + mix(0.4, 1.0, nearness) * own_dryness);

@@ -6,7 +6,7 @@ use moodroom_assets::{BaseColor, Hit, Image, Lamp, LightKind, Picker, Ray, Scene
 use rayon::prelude::*;
 use std::f32::consts::PI;
 
-const SIDE: u32 = 192;
+const SIDE: u32 = 160;
 /// The metres that a full byte stands for, as in `water.wgsl`.
 const FARTHEST: f32 = 100.0;
 /// Under a roof, the lux that bounce onto everything within twice a lamp's range, for each of its candelas.
@@ -23,6 +23,12 @@ pub struct Panorama {
     pub brightest: f32,
 }
 
+struct Sight {
+    bank: [u8; 4],
+    glow: Vec3,
+    is_indoors: bool,
+}
+
 impl Panorama {
     pub fn of(scene: &Scene, origin: Vec3) -> Self {
         let scene = &with_ornaments_as_shapes(scene);
@@ -32,8 +38,9 @@ impl Panorama {
             let color = BaseColor::of(scene, placed.material).at(placed.mesh, hit.triangle as usize, hit.barycentrics);
             // What faces up gets more of the light, wherever the sun is.
             let [red, green, blue] = (color.truncate() * (0.7 + 0.3 * hit.normal.y)).to_array().map(srgb8_from_linear);
-            let glow = placed.material.emissive + color.truncate() * lamplight(&picker, &lamps, &hit) / PI;
-            Some(([red, green, blue, byte(hit.distance / FARTHEST).min(u8::MAX - 1)], glow))
+            let (lux, is_indoors) = lamplight(&picker, &lamps, &hit);
+            let bank = [red, green, blue, byte(hit.distance / FARTHEST).min(u8::MAX - 1)];
+            Some(Sight { bank, glow: placed.material.emissive + color.truncate() * lux / PI, is_indoors })
         };
         let texel = |index: u32| {
             let at = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32);
@@ -41,17 +48,27 @@ impl Panorama {
             let direction = Vec3::new(2.0 * at.x, (1.0 - at.length_squared()).max(0.0), 2.0 * at.y).normalize();
             // The corners are never read.
             let hit = (at.length() < 1.02).then(|| picker.cast(Ray { origin, direction }, FARTHEST)).flatten();
-            hit.and_then(seen).unwrap_or(([0, 0, 0, u8::MAX], Vec3::ZERO))
+            hit.and_then(seen).unwrap_or(Sight { bank: [0, 0, 0, u8::MAX], glow: Vec3::ZERO, is_indoors: false })
         };
         let texels: Vec<_> = (0..SIDE * SIDE).into_par_iter().map(texel).collect();
-        let brightest = texels.iter().map(|(_, glow)| glow.max_element()).fold(f32::MIN_POSITIVE, f32::max);
+        let brightest = texels.iter().map(|it| it.glow.max_element()).fold(f32::MIN_POSITIVE, f32::max);
         let root = |glow: Vec3| (glow / brightest).extend(1.0).to_array().map(|share| byte(share.sqrt()));
         Self {
-            banks: Image::from_fn([SIDE; 2], |x, y| texels[(y * SIDE + x) as usize].0),
-            glows: Image::from_fn([SIDE; 2], |x, y| root(texels[(y * SIDE + x) as usize].1)),
+            banks: Image::from_fn([SIDE; 2], |x, y| bank_at(&texels, x, y)),
+            glows: Image::from_fn([SIDE; 2], |x, y| root(texels[(y * SIDE + x) as usize].glow)),
             brightest,
         }
     }
+}
+
+/// A lit room is put as near as the lintel over its window. From elsewhere on the water other parts of it are seen,
+/// which the panorama lacks, but they are seen in that same window.
+fn bank_at(texels: &[Sight], x: u32, y: u32) -> [u8; 4] {
+    let (at, zenith) = (Vec2::new(x as f32, y as f32) + 0.5, Vec2::splat(SIDE as f32 / 2.0));
+    let sight = |at: Vec2| &texels[(at.y as u32 * SIDE + at.x as u32) as usize];
+    let mut upward = (0..SIDE / 2).map(|step| sight(at.move_towards(zenith, step as f32)));
+    let [red, green, blue, own] = sight(at).bank;
+    [red, green, blue, upward.find(|it| !it.is_indoors).map_or(own, |lintel| lintel.bank[3].min(own))]
 }
 
 /// Trees and reeds are mirrored, though they cannot be picked. Grass, rain and labels cast no shadow, and are not.
@@ -65,8 +82,8 @@ fn with_ornaments_as_shapes(scene: &Scene) -> Scene {
     solid
 }
 
-/// In lux. It is exact for a lamp's direct light, and a guess at what a room adds.
-fn lamplight(picker: &Picker, lamps: &[Lamp], hit: &Hit) -> Vec3 {
+/// In lux, and whether that is in a lit room. A lamp's direct light is exact, and what a room adds is a guess.
+fn lamplight(picker: &Picker, lamps: &[Lamp], hit: &Hit) -> (Vec3, bool) {
     let (mut direct, mut bounced) = (Vec3::ZERO, Vec3::ZERO);
     for lamp @ Lamp { light, .. } in lamps {
         let (toward, metres) = (lamp.position() - hit.position).normalize_and_length();
@@ -90,5 +107,5 @@ fn lamplight(picker: &Picker, lamps: &[Lamp], hit: &Hit) -> Vec3 {
     }
     let up = Ray { origin: hit.position + OFF_SURFACE * hit.normal, direction: Vec3::Y };
     let is_indoors = || hit.normal.y < -0.9 || picker.cast(up, FARTHEST).is_some_and(|roof| roof.normal.y < -0.99);
-    if bounced != Vec3::ZERO && is_indoors() { direct + bounced } else { direct }
+    if bounced != Vec3::ZERO && is_indoors() { (direct + bounced, true) } else { (direct, false) }
 }

@@ -12,7 +12,7 @@ struct Pond {
     rain: f32,
     /// Metres a second along x and z. @default(2.0, 0.8)
     wind: vec2f,
-    /// The depth in metres that foam reaches out to. @default(0.03) @range(0, 0.5)
+    /// The depth in metres that foam reaches out to. @default(0.045) @range(0, 0.5)
     foam: f32,
     /// The nits of the brightest of the glows.
     brightest: f32,
@@ -67,7 +67,7 @@ fn rings(at: vec2f, time: f32) -> vec3f {
     let offset = at - cell - mix(vec2(0.38), vec2(0.62), luck.xy);
     let behind = (0.29 * fract(clock) - length(offset)) / 0.09;
     let crest = wave(vec4(behind)).x * saturate(1.0 - abs(behind)) * (1.0 - fract(clock)) * f32(luck.z < pond.rain);
-    return vec3(offset / (length(offset) + 1e-3) * 0.4 * crest, max(crest, 0.0));
+    return vec3(offset / (length(offset) + 1e-3) * 0.3 * crest, max(crest, 0.0));
 }
 
 // Finds where a ray crosses each of a nest of spheres around the lookout, until the panorama has something about that
@@ -97,10 +97,9 @@ fn bank_along(start: vec3f, direction: vec3f) -> vec3f {
 fn surface(point: Point, standard: Surface) -> Surface {
     var s = standard;
     let at = point.position.xz;
-    let drops = rings(at * 1.7, point.time) + rings(at.yx * 2.7 + 0.37, point.time).yxz;
+    let drops = rings(at * 1.25, point.time) + rings(at.yx * 2.1 + 0.37, point.time).yxz;
     let slope = ripples(at, point.time) + drops.xy;
     s.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-    s.reflectance = vec3(HEAD_ON);
 
     let margin = 0.5 / vec2f(textureDimensions(depths));
     let on_chart = clamp((at - pond.chart.xy) / pond.chart.zw, margin, 1.0 - margin);
@@ -111,21 +110,23 @@ fn surface(point: Point, standard: Surface) -> Surface {
     let path = depth * (1.0 + inverseSqrt(1.0 - (1.0 - cosine * cosine) / (IOR * IOR)));
     s.base_color = mix(pond.deep, s.base_color, exp(-path / pond.clarity));
 
-    // The renderer adds the sky's reflection. Where a bank hides the sky, the water is made too rough to mirror it, and
+    // The renderer adds the sky's reflection. Where a bank hides the sky, the water loses its gloss, and
     // takes the bank's colour, so that the reflection is lit as the pond is, at any hour. Lamplight is added to that.
     let mirrored = reflect(-point.toward_eye, s.normal);
     let bank = bank_along(point.position, vec3(mirrored.x, abs(mirrored.y), mirrored.z));
     let fresnel = bank.z * (HEAD_ON + (1.0 - HEAD_ON) * pow(1.0 - cosine, 5.0));
-    s.base_color = mix(s.base_color, textureLoad(banks, vec2u(bank.xy * vec2f(textureDimensions(banks))), 0).rgb, fresnel);
+    let color = textureLoad(banks, vec2u(bank.xy * vec2f(textureDimensions(banks))), 0).rgb;
+    s.base_color = mix(s.base_color, color, fresnel);
     let glow = textureSampleLevel(glows, smooth_sampler, bank.xy, 0.0).rgb;
     s.emissive += glow * glow * glow * glow * (pond.brightest * pond.lamp_level * fresnel);
 
     // Foam lies in a thread a little off the shore, which wanders as the water laps, and breaks up.
     let lapping = noise(at * 2.3 + 0.12 * point.time);
     let bubbles = noise(at * 37.0 + 9.0 * slope).y;
-    let off_thread = abs(depth / (pond.foam + 1e-6) - mix(0.15, 0.9, lapping.x));
-    let froth = saturate(3.0 * (bubbles * smoothstep(0.25, 0.7, lapping.y) - 2.0 * off_thread) - 0.3);
-    s.base_color = mix(s.base_color, FOAM, saturate(0.75 * froth + 0.6 * drops.z));
-    s.roughness = mix(s.roughness, 1.0, max(bank.z, froth));
+    let off_thread = abs(depth / (pond.foam + 1e-6) - mix(0.25, 0.95, lapping.x));
+    let froth = saturate(4.0 * (bubbles * smoothstep(0.2, 0.6, lapping.y) - 2.2 * off_thread) - 0.4);
+    s.base_color = mix(s.base_color, FOAM, saturate(0.55 * froth + 0.9 * drops.z));
+    s.specular = f32(bank.z == 0.0 && froth < 0.5);
+    s.reflectance = vec3(HEAD_ON * s.specular);
     return s;
 }

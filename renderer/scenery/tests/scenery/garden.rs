@@ -1,6 +1,7 @@
 //! Scene files that ask for grass, water and swaying foliage.
 
 mod grass;
+mod shelter;
 mod water;
 
 use glam::{Vec2, Vec3};
@@ -107,6 +108,8 @@ fn slips_are_explained() {
         ("grass.densty = 3", "", "did you mean \"density\"?"),
         ("grass.density = 1e6", "", "from 1 to 2000"),
         ("grass = true", "", "table"),
+        ("grass.flowers = ['#ffffff', '#ffffff', '#ffffff', '#ffffff']", "", "at most 3"),
+        ("grass.wild = 9", "", "from 0.01 to 2"),
         ("water.clarity = 0", "", "from 0.01"),
         ("water = {}, sway = 1", "", "both `water` and `sway`"),
         ("grass.points = 'gone.obj'", "", "gone.obj"),

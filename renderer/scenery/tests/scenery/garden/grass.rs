@@ -1,5 +1,5 @@
 use super::*;
-use moodroom_assets::{BakedLight, Picker, ProbeGrid, Ray};
+use moodroom_assets::{Aabb, BakedLight, Picker, ProbeGrid, Ray};
 use moodroom_scenery::GardenError;
 
 /// Black ground, so that all that is seen is grass.
@@ -132,7 +132,7 @@ fn a_point_cloud_gives_one_blade_a_point_however_it_was_saved() {
 fn probes_light_it_within_their_grid_and_the_sky_outside() {
     let light_with_grid_at = |x: f32| {
         let (mut scene, _) = cloud("v 0 0 0");
-        let bounds = moodroom_assets::Aabb::around([Vec3::X * x]).grown(30.0);
+        let bounds = Aabb::around([Vec3::X * x]).grown(30.0);
         let probes = Some(ProbeGrid { bounds, size: [1; 3], probes: vec![[Vec3::ZERO; 4]] });
         let lighting = scene.lighting().fingerprint();
         scene.set_baked_light(Some(BakedLight { lighting, probes, ..BakedLight::default() }.into()));
@@ -147,4 +147,17 @@ fn probes_light_it_within_their_grid_and_the_sky_outside() {
 fn a_meadow_that_is_too_wide_is_refused() {
     let (scene, garden) = meadow(1e4, "", "");
     assert_eq!((garden.problems(), scene.objects().count()), (&[GardenError::TooWide("turf".into(), 256.0)][..], 1));
+}
+
+#[test]
+fn it_is_short_where_it_is_mown_and_tall_and_flowering_elsewhere() {
+    let grass = "height = 0.1, wild = 0.8, flowers = ['#0000ff'], mown = [[-4, -9, 3], [-4, 9, 3]]";
+    let mut renderer = renderer(&meadow(16.0, grass, "").0);
+    let [mown, wild] = [-4.0, 4.0].map(|x| {
+        let camera = parallel(Vec3::new(x, 0.5, 6.0), Vec3::new(x, 0.5, 0.0), 1.0);
+        let picture = still(&mut renderer, &camera, Channel::Albedo);
+        let top = picture.pixels().iter().position(|pixel| pixel.y > 0.0).unwrap() as u32 / SIDE;
+        (1.0 - top as f32 / SIDE as f32, picture.pixels().iter().any(|pixel| pixel.z > 0.5))
+    });
+    assert!(mown.0 <= 0.11 && !mown.1 && (0.5..0.85).contains(&wild.0) && wild.1, "{mown:?} {wild:?}");
 }

@@ -1,4 +1,6 @@
 use super::*;
+use moodroom_assets::Sky;
+use moodroom_scenery::Lamps;
 
 const DEEP: Vec3 = Vec3::new(0.0, 0.0, 1.0);
 const SLOPE: f32 = 0.25;
@@ -29,13 +31,14 @@ fn its_colour_deepens_by_beers_law() {
 }
 
 #[test]
-fn a_ragged_line_of_foam_follows_the_shore() {
-    let picture = still(&mut pond(Vec2::ZERO, 0.0, ""), &from_above(1.0), Channel::Albedo);
-    let width = |y| (0..SIDE).rposition(|x| picture.pixel(x, y).unwrap().y > 0.1).unwrap_or(0);
-    let mut widths = Vec::from_iter((0..SIDE).map(width));
-    widths.sort_unstable();
-    let [least, most] = [widths[widths.len() / 4], widths[widths.len() - 1]].map(|it| it as f32 / SIDE as f32);
-    assert!(least > 0.0 && most > 2.0 * least && most < 0.25, "from {least} to {most} m");
+fn a_thin_and_broken_line_of_foam_follows_the_shore() {
+    let camera = parallel(Vec3::new(1.5, 5.0, 0.0), Vec3::X * 1.5, 3.0);
+    let picture = still(&mut pond(Vec2::ZERO, 0.0, ""), &camera, Channel::Albedo);
+    let rows = (0..SIDE).map(|y| Vec::from_iter((0..SIDE).filter(|&x| picture.pixel(x, y).unwrap().y > 0.05)));
+    let rows = Vec::from_iter(rows.filter(|foam| !foam.is_empty()));
+    assert!((SIDE / 5..SIDE * 9 / 10).contains(&(rows.len() as u32)), "{} rows have foam", rows.len());
+    let metres = |pixels: u32| pixels as f32 * 3.0 / SIDE as f32;
+    assert!(rows.iter().all(|foam| metres(foam.len() as u32) < 0.15 && metres(foam[foam.len() - 1]) < 0.3));
 }
 
 #[test]
@@ -67,4 +70,33 @@ fn it_mirrors_a_wall_where_a_mirror_would_and_the_sky_by_fresnels_law() {
     let cosine = (eye - above_it).normalize().y;
     let (seen, schlick) = (look(above_it, Channel::Radiance), 0.02 + 0.98 * (1.0 - cosine).powi(5));
     assert!((seen - schlick).abs() < 0.02, "{seen}, not {schlick}");
+}
+
+/// Water that mirrors a white wall, in the dark but for what the `others` give.
+fn by_night(wall: &str, others: &str) -> (Scene, Camera) {
+    let wall = format!("{{ box = [2, 1, 0.1], at = [0, 0, -4], {wall} }}");
+    let objects = format!("objects = [{{ plane = [8, 8], material = 'pool' }}, {wall}, {others}]");
+    let materials = "materials = { pool.water.deep = '#000000', 'lantern paper'.glow = 100 }";
+    let (mut scene, garden) = grow(&format!("{objects}\n{materials}"), "");
+    garden.blow(&mut scene, Vec2::ZERO, 0.0);
+    scene.set_sky(Sky::Uniform(Vec3::ZERO));
+    (scene, Camera::looking_at(Vec3::new(0.0, 1.0, 4.0), Vec3::new(0.0, -0.5, -3.95)).with_fov(2.0))
+}
+
+#[test]
+fn it_mirrors_what_glows_and_what_lamps_light_as_brightly_as_they_are_dimmed() {
+    let lamp = "{ name = 'lamp', light = 'point', intensity = 400, at = [0, 0.5, -1.95] }";
+    for (wall, others, nits) in [
+        ("material = 'lantern paper'", "", 100.0),
+        ("material = 'lantern paper', ornament = true", "", 100.0),
+        ("", lamp, 400.0 / 4.0 / std::f32::consts::PI),
+    ] {
+        let ((mut scene, camera), mut lamps) = (by_night(wall, others), Lamps::default());
+        let schlick = 0.02 + 0.98 * (1.0 + camera.forward().y).powi(5);
+        for level in [1.0, 0.25] {
+            lamps.dim(&mut scene, level);
+            let seen = still(&mut renderer(&scene), &camera, Channel::Radiance).pixel(SIDE / 2, SIDE / 2).unwrap().y;
+            assert!((seen / (nits * level * schlick) - 1.0).abs() < 0.15, "{wall}: {seen} at {level}");
+        }
+    }
 }
