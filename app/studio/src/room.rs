@@ -12,7 +12,7 @@ use moodroom_assets::{
 use moodroom_scenery::Garden;
 use std::path::Path;
 
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
     ("studio.toml", include_str!("../room/studio.toml")),
     ("materials.toml", include_str!("../room/materials.toml")),
     ("paintings.toml", include_str!("../room/paintings.toml")),
@@ -22,6 +22,7 @@ const FILES: [(&str, &str); 9] = [
     ("plants.toml", include_str!("../room/plants.toml")),
     ("garden.toml", include_str!("../room/garden.toml")),
     ("garden-things.toml", include_str!("../room/garden-things.toml")),
+    ("garden-plants.toml", include_str!("../room/garden-plants.toml")),
 ];
 /// In the data folder: the edited copy of the studio, and the edits of models that were opened by themselves.
 const ROOM_FOLDER: &str = "room";

@@ -2,6 +2,7 @@
 
 mod editing;
 mod faults;
+mod garden;
 mod loft;
 mod models;
 mod prefabs;

@@ -122,12 +122,20 @@ const EVERY_SHAPE: &str = "objects = [
   { cushion = [1, 1, 1], round = 0.1 }, { cloth = [[0, 0, 0], [0, 0, 1]], width = 1, folds = 1, depth = 1 },
   { books = [1, 1, 1], thickness = [0.5, 1], covers = [] }, { crown = [1, 1, 1], sprays = 2, spray = 1 },
   { shoots = 2, length = [1, 1], lean = [1, 1], droop = 1, stem = 1, leaves = 1, bare = 1, leaf = [1, 1] },
+  { crown = [1, 1, 1], sprays = 2, spray = 1, lobes = 2, peak = 1 }, { tuft = [1, 1], blades = 2, width = 1, droop = 1 },
+  { sweep = [[0, 0, 0], [1, 0, 0]], section = [[0, 0], [1, 0]], shades = [1], vary = 1, smooth = 1 },
+  { boulder = [1, 1, 1], sides = 5, rough = 1, moss = 1, worn = 0.5 }, { weeping = [1, 1], limbs = 1, roots = 1 },
+  { lathe = [[1, 0], [0, 0]], arc = 9, scatter = { count = 2, along = [[0, 0, 0], [1, 0, 0]], spread = 1, sizes = [1, 2], spin = 1 } },
 ]
 [textures]
 a = { pixels = [4, 4], size = [1, 1], stains = ['#ffffff'], pattern.brick = { bricks = [2, 2], clays = [], mortar = '#ffffff' } }
 b = { pixels = [4, 4], pattern.kilim = { diamonds = [1, 1], ground = '#ffffff', yarns = [] } }
 c = { pixels = [4, 4], pattern.weave = { threads = 2, contrast = 1 } }
+d = { pixels = [4, 4], pattern.cobbles = { across = 2, colors = [], earth = '#ffffff' } }
+e = { pixels = [4, 4], pattern.foliage = { leaves = 2, light = '#ffffff', dark = '#ffffff' } }
 [materials]
+d = { texture = 'd', maps = ['normal'] }
+e = { texture = 'e' }
 a = { texture = 'a', maps = ['normal'] }
 b = { texture = 'b' }
 c = { texture = 'c' }";
