@@ -7,7 +7,9 @@ use std::panic::catch_unwind;
 fn survives(name: &str, cases: u64) {
     let target = Target::named(name).unwrap();
     let (seeds, mutator) = (target.seeds(), Mutator::new(target));
-    assert!(target.accepts(&seeds[0]), "the first seed is refused");
+    for (index, seed) in seeds.iter().enumerate() {
+        assert!(target.accepts(seed), "seed {index} is refused: {}", seed.escape_ascii());
+    }
     let accepts = |&case: &u64| {
         let seed = seeds[case as usize % seeds.len()].clone();
         let input = (0..=case % 3).fold(seed, |input, round| mutator.mutated(&input, case * 3 + round));

@@ -34,7 +34,7 @@ pub fn made_up(scene: &Scene) -> BakedLight {
     .into();
     BakedLight {
         lighting: scene.lighting().fingerprint(),
-        lightmaps: vec![Lightmap { size: [2, 2], light: vec![Vec3::ONE; 4], slope: vec![[1; 4]; 4] }],
+        lightmaps: vec![Lightmap { size: [2, 2], light: vec![Vec3::ONE; 4].into(), slope: vec![[1; 4]; 4] }],
         places: scene.still_shapes().map(place).collect(),
         probes: Some(ProbeGrid { bounds, size: [2, 1, 1], probes: vec![[Vec3::ONE; 4]; 2] }),
         reflections: vec![ReflectionProbe { position: Vec3::ZERO, bounds, reflections }],
@@ -55,7 +55,7 @@ pub fn read(input: &[u8], _: &Path) -> bool {
     let checksum = xxh3_64_with_seed(&body, scene.surfaces_fingerprint()).to_le_bytes();
     let Ok(light) = BakedLight::from_bytes(&[SIGNATURE, &checksum, &body].concat(), &scene) else { return false };
     assert!(light.lightmaps.iter().all(|map| map.light.len() == (map.size[0] * map.size[1]) as usize));
-    assert!(light.lightmaps.iter().flat_map(|map| &map.light).all(|texel| texel.is_finite()));
+    assert!(light.lightmaps.iter().flat_map(|map| map.light.iter()).all(|texel| texel.is_finite()));
     assert!(light.places.values().all(|place| (place.lightmap as usize) < light.lightmaps.len()));
     BakedLight::from_bytes(&light.to_bytes(&scene), &scene).is_ok()
 }

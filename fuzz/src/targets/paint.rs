@@ -3,7 +3,7 @@
 use super::light::{block, blocks};
 use crate::{join, put, scratch, split};
 use moodroom_assets::{Material, Mesh, Object, Scene, glam::Vec3};
-use moodroom_painting::{Painter, Stroke, StrokesFile, Tool, paint_all};
+use moodroom_painting::{Notice, Painter, Stroke, StrokesFile, Tool, paint_all};
 use serde_json::{Value, json};
 use std::{fs, path::Path, sync::LazyLock};
 use xxhash_rust::xxh3::xxh3_64;
@@ -106,5 +106,7 @@ pub fn read_journal(input: &[u8], shelf: &Path) -> bool {
         assert!(layer.tiles.keys().chain(layer.relief.keys()).all(|at| at[0] < layer.size[0] && at[1] < layer.size[1]));
     }
     _ = (painter.undo(&mut scene), painter.redo(&mut scene), painter.paint(&mut scene, dab()));
-    restored.notices.is_empty() && restored.strokes > 0
+    let is_damaged = restored.notices.iter().any(|notice| matches!(notice, Notice::Damaged { .. }));
+    let has_snapshot = document.is_some() && parts.contains_key("snapshot");
+    !is_damaged && (!has_snapshot || restored.strokes > restored.replayed)
 }

@@ -83,6 +83,11 @@ fn what_would_expand_without_end_is_refused() {
     assert!(chain(33, &once).unwrap_err().cause.contains("32 deep"));
     assert!(chain(5000, &once).unwrap_err().cause.contains("32 deep"));
     assert!(chain(30, &|inner| once(inner).repeat(10)).unwrap_err().cause.contains("more than 10000000 parts"));
+    let copies = "objects = [{ prefab = 'row', repeat.count = 1000 }]";
+    assert_fault(
+        &format!("{copies}\nprefabs.row = [^{{ wall = [90, 90, 1], repeat.count = 900 }}]"),
+        "places more than",
+    );
     assert_fault("objects = [^{ wall = [90000, 90000, 1] }]", "triangles");
     assert_fault("objects = [^{ wall = [1, 1, 1], openings = [[0, 0, 1e9, 1]] }]", "triangles");
 }
@@ -113,6 +118,33 @@ fn paths_stay_in_the_scenes_folder_unless_allowed() {
         assert!(open(false).unwrap_err().cause.contains("outside the scene's folder"), "{body}");
         open(true).unwrap();
     }
+}
+
+#[test]
+fn a_file_from_windows_reads_the_same_and_a_look_alike_is_named() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = "\u{feff}version = 1\r\nobjects = [{ name = 'café', sphere = 1, at = [1, 2, 3] }]\r\n";
+    for bytes in [Vec::from(text), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        fs::write(&file, bytes).unwrap();
+        assert_eq!(
+            place_of(SceneFile::open(&file, &LoadOptions::default()).unwrap().scene(), "café"),
+            Vec3::new(1.0, 2.0, 3.0)
+        );
+    }
+    assert!(scene("unique =\u{a0}true").unwrap_err().cause.contains("U+00A0"));
+}
+
+#[test]
+fn pictures_are_paid_for_before_any_is_decoded() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.gif"), crate::gltf::HUGE_AND_CUT_SHORT).unwrap();
+    let refusal = |body: &str| {
+        fs::write(folder.path().join("a.toml"), format!("version = 1\n{body}")).unwrap();
+        SceneFile::open(folder.path().join("a.toml"), &LoadOptions::default()).unwrap_err().cause
+    };
+    let texture = |name| format!("textures.{name}.image = 'a.gif'\nmaterials.{name}.texture = '{name}'\n");
+    assert!(refusal(&String::from_iter(('a'..='i').map(texture))).contains("more than 8192 MiB"));
+    assert!(refusal("sky.image = 'a.gif'").contains("limit of 50 megapixels"));
 }
 
 const EVERY_SHAPE: &str = "objects = [
