@@ -131,6 +131,7 @@ fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, 
     let (mut speaker, mut clock, mut obeyed, mut ticked) = (Speaker::new(Latency::STEADY), Clock::default(), 0, Instant::now());
     loop {
         mixer.events.extend(speaker.tend());
+        speaker.place(mixer.speaker);
         top_up(&mut speaker, &mut mixer, &mut clock);
         // A computer that has slept is no fault of the source's.
         mixer.pass_time(std::mem::replace(&mut ticked, Instant::now()).elapsed().min(LEAD));

@@ -7,7 +7,6 @@ mod tests;
 
 use crate::deck::{Extras, Feed, Run, Sound};
 use crate::gain::{Fade, Limiter};
-use crate::placement::Placement;
 use crate::{Error, Event, Frame, Mood, Programme, Query, RATE, Source};
 use channel::{Channel, Playing, frame_at};
 use selection::Selection;
@@ -71,7 +70,8 @@ pub(crate) struct Mixer {
     /// Falls to zero on pause, and the decks then stand still.
     running: Fade,
     volume: Fade,
-    placement: Placement,
+    /// Where the sound is to come from. The device places it, at the last moment.
+    pub speaker: Option<[f32; 3]>,
     limiter: Limiter,
     tail_blocks: u32,
     has_played: bool,
@@ -94,7 +94,7 @@ impl Mixer {
             leaving: Vec::new(),
             running: Fade::at(1.0),
             volume: Fade::at(1.0),
-            placement: Placement::new(),
+            speaker: None,
             limiter: Limiter::new(),
             tail_blocks: 0,
             has_played: false,
@@ -121,7 +121,7 @@ impl Mixer {
             // Squared, so that the control feels even to the ear. Silence needs no fade.
             Command::Volume(volume) if self.tail_blocks == 0 => self.volume = Fade::at(volume * volume),
             Command::Volume(volume) => self.volume.go(volume * volume, QUICK_FADE),
-            Command::Speaker(place) => self.placement.go(place),
+            Command::Speaker(place) => self.speaker = place,
             Command::Mood(mood) if self.selection.set_mood(mood) => self.cross_over(),
             Command::Mood(_) => {}
             Command::Source(source) => {
@@ -243,7 +243,6 @@ impl Mixer {
     }
 
     fn finish(&mut self, block: &mut Vec<Frame>) {
-        self.placement.apply(block);
         for frame in block.iter_mut() {
             let gain = self.running.advance() * self.volume.advance();
             *frame = frame.map(|sample| sample * gain);

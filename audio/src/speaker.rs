@@ -1,6 +1,7 @@
 //! The sound device, and the clock that stands in while there is none.
 
 use crate::gain::Bridge;
+use crate::placement::{Placement, Whereabouts};
 use crate::resampler::Resampler;
 use crate::{Error, Event, Frame, RATE};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -81,6 +82,12 @@ impl Speaker {
         None
     }
 
+    /// `place` is in the listener's view space. It applies to what is already written too, so that a turn of the head
+    /// is not heard [`LEAD`] late.
+    pub fn place(&self, place: Option<[f32; 3]>) {
+        self.device.iter().for_each(|device| device.signals.whereabouts.set(place));
+    }
+
     pub fn is_audible(&self) -> bool {
         self.device.is_some()
     }
@@ -118,7 +125,7 @@ pub fn describe_device() -> Result<String, Error> {
     Device::open(Latency::STEADY).map(|device| device.description)
 }
 
-/// What the callbacks tell the mixer's thread.
+/// What the callbacks and the mixer's thread tell each other.
 #[derive(Default)]
 struct Signals {
     /// There has been an error since the device last took any sound.
@@ -129,6 +136,7 @@ struct Signals {
     /// Both are in microseconds, the second from [`EPOCH`].
     taken: AtomicU64,
     origin: AtomicI64,
+    whereabouts: Whereabouts,
 }
 
 static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -226,6 +234,7 @@ fn stream<T: SizedSample + FromSample<f32>>(
 ) -> Result<cpal::Stream, cpal::Error> {
     let (channels, on_error, mut bridge) = (usize::from(config.channels), signals.clone(), Bridge::default());
     let (rate, epoch, mut taken) = (u64::from(config.sample_rate), *EPOCH, 0);
+    let mut placement = Placement::new(config.sample_rate);
     let fill = move |output: &mut [T], info: &cpal::OutputCallbackInfo| {
         signals.failed.store(false, Relaxed);
         signals.was_called.store(true, Relaxed);
@@ -238,8 +247,9 @@ fn stream<T: SizedSample + FromSample<f32>>(
             taken += ready as u64;
             signals.taken.store(micros(taken), Release);
         }
+        placement.go(signals.whereabouts.get());
         for (index, samples) in output.chunks_exact_mut(channels).enumerate() {
-            spread(bridge.pass(if index < ready { frames.pop().ok() } else { None }), samples);
+            spread(placement.pass(bridge.pass(if index < ready { frames.pop().ok() } else { None })), samples);
         }
     };
     let fail = move |error: cpal::Error| {
