@@ -27,6 +27,11 @@ const SOFTWARE_ROUND: usize = 1 << 14;
 /// Past this many, rounds grow instead, as each pass has a cost of its own.
 const MOST_ROUNDS: usize = 32;
 
+/// A headset pays dearly for a draw call. Neighbouring parts share one if their distances differ by less than this
+/// share, so that their order hardly matters, up to this many triangles.
+const JOINED_WITHIN: f32 = 0.2;
+const MOST_JOINED: usize = 1 << 13;
+
 /// What a list of batches is made for.
 pub struct Purpose<'a> {
     /// The frusta that anything drawn must touch one of.
@@ -73,6 +78,22 @@ impl Batch {
     fn triangles(&self) -> usize {
         self.indices.len() / 3 * self.instances.len()
     }
+
+    /// Takes in `next` if that is the following part of the same item, and about as far. Returns whether it did.
+    fn join(&mut self, next: &Self) -> bool {
+        let joins = (self.item, self.indices.end) == (next.item, next.indices.start)
+            && self.phase != Phase::SeeThrough
+            && (self.instances.len(), next.instances.len()) == (1, 1)
+            && (self.order.1 - next.order.1).abs() <= JOINED_WITHIN * self.order.1
+            && self.triangles() + next.triangles() <= MOST_JOINED;
+        if joins {
+            self.indices.end = next.indices.end;
+            if next.spacers > 0 {
+                (self.instances, self.spacers) = (next.instances.clone(), next.spacers);
+            }
+        }
+        joins
+    }
 }
 
 /// The draw calls of a frame's passes, and their instances. Its memory is used again each frame.
@@ -99,7 +120,8 @@ impl Batches {
     }
 
     pub fn list(&mut self, stage: &Stage, layouts: &Layouts, pipelines: &mut Pipelines, purpose: &Purpose) -> List {
-        self.cull(stage, purpose, layouts.defs.contains(Defs::SPACERS) && !purpose.defs.contains(Defs::SHADOW));
+        let both_eyes = layouts.defs.when(!purpose.defs.contains(Defs::SHADOW));
+        self.cull(stage, purpose, both_eyes.contains(Defs::SPACERS));
         self.entries.sort_unstable_by(|a, b| {
             let in_kind = || (a.kind.cmp(&b.kind)).then(a.distance.total_cmp(&b.distance));
             let far_first = || b.distance.total_cmp(&a.distance).then(a.item.cmp(&b.item));
@@ -120,7 +142,7 @@ impl Batches {
             self.instances.extend(run.iter().map(|entry| stage.items.all[entry.item].instance(purpose.origin)));
             let (end, needs_spacer) = (self.instances.len() as u32, run.iter().any(|entry| entry.needs_spacer));
             self.instances.extend(needs_spacer.then(Instance::zeroed));
-            self.batches.push(Batch {
+            let batch = Batch {
                 phase: *phase,
                 // Cut-outs come last: they cannot be rejected by depth as early, so they should find most of it drawn.
                 order: if *phase == Phase::SeeThrough {
@@ -135,7 +157,12 @@ impl Batches {
                 needs_material: recipe.layouts[1].is_some(),
                 transmits: look.defs.contains(Defs::TRANSMISSION),
                 pipeline: pipelines.request(recipe),
-            });
+            };
+            if !(both_eyes.contains(Defs::MULTIVIEW)
+                && self.batches[first..].last_mut().is_some_and(|last| last.join(&batch)))
+            {
+                self.batches.push(batch);
+            }
         }
         // Ties go by the scene's order, so that coplanar faces look the same in every run.
         self.batches[first..].sort_unstable_by(|a, b| {

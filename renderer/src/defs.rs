@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const MIP_BIAS = 1 << 31;
         /// The G-buffer has two words, and not four.
         const SLIM = 1 << 39;
+        /// The sky is not uniform.
+        const PANORAMA = 1 << 51;
         const OPEN_AIR = 1 << 52;
 
         // Which pass draws a mesh.

@@ -15,8 +15,9 @@ use wgpu::CompareFunction::{Equal, Less};
 
 pub struct Lighting {
     surfaces: Pipeline,
-    /// A uniform sky in clear air is only the clear colour, unless a hidden area must stay black.
+    /// For one eye, a uniform sky in clear air is only the clear colour.
     sky: Option<Pipeline>,
+    is_masked: bool,
 }
 
 impl Lighting {
@@ -27,12 +28,13 @@ impl Lighting {
             kit.request(Recipe { defs, depth: Some((test, false)), ..recipe })
         };
         let on_surfaces = (light - Defs::MIP_BIAS) | Defs::HIDDEN_AREA.when(is_masked);
-        let in_sky = light & (Defs::FOG | Defs::OPEN_AIR);
-        let has_sky =
-            settings.background && (matches!(stage.lighting.sky, Sky::Map(..)) || !in_sky.is_empty() || is_masked);
+        let in_sky =
+            (light & (Defs::FOG | Defs::OPEN_AIR)) | Defs::PANORAMA.when(matches!(stage.lighting.sky, Sky::Map(..)));
+        let has_sky = settings.background && (!(in_sky | layouts.defs).is_empty() || is_masked);
         Self {
             surfaces: request(shader!("lighting.wgsl"), "light_surfaces", &layouts.deferred, on_surfaces, Less),
             sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", &layouts.sky, in_sky, Equal)),
+            is_masked,
         }
     }
 
@@ -45,7 +47,8 @@ impl Lighting {
         };
         let ([r, g, b, a], targets) = (clear.as_dvec4().to_array(), &shot.film.targets);
         let deferred = shot.deferred(frame, occlusion.unwrap_or(&targets.blank));
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+        let covers = self.sky.is_some() && !self.is_masked;
+        let load = if covers { frame.overwrite } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
         let mut pass = shot.cropped(frame.pass("lighting", Some((&targets.light, load)), Depth::Test(&targets.depth)));
         cover(&mut pass, &self.surfaces, [&shot.scene, &deferred]);
         if let Some(sky) = &self.sky {

@@ -237,3 +237,13 @@ fn both_eyes_get_one_exposure() {
         assert_eq!(rig.stereo(&cameras).map(|eye| eye[0]), [expected; 2]);
     }
 }
+
+#[test]
+fn neighbouring_parts_of_a_large_mesh_share_a_draw_and_all_are_drawn() {
+    let mut scene = under_sky(1.0);
+    add(&mut scene, Mesh::sphere(0.5, 128, 64), Material::matte(Vec3::X), Vec3::NEG_Z * 2.0);
+    let (cameras, mut rig) = (odd_eyes(HEAD), Rig::new(&MULTIVIEW, &scene, plain()));
+    let (alone, one) = (cameras.map(|camera| rig.mono(&camera)), rig.view.statistics());
+    rig.stereo(&cameras).iter().zip(&alone).for_each(|(seen, alone)| assert_alike(seen, alone, "joined"));
+    assert!(rig.view.statistics().draws < one.draws || !rig.gpu.has_multiview());
+}

@@ -21,8 +21,8 @@ fn wall() -> (Scene, [Camera; 2]) {
 fn srgb_linear_and_float_targets_hold_the_same_light_and_dither_keeps_its_mean() {
     // Between two steps of both encodings, and dark, where a linear step is wide.
     const NITS: f32 = 5.3 / 255.0;
-    let decoded = |encoded: f32| linear_from_srgb8((encoded * 255.0).round() as u8);
-    let cases: [(_, _, fn(f32) -> f32); 4] = [
+    let decoded: fn(f32) -> f32 = |encoded| linear_from_srgb8((encoded * 255.0).round() as u8);
+    let cases = [
         (Rgba8UnormSrgb, true, decoded),
         (Rgba8Unorm, false, decoded),
         (Rgba8Unorm, true, |linear| linear),
