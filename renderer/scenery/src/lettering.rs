@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// Texels to the height of the type.
 const EM: f32 = 48.0;
+/// The same on a bare plate, which has only its corners to show.
+const BARE_EM: f32 = 16.0;
 /// In heights of the type: the room on each side of the text, the corners' radius, and the widest plate.
 const PADDING: Vec2 = Vec2::new(0.6, 0.3);
 const ROUNDING: f32 = 0.4;
@@ -75,7 +77,7 @@ impl Lettering {
         let size = Vec2::new(width.unwrap_or(fitting.x), fitting.y).ceil();
         let coverage = self.coverage(&galley, size.as_ivec2());
 
-        let image = print(size, style, |x, y| coverage[(y * size.x as u32 + x) as usize]);
+        let image = print(size, EM, style, |x, y| coverage[(y * size.x as u32 + x) as usize]);
         (image, size / EM * style.height)
     }
 
@@ -114,16 +116,16 @@ pub(crate) fn fonts() -> Fonts {
 
 /// A bare plate of a size in metres.
 pub(crate) fn plate(size: Vec2, style: &TextStyle) -> Image {
-    print(((size / style.height).max(Vec2::ONE).min(Vec2::splat(WIDEST)) * EM).ceil(), style, |_, _| 0)
+    print(((size / style.height).max(Vec2::ONE).min(Vec2::splat(WIDEST)) * BARE_EM).ceil(), BARE_EM, style, |_, _| 0)
 }
 
-/// `size` is in texels.
-fn print(size: Vec2, style: &TextStyle, coverage: impl Fn(u32, u32) -> u8) -> Image {
+/// `size` is in texels, and `em` of them make a height of the type.
+fn print(size: Vec2, em: f32, style: &TextStyle, coverage: impl Fn(u32, u32) -> u8) -> Image {
     let shades: [[u8; 4]; 256] = std::array::from_fn(|level| shade(style, level as f32 / 255.0));
     Image::from_fn(size.as_uvec2().into(), |x, y| {
         let [red, green, blue, alpha] = shades[usize::from(coverage(x, y))];
         let from_middle = (Vec2::new(x as f32, y as f32) + 0.5 - size / 2.0).abs();
-        let past_corner = (from_middle - size / 2.0 + ROUNDING * EM).max(Vec2::ZERO).length() - ROUNDING * EM;
+        let past_corner = (from_middle - size / 2.0 + ROUNDING * em).max(Vec2::ZERO).length() - ROUNDING * em;
         [red, green, blue, (f32::from(alpha) * (0.5 - past_corner).clamp(0.0, 1.0)) as u8]
     })
 }

@@ -89,8 +89,8 @@ pub(crate) struct Limb {
     pub pointing: Option<Pointing>,
     /// Where its brush rests on a surface.
     pub contact: Option<Contact>,
-    /// Whether the tip is on the palette or a panel.
-    pub is_dipped: bool,
+    /// What the tip itself has come as far as.
+    pub dipped: Option<Aim>,
     /// Whether the easel has turned down the stroke that the trigger asks for.
     pub is_refused: bool,
     pub leap: Option<Leap>,

@@ -7,7 +7,7 @@ mod pressing;
 
 use super::{Studio, site::Site};
 use crate::{
-    Event, Mode, Pulse, Side, Tracked,
+    Controller, Event, Mode, Pulse, Side, Tracked,
     presence::{Carrying, Lesson, Presence, Setting, Stage, Status, Task},
 };
 use glam::Affine3A;
@@ -81,7 +81,7 @@ impl Studio {
         let is_present = presence.stage.follow(tracked, self.preferences().comfort.seated) && tracked.focused;
         if presence.stage.world_from_stage() != before {
             presence.menu.recall();
-            Side::BOTH.into_iter().for_each(|side| self.end_task(&mut presence, side));
+            self.after_jump(&mut presence, tracked.hands);
         }
         let hands = tracked.hands.map(|hand| hand.filter(|_| is_present));
         presence.limbs.iter_mut().zip(hands).for_each(|(limb, hand)| limb.follow(hand, &presence.stage));
@@ -89,12 +89,7 @@ impl Studio {
             let stage = presence.stage;
             self.handle(&mut presence, side);
             if presence.stage != stage {
-                // No stroke may run, and nothing be flung, from the old place to the new.
-                Side::BOTH.into_iter().for_each(|side| self.end_task(&mut presence, side));
-                for (limb, hand) in presence.limbs.iter_mut().zip(hands) {
-                    limb.go_along(hand, &presence.stage);
-                    limb.contact = None;
-                }
+                self.after_jump(&mut presence, hands);
                 break;
             }
         }
@@ -105,6 +100,21 @@ impl Studio {
             wearer.busy_for = if is_busy { LULL } else { (wearer.busy_for - dt).max(0.0) };
         }
         self.presence = Some(presence);
+    }
+
+    /// What is carried comes along, but no stroke may run from the old place to the new.
+    fn after_jump(&mut self, presence: &mut Presence, hands: [Option<Controller>; 2]) {
+        for (side, hand) in Side::BOTH.into_iter().zip(hands) {
+            let limb = &mut presence.limbs[side as usize];
+            limb.go_along(hand, &presence.stage);
+            limb.contact = None;
+            match (limb.task, limb.controller, &self.site.wearer) {
+                (Task::Carrying { .. }, Some(hand), Some(it)) => {
+                    it.carrying.follow(&mut self.site.scene, side, hand.grip)
+                }
+                _ => self.end_task(presence, side),
+            }
+        }
     }
 
     /// Draws the hands, the palette, the menu and the cards as things now stand.

@@ -4,6 +4,7 @@ mod arriving;
 mod editing;
 mod gallery;
 mod garden;
+mod headset;
 mod interface;
 mod light;
 mod mood;

@@ -2,7 +2,6 @@
 
 use crate::{
     Controller, Event, Side, Studio,
-    gallery::Sight,
     presence::{Aim, Contact, Feel, Pointing, Presence, Thing},
     studio::site::Site,
 };
@@ -79,9 +78,9 @@ impl Site {
         let Some(hit) = hit.filter(|_| grasped.is_none()) else {
             return grasped.map_or(in_the_air(Aim::Nothing, ray.at(BEAM)), |it| in_the_air(Aim::Thing(it), fist));
         };
-        let aim = match self.gallery_sight(ray) {
-            _ if has_brush => Aim::Surface(hit.object),
-            Some(sight) if sight != Sight::Wall || self.easel.canvas() != Some(hit.object) => Aim::Gallery(sight),
+        let aim = match (!has_brush).then(|| self.gallery_sight(ray)) {
+            None => Aim::Surface(hit.object),
+            Some(Some(sight)) => Aim::Gallery(sight),
             _ if self.player_parts.contains(&hit.object) => Aim::Player,
             _ if hit.distance > FETCH => Aim::Surface(hit.object),
             _ => self.thing_with(presence, hit.object).map_or(Aim::Surface(hit.object), Aim::Thing),

@@ -77,15 +77,16 @@ impl Studio {
         if let (Aim::Surface(object), true) = (aim, has_brush) {
             site.easel.expect_stroke_on(&site.scene, contact.map_or(object, |contact| contact.object));
         }
-        let is_dipped = has_brush && limb.pointing.is_some_and(|it| Contact::is_at_tip(controller.aim, it.at));
-        let was_dipped = std::mem::replace(&mut presence.limbs[side as usize].is_dipped, is_dipped);
+        let is_at_tip = has_brush && limb.pointing.is_some_and(|it| Contact::is_at_tip(controller.aim, it.at));
+        let dipped = is_at_tip.then_some(aim);
+        let has_dipped = std::mem::replace(&mut presence.limbs[side as usize].dipped, dipped) != dipped && is_at_tip;
         let (by_trigger, stick) = (limb.trigger.is_pressed(), controller.stick);
         let task = match aim {
             _ if limb.stick.is_pressed() && stick.y > stick.x.abs() => Task::Aiming { by_stick: true },
             _ if limb.stick.is_pressed() && stick.x.abs() > -stick.y => {
                 return self.press(presence, side, Control::Turn(stick.x.signum() as i8));
             }
-            Aim::Panel(Some(paint @ (Control::Color(_) | Control::Shade(_)))) if is_dipped && !was_dipped => {
+            Aim::Panel(Some(paint @ (Control::Color(_) | Control::Shade(_)))) if has_dipped => {
                 return self.press(presence, side, paint);
             }
             _ if !by_trigger && !limb.squeeze.is_pressed() => return,
