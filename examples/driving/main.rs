@@ -37,6 +37,7 @@ impl App for Simulator {
     fn new(gpu: &Gpu, _: &Window, format: TextureFormat) -> Result<Self> {
         let (mut school, mut engine) = (School::open()?, engine::sound());
         let mirrors = bodywork::mirrors(gpu, &mut school.scene)?;
+        engine::follow(&engine, &school.attempt.car);
         engine.play();
         let (renderer, hud) = (Renderer::new(gpu, &school.scene)?, Hud::new(gpu, format, dashboard::DESIGN));
         let view = View::new(gpu, Settings { ambient_occlusion: !gpu.is_software(), ..Settings::default() });
