@@ -36,13 +36,17 @@ pub fn show_in_headset(
 ) -> Result<Loss> {
     let is_asked_to_end = &*listen_for_signals()?;
     let should_end = || is_asked_to_end.load(Ordering::Relaxed);
-    let Some(Display(event_loop)) = display else { return Ok(headset.show(studio, None, should_end, report).err()) };
+    // When the computer shuts down, the runtime may go first.
+    let show = move |headset: Headset, studio: &mut Studio, mirror| {
+        headset.show(studio, mirror, should_end, report).err().filter(|_| !should_end())
+    };
+    let Some(Display(event_loop)) = display else { return Ok(show(headset, studio, None)) };
     // On a thread of its own, the headset does not freeze while the window is dragged.
     thread::scope(|scope| {
         let start = |headset: Headset, mirror: Result<Mirror>| {
             scope.spawn(move || {
                 let mirror = mirror.map_err(|cause| studio.tell(format!("the headset has no mirror: {cause:#}"))).ok();
-                headset.show(studio, mirror, should_end, report).err()
+                show(headset, studio, mirror)
             })
         };
         let mut watcher = Watcher {
