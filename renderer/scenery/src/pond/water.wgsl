@@ -71,8 +71,8 @@ fn rings(at: vec2f, time: f32) -> vec3f {
 }
 
 // Finds where a ray crosses each of a nest of spheres around the lookout, until the panorama has something about that
-// far away there. Gives that place in the panorama, and 1 if there is one.
-fn bank_along(start: vec3f, direction: vec3f) -> vec3f {
+// far away there. Gives that place in the panorama, whether there is one, and whether it is sure.
+fn bank_along(start: vec3f, direction: vec3f) -> vec4f {
     let side = vec2f(textureDimensions(banks));
     let along = dot(pond.lookout - start, direction);
     let nearest = start + direction * along - pond.lookout;
@@ -91,7 +91,7 @@ fn bank_along(start: vec3f, direction: vec3f) -> vec3f {
         found = select(found, vec3(place, 1.0), is_met);
         radius *= GROWTH;
     }
-    return found;
+    return vec4(found, f32(is_sure));
 }
 
 fn surface(point: Point, standard: Surface) -> Surface {
@@ -118,13 +118,13 @@ fn surface(point: Point, standard: Surface) -> Surface {
     let color = textureLoad(banks, vec2u(bank.xy * vec2f(textureDimensions(banks))), 0).rgb;
     s.base_color = mix(s.base_color, color, fresnel);
     let glow = textureSampleLevel(glows, smooth_sampler, bank.xy, 0.0).rgb;
-    s.emissive += glow * glow * glow * glow * (pond.brightest * pond.lamp_level * fresnel);
+    s.emissive += glow * glow * glow * glow * (pond.brightest * pond.lamp_level * fresnel * bank.w);
 
     // Foam lies in a thread a little off the shore, which wanders as the water laps, and breaks up.
     let lapping = noise(at * 2.3 + 0.12 * point.time);
     let bubbles = noise(at * 37.0 + 9.0 * slope).y;
     let off_thread = abs(depth / (pond.foam + 1e-6) - mix(0.25, 0.95, lapping.x));
-    let froth = saturate(4.0 * (bubbles * smoothstep(0.2, 0.6, lapping.y) - 2.2 * off_thread) - 0.4);
+    let froth = saturate(4.0 * (bubbles * smoothstep(0.35, 0.75, lapping.y) - 2.2 * off_thread) - 0.4);
     s.base_color = mix(s.base_color, FOAM, saturate(0.55 * froth + 0.9 * drops.z));
     s.specular = f32(bank.z == 0.0 && froth < 0.5);
     s.reflectance = vec3(HEAD_ON * s.specular);

@@ -85,7 +85,7 @@ fn by_night(wall: &str, others: &str) -> (Scene, Camera) {
 
 #[test]
 fn it_mirrors_what_glows_and_what_lamps_light_as_brightly_as_they_are_dimmed() {
-    let lamp = "{ name = 'lamp', light = 'point', intensity = 400, at = [0, 0.5, -1.95] }";
+    let lamp = "{ name = 'lamp', light = 'spot', intensity = 400, at = [0, 0.5, -1.95] }";
     for (wall, others, nits) in [
         ("material = 'lantern paper'", "", 100.0),
         ("material = 'lantern paper', ornament = true", "", 100.0),
