@@ -103,10 +103,10 @@ impl Presence {
         self.has_news = true;
     }
 
-    /// Where the palette is held, while it is.
+    /// Where the palette is held. It would hide an arc or a load, so it is gone while its hand has either.
     pub fn world_from_palette(&self) -> Option<glam::Affine3A> {
         let limb = &self.limbs[self.painter?.other() as usize];
-        limb.controller.as_ref().filter(|_| !matches!(limb.task, Task::Carrying { .. })).map(HandPalette::held_by)
+        limb.controller.as_ref().filter(|_| limb.task == Task::Idle).map(HandPalette::held_by)
     }
 
     /// The buttons that are pointed at.
@@ -116,7 +116,7 @@ impl Presence {
     }
 
     /// Brings all that is drawn up to date. `paints` are the ready colours.
-    pub fn show(&mut self, scene: &mut Scene, mut setting: Setting, paints: &crate::Palette, dt: f32) {
+    pub fn show(&mut self, scene: &mut Scene, mut setting: Setting, paints: &crate::Palette) {
         let (hovered, world_from_palette) = (self.hovered(), self.world_from_palette());
         for side in Side::BOTH {
             let brush = (self.painter == Some(side)).then_some(paints);
@@ -125,7 +125,7 @@ impl Presence {
         }
         self.trail.show(scene, self.limbs.iter().find_map(|limb| limb.leap));
         self.palette.show(scene, &mut setting, world_from_palette, paints, &hovered);
-        self.menu.show(scene, &mut setting, &mut self.kit, &hovered, dt);
+        self.menu.show(scene, &mut setting, &mut self.kit, &hovered);
         self.cards.show(scene, &mut setting, &mut self.kit, self.menu.is_open());
     }
 

@@ -126,7 +126,7 @@ impl Studio {
         self.curate();
         self.guide(input, dt);
         self.listen(dt);
-        self.show_presence(dt);
+        self.show_presence();
         std::mem::take(&mut self.events)
     }
 

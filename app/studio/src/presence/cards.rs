@@ -1,4 +1,4 @@
-//! The guide's card over the view, and the notices under it. They stand still in the room, and come along in one jump
+//! The guide's card over the view, and the notices over that. They stand still in the room, and come along in one jump
 //! when the visitor has turned or gone away.
 
 use super::{
@@ -14,8 +14,8 @@ use moodroom_scenery::{Label, TextStyle};
 const TYPE: f32 = 0.034;
 const WIDTH: f32 = 0.85;
 const DISTANCE: f32 = 1.4;
-/// Radians over the horizon: of the guide, and of the notices.
-const RISES: [f32; 2] = [0.3, -0.5];
+/// Radians over the horizon, of the first card and the second. Lower down they would hide the canvas or an arc.
+const RISES: [f32; 2] = [0.34, 0.52];
 /// A card is left behind by a turn of this many radians, or by this many metres.
 const TURNED_AWAY: f32 = 0.8;
 const GONE_AWAY: f32 = 0.5;
@@ -81,7 +81,11 @@ impl Cards {
     /// The guide gives way to the menu, and the notices take its place.
     pub(super) fn show(&mut self, scene: &mut Scene, setting: &mut Setting, kit: &mut Kit, is_menu_open: bool) {
         let (stage, language) = (setting.stage, setting.status.language);
-        let texts = if is_menu_open { [&self.texts[1], ""] } else { [&self.texts[0], self.texts[1].as_str()] };
+        let texts = if is_menu_open || self.texts[0].is_empty() {
+            [&self.texts[1], ""]
+        } else {
+            [&self.texts[0], self.texts[1].as_str()]
+        };
         for ((card, text), rise) in self.cards.iter_mut().zip(texts).zip(RISES) {
             if text.is_empty() {
                 if let Some(card) = card {

@@ -5,8 +5,9 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use moodroom_assets::{Alpha, Material, Mesh, MeshId, Object, ObjectId, Ornament, Scene, Transform, linear_from_srgb8};
 use std::f32::consts::TAU;
 
-/// What a label's paper is multiplied by while it is the chosen one.
-pub(super) const CHOSEN: Vec3 = Vec3::new(1.0, 0.6, 0.26);
+/// What a label's paper is multiplied by while it is the chosen one, and while it is pointed at.
+const CHOSEN: Vec3 = Vec3::new(1.0, 0.6, 0.26);
+const HOVERED: Vec3 = Vec3::new(0.8, 0.66, 0.5);
 /// Around a turned shape.
 const SIDES: u32 = 24;
 
@@ -83,6 +84,12 @@ pub(super) fn tint(scene: &mut Scene, id: ObjectId, color: Vec3) {
     if scene.material(material).is_some_and(|it| it.base_color.truncate() != color) {
         scene.edit_material(material, |it| it.base_color = color.extend(it.base_color.w));
     }
+}
+
+/// Shades a button's label.
+pub(super) fn mark(scene: &mut Scene, label: ObjectId, is_chosen: bool, is_hovered: bool) {
+    let shade = |is_so, color| if is_so { color } else { Vec3::ONE };
+    tint(scene, label, shade(is_chosen, CHOSEN) * shade(is_hovered, HOVERED));
 }
 
 /// The linear colour that `#rrggbb` stands for.

@@ -6,8 +6,8 @@ use super::kit::{colored, joined, srgb, turned};
 use glam::{Affine3A, Quat, Vec3};
 use moodroom_assets::Mesh;
 
-const WOOD: u32 = 0xe0bd8e;
-const JOINT: u32 = 0xb98a58;
+const WOOD: u32 = 0xc99d68;
+const JOINT: u32 = 0x93663a;
 /// From the index to the little finger: the knuckle, and the size.
 const FINGERS: [([f32; 3], f32); 4] = [
     ([0.03, 0.029, -0.02], 1.0),

@@ -3,7 +3,7 @@
 use super::{
     Control::{self, *},
     Page, Pose, Setting, Status,
-    kit::{CHOSEN, Kit, put, tint},
+    kit::{Kit, mark, put},
 };
 use crate::{Language::*, Transport::*};
 use glam::{Affine3A, Vec2, Vec3};
@@ -15,7 +15,7 @@ use moodroom_scenery::{Cell, Panel, PanelHit, TextStyle};
 const WIDTH: f32 = 0.56;
 const TYPE: f32 = 0.019;
 const HEIGHT: f32 = 0.34;
-const DISTANCE: f32 = 0.7;
+const DISTANCE: f32 = 0.6;
 /// Radians under the horizon.
 const DIP: f32 = 0.28;
 
@@ -103,14 +103,7 @@ impl Menu {
         controls.filter_map(|control| Some((control, at(control)?))).collect()
     }
 
-    pub(super) fn show(
-        &mut self,
-        scene: &mut Scene,
-        setting: &mut Setting,
-        kit: &mut Kit,
-        hovered: &[Control],
-        dt: f32,
-    ) {
+    pub(super) fn show(&mut self, scene: &mut Scene, setting: &mut Setting, kit: &mut Kit, hovered: &[Control]) {
         let others =
             self.pages.iter().enumerate().filter(|&(index, _)| self.open.is_none_or(|it| it as usize != index));
         others.flat_map(|(_, page)| page).for_each(|(panel, _)| put(scene, panel.plate().object(), None));
@@ -134,14 +127,15 @@ impl Menu {
         });
         let down = Affine3A::from_translation(Vec3::NEG_Y * panel.plate().size().y / 2.0);
         put(scene, panel.plate().object(), Some(Transform::from(world_from_top * down)));
-        panel.hover(scene, hovered, dt);
         if shown.as_ref() != Some(setting.status) {
-            for &control in rows(page).flatten() {
-                panel.set_text(scene, setting.lettering, control, &control.words(setting.status));
-                let color = if control.is_chosen(setting.status) || control == Page(page) { CHOSEN } else { Vec3::ONE };
-                panel.object_of(control).into_iter().for_each(|cell| tint(scene, cell, color));
-            }
+            rows(page)
+                .flatten()
+                .for_each(|&it| panel.set_text(scene, setting.lettering, it, &it.words(setting.status)));
             *shown = Some(setting.status.clone());
+        }
+        // A wide button that grew would run into its neighbour.
+        for (&control, cell) in rows(page).flatten().filter_map(|it| Some((it, panel.object_of(*it)?))) {
+            mark(scene, cell, control.is_chosen(setting.status) || control == Page(page), hovered.contains(&control));
         }
     }
 

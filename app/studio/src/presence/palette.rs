@@ -4,7 +4,7 @@ mod board;
 
 use super::{
     Control, Controller, Setting, Status,
-    kit::{CHOSEN, Kit, lit, put, srgb, tint},
+    kit::{Kit, lit, mark, put, srgb, tint},
 };
 use crate::{Paint, Palette};
 use glam::{Affine3A, FloatExt, Mat3, Vec2, Vec3};
@@ -197,8 +197,7 @@ impl HandPalette {
             if is_news {
                 tag.set_text(scene, setting.lettering, &control.words(setting.status));
             }
-            let color = if control.is_chosen(setting.status) { CHOSEN } else { Vec3::ONE };
-            tint(scene, tag.object(), color * if hovered.contains(control) { 0.75 } else { 1.0 });
+            mark(scene, tag.object(), control.is_chosen(setting.status), hovered.contains(control));
         }
         if is_news {
             self.shown = Some(setting.status.clone());

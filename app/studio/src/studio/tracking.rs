@@ -118,7 +118,7 @@ impl Studio {
     }
 
     /// Draws the hands, the palette, the menu and the cards as things now stand.
-    pub(super) fn show_presence(&mut self, dt: f32) {
+    pub(super) fn show_presence(&mut self) {
         let Some(mut presence) = self.presence.take() else { return };
         self.teach(&mut presence);
         presence.cards.texts[1] = self.notices.texts().join("\n");
@@ -135,7 +135,7 @@ impl Studio {
         };
         let Site { scene, picker, signs, easel, .. } = &mut self.site;
         let setting = Setting { stage: presence.stage, picker, lettering: signs.lettering(), status: &status };
-        presence.show(scene, setting, &easel.palette, dt);
+        presence.show(scene, setting, &easel.palette);
         let has_new_floor = self.events.iter().any(|event| matches!(event, Event::Walkable { .. }));
         let is_news = std::mem::take(&mut presence.has_news) || has_new_floor;
         self.presence = Some(presence);
