@@ -99,7 +99,10 @@ fn outside_files_are_embedded_and_unknown_json_survives() {
     let saved = File::parse(fs::read(&output).unwrap().into(), None, &LoadOptions::default(), |_| {}).unwrap();
     assert_eq!([saved.view(0).unwrap(), saved.view(1).unwrap()], [b"llo", &[1, 2, 3]]);
     assert_eq!(saved.accessor(accessor).unwrap().floats::<Vec2, 2>().unwrap(), [Vec2::X, Vec2::Y]);
-    assert_eq!([0, image].map(|image| saved.image(image).unwrap().texels()[0]), [[255, 0, 0, 255], [1, 2, 3, 4]]);
+    assert_eq!(
+        [0, image].map(|image| saved.image(image).unwrap().decode().unwrap().texels()[0]),
+        [[255, 0, 0, 255], [1, 2, 3, 4]]
+    );
     let saved = open(&output).json;
     assert_eq!(saved["asset"], json["asset"]);
     assert_eq!(saved["extensions"], json!({"ACME_sound": {"bufferView": 1}, "ACME_more": {"texture": 0}}));

@@ -161,8 +161,8 @@ fn a_model_of_any_depth_is_dressed_and_made_an_ornament() {
     let link = |node| serde_json::json!({"mesh": 0, "children": Vec::from_iter((node < DEPTH).then_some(node))});
     chain.json["nodes"] = (1..=DEPTH).map(link).collect();
     fs::write(folder.path().join("chain.glb"), chain.glb()).unwrap();
-    let text =
-        "version = 1\nmaterials.tin = {}\nobjects = [{ model = 'chain.glb', material = 'tin', ornament = true }]";
+    let text = "version = 1\nmaterials.tin = {}\nobjects = [{ prefab = 'far', ornament = true }]\n\
+                prefabs.far = [{ model = 'chain.glb', material = 'tin' }]";
     fs::write(folder.path().join("a.toml"), text).unwrap();
     let file = SceneFile::open(folder.path().join("a.toml"), &LoadOptions::default()).unwrap();
     let tin = file.materials().next().unwrap().1;
