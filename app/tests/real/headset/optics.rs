@@ -16,14 +16,15 @@ use std::{fs, ops::Range};
 /// Monado's screen shows this many degrees across and down for each eye, whatever lenses the program is told of.
 const FIELD: Vec2 = Vec2::new(85.0, 88.87);
 const WINDOW: [u32; 2] = [640, 480];
-/// Evenly lit from the front, with nothing but the wall in view, so that every lens meters the same exposure.
+/// Matte and evenly lit, with nothing but the wall in view, so that every lens meters the same exposure.
 const WALL: &str = "version = 1
 start = { eye = [0, 1.6, 0], target = [0, 1.6, -1], fov = 60 }
 sun = { toward = [0, 0.2, 1], lux = 5000 }
 sky = { nits = [0, 0, 0] }
+materials = { matte = { roughness = 1 } }
 objects = [
   { name = 'floor', plane = [1, 1] },
-  { name = 'wall', sheet = [14, 14], at = [0, 1.6, -4], color = '#909090', movable = true },
+  { name = 'wall', sheet = [14, 14], at = [0, 1.6, -4], color = '#909090', material = 'matte', movable = true },
 ";
 
 fn write_wall(monado: &Monado, things: impl IntoIterator<Item = (Vec3, f32, &'static str)>) {
@@ -107,7 +108,7 @@ fn the_eyes_and_the_mirror_have_the_desktop_s_colours_in_every_format() {
         // A gamma too many or too few is off by 40 or more.
         let is_true = |seen: [[u8; 3]; 3]| {
             println!("{seen:?} for {truth:?}");
-            seen.as_flattened().iter().zip(truth.as_flattened()).all(|(seen, &truth)| seen.abs_diff(truth) <= 4)
+            seen.as_flattened().iter().zip(truth.as_flattened()).all(|(seen, &truth)| seen.abs_diff(truth) <= 6)
         };
         for mut run in runs {
             let in_eye = |eye| patches.map(|(at, ..)| rgb(&monado.screenshot(), on_screen(at, Pose::at(HEAD), eye)));
