@@ -107,9 +107,9 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
     let screenshot = desktop.screenshot();
     assert!(is_painted(&screenshot, STROKE[1]), "the painting is back after a restart");
     if restored[0] != "other" {
-        visit.wait_until(|event| event["event"] == "relit");
+        visit.wait_until(|event| event["event"] == "weather");
     }
-    // The mood's light is all there, and only the exposure and the white balance have yet to settle.
+    // The drift is over, and only the exposure and the white balance have yet to settle.
     let is_white = |paper: &[u8]| {
         let (darkest, lightest) = (paper.iter().min().unwrap(), paper.iter().max().unwrap());
         *darkest > 190 && lightest - darkest < 20

@@ -29,7 +29,8 @@ fn meshes_that_meet_in_the_open_show_no_seam() {
     add(&mut scene, Mesh::cuboid(Vec3::new(5.0, 0.1, 2.0)), grey(0.5), Vec3::new(0.7, 1.0, 0.0));
     let baked = Baked::draft(&scene);
     for z in (-19..=19).map(|step| step as f32 / 10.0) {
-        assert_near(baked.on_floor(-1e-3, z), baked.on_floor(1e-3, z), 0.02);
+        // Two hundredths, and a step of the nine bits that light is kept in.
+        assert_near(baked.on_floor(-1e-3, z), baked.on_floor(1e-3, z), 0.024);
     }
 }
 
