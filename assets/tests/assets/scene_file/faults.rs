@@ -1,6 +1,7 @@
 //! Each slip is told with its file, line and column.
 
-use super::{read, scene};
+use super::{place_of, read, scene};
+use glam::Vec3;
 use moodroom_assets::{LoadOptions, scene_file::SceneFile};
 use proptest::prelude::*;
 use std::fs;
