@@ -4,13 +4,24 @@
 //! the runtime is the only one that submits, presents or configures a surface.
 #![allow(unsafe_code)]
 
-mod graphics;
 mod images;
+#[cfg_attr(target_vendor = "apple", path = "foreign/no_vulkan.rs")]
+mod vulkan;
 
-pub use self::{graphics::Graphics, images::Images};
+pub use self::{images::Images, vulkan::open};
 
 use crate::Error;
+use moodroom_renderer::Gpu;
 use openxr as xr;
+
+/// The GPU that the headset is plugged into.
+pub struct Graphics {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub gpu: Gpu,
+}
+
+type Session = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
 
 pub fn load(platform: &impl xr::PlatformInfo) -> Result<xr::Entry, Error> {
     // SAFETY: the library of this name is the system's OpenXR loader, which keeps to the specification.

@@ -4,7 +4,7 @@ use crate::{
     Error, Format, Mirror, WindowSize,
     controllers::Controllers,
     eyes::Eyes,
-    foreign::Graphics,
+    foreign::{self, Graphics},
     life::{Duty, Life, News},
     runtime::{Runtime, STEREO},
     shell::Shell,
@@ -50,7 +50,7 @@ impl Headset {
 
     pub(crate) fn connect_on(platform: &impl xr::PlatformInfo, options: Options) -> Result<Self, Error> {
         let runtime = Runtime::find(platform)?;
-        let (graphics, (session, waiter, frames)) = Graphics::open(&runtime)?;
+        let (graphics, (session, waiter, frames)) = foreign::open(&runtime)?;
         Ok(Self {
             eyes: Eyes::new(&runtime, &session, &graphics.gpu, options)?,
             controllers: Controllers::new(&session)?,

@@ -1,13 +1,9 @@
 //! A swapchain's images, as wgpu textures with a layer for each eye.
 
 use crate::{Error, formats::Named};
-use ash::vk::{self, Handle};
 use moodroom_renderer::Gpu;
 use openxr::{self as xr, SwapchainUsageFlags as Flags};
-use wgpu::{
-    TextureUsages, TextureUses,
-    hal::{self, api::Vulkan, vulkan::TextureMemory},
-};
+use wgpu::{TextureUsages, TextureUses};
 
 const EYES: u32 = 2;
 
@@ -60,7 +56,7 @@ impl Images {
             array_size: EYES,
             mip_count: 1,
         })?;
-        let outer = wgpu::TextureDescriptor {
+        let descriptor = wgpu::TextureDescriptor {
             label: Some("eyes"),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: EYES },
             mip_level_count: 1,
@@ -70,25 +66,8 @@ impl Images {
             usage,
             view_formats: &[],
         };
-        let inner = hal::TextureDescriptor {
-            label: outer.label,
-            size: outer.size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: outer.dimension,
-            format,
-            usage: uses,
-            memory_flags: hal::MemoryFlags::empty(),
-            view_formats: Vec::new(),
-        };
-        // SAFETY: the runtime made the image on this device, as both descriptors describe it. The callback and the
-        // external memory keep wgpu from freeing either, and `drop` destroys the texture before the swapchain.
-        let adopt = |image| unsafe {
-            let (image, keep) = (vk::Image::from_raw(image), Box::new(|| ()));
-            let raw =
-                gpu.device.as_hal::<Vulkan>()?.texture_from_raw(image, &inner, Some(keep), TextureMemory::External);
-            Some(gpu.device.create_texture_from_hal::<Vulkan>(raw, &outer, TextureUses::UNINITIALIZED))
-        };
+        // SAFETY: the runtime made the image on this device as described, and `drop` destroys the texture first.
+        let adopt = |image| unsafe { super::vulkan::adopt(&gpu.device, image, &descriptor, uses) };
         let textures = swapchain.enumerate_images()?.into_iter().map(adopt).collect::<Option<_>>();
         let textures = textures.ok_or_else(|| Error::gpu("the device is not Vulkan's"))?;
         Ok(Self { gpu: gpu.clone(), swapchain, textures, attachment, borrowed: None })

@@ -1,5 +1,6 @@
 //! wgpu says what it needs, the runtime adds its own needs and makes the Vulkan objects, and wgpu adopts them.
 
+use super::{Graphics, Session};
 use crate::{Error, runtime::Runtime};
 use ash::vk::{self, Handle};
 use moodroom_renderer::Gpu;
@@ -10,48 +11,67 @@ use wgpu::hal::{api::Vulkan, vulkan as hal};
 /// The newest version that wgpu uses. An older driver still serves.
 const API_VERSION: u32 = vk::API_VERSION_1_3;
 
-/// The GPU that the headset is plugged into.
-pub struct Graphics {
-    pub instance: wgpu::Instance,
-    pub adapter: wgpu::Adapter,
-    pub gpu: Gpu,
+/// Opens the GPU, and a session that draws with it.
+pub fn open(runtime: &Runtime) -> Result<(Graphics, Session), Error> {
+    // A runtime refuses a session to whoever has not asked this.
+    runtime.instance.graphics_requirements::<xr::Vulkan>(runtime.system)?;
+    let instance = create_instance(runtime)?;
+    let raw_instance = instance.shared_instance().raw_instance().handle().as_raw() as _;
+    // SAFETY: the runtime made this instance, and it is alive.
+    let physical_device = unsafe { runtime.instance.vulkan_graphics_device(runtime.system, raw_instance) }?;
+    let exposed = instance
+        .expose_adapter(vk::PhysicalDevice::from_raw(physical_device as u64))
+        .ok_or_else(|| Error::gpu("wgpu cannot use the headset's graphics card"))?;
+    let wanted = Gpu::descriptor(exposed.features, exposed.capabilities.limits.clone());
+    let opened = create_device(runtime, &exposed.adapter, &wanted)?;
+    let binding = xr::vulkan::SessionCreateInfo {
+        instance: raw_instance,
+        physical_device,
+        device: opened.device.raw_device().handle().as_raw() as _,
+        queue_family_index: opened.device.queue_family_index(),
+        queue_index: opened.device.queue_index(),
+    };
+    // SAFETY: the adapter comes from this instance, and the device from that adapter with what `wanted` names.
+    let (instance, adapter, (device, queue)) = unsafe {
+        let instance = wgpu::Instance::from_hal::<Vulkan>(instance);
+        let adapter = instance.create_adapter_from_hal(exposed);
+        let adopted = adapter.create_device_from_hal(opened, &wanted).map_err(Error::gpu)?;
+        (instance, adapter, adopted)
+    };
+    let gpu = Gpu::new(&device, &queue);
+    // SAFETY: the runtime made the binding's objects, and the guard keeps them until the session is destroyed.
+    let session =
+        unsafe { runtime.instance.create_session_with_guard(runtime.system, &binding, Box::new(gpu.clone())) }?;
+    Ok((Graphics { instance, adapter, gpu }, session))
 }
 
-type Session = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
-
-impl Graphics {
-    /// Opens the GPU, and a session that draws with it.
-    pub fn open(runtime: &Runtime) -> Result<(Self, Session), Error> {
-        // A runtime refuses a session to whoever has not asked this.
-        runtime.instance.graphics_requirements::<xr::Vulkan>(runtime.system)?;
-        let instance = create_instance(runtime)?;
-        let raw_instance = instance.shared_instance().raw_instance().handle().as_raw() as _;
-        // SAFETY: the runtime made this instance, and it is alive.
-        let physical_device = unsafe { runtime.instance.vulkan_graphics_device(runtime.system, raw_instance) }?;
-        let exposed = instance
-            .expose_adapter(vk::PhysicalDevice::from_raw(physical_device as u64))
-            .ok_or_else(|| Error::gpu("wgpu cannot use the headset's graphics card"))?;
-        let wanted = Gpu::descriptor(exposed.features, exposed.capabilities.limits.clone());
-        let opened = create_device(runtime, &exposed.adapter, &wanted)?;
-        let binding = xr::vulkan::SessionCreateInfo {
-            instance: raw_instance,
-            physical_device,
-            device: opened.device.raw_device().handle().as_raw() as _,
-            queue_family_index: opened.device.queue_family_index(),
-            queue_index: opened.device.queue_index(),
-        };
-        // SAFETY: the adapter comes from this instance, and the device from that adapter with what `wanted` names.
-        let (instance, adapter, (device, queue)) = unsafe {
-            let instance = wgpu::Instance::from_hal::<Vulkan>(instance);
-            let adapter = instance.create_adapter_from_hal(exposed);
-            let adopted = adapter.create_device_from_hal(opened, &wanted).map_err(Error::gpu)?;
-            (instance, adapter, adopted)
-        };
-        let gpu = Gpu::new(&device, &queue);
-        // SAFETY: the runtime made the binding's objects, and the guard keeps them until the session is destroyed.
-        let session =
-            unsafe { runtime.instance.create_session_with_guard(runtime.system, &binding, Box::new(gpu.clone())) }?;
-        Ok((Self { instance, adapter, gpu }, session))
+/// Wraps an image that wgpu will neither destroy nor free.
+///
+/// # Safety
+///
+/// `image` was made on this device as `outer` and `uses` describe it, and lives until the texture is destroyed.
+pub unsafe fn adopt(
+    device: &wgpu::Device,
+    image: u64,
+    outer: &wgpu::TextureDescriptor,
+    uses: wgpu::TextureUses,
+) -> Option<wgpu::Texture> {
+    let inner = wgpu::hal::TextureDescriptor {
+        label: outer.label,
+        size: outer.size,
+        mip_level_count: outer.mip_level_count,
+        sample_count: outer.sample_count,
+        dimension: outer.dimension,
+        format: outer.format,
+        usage: uses,
+        memory_flags: wgpu::hal::MemoryFlags::empty(),
+        view_formats: outer.view_formats.to_vec(),
+    };
+    let (image, keep) = (vk::Image::from_raw(image), Box::new(|| ()));
+    // SAFETY: the caller vouches for the image. The callback and the external memory keep wgpu from freeing either.
+    unsafe {
+        let raw = device.as_hal::<Vulkan>()?.texture_from_raw(image, &inner, Some(keep), hal::TextureMemory::External);
+        Some(device.create_texture_from_hal::<Vulkan>(raw, outer, wgpu::TextureUses::UNINITIALIZED))
     }
 }
 
