@@ -17,20 +17,28 @@ static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Prints a line of the results. It breaks once the reader has gone, as `head` does, which is no failure.
 pub fn print(line: impl Display) -> Result<ControlFlow<()>> {
+    let line = spelled_out(line);
     match BARS.suspend(|| writeln!(stdout(), "{line}")) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
         written => written.map(ControlFlow::Continue).context("cannot write to standard output"),
     }
 }
 
-/// Says something that is no result. Names come from files and servers, so control characters are spelled out.
+/// Says something that is no result.
 pub fn tell(message: impl Display) {
-    let mut line = String::from("moodroom: ");
-    for letter in message.to_string().chars() {
-        if letter.is_control() && letter != '\n' { line.extend(letter.escape_debug()) } else { line.push(letter) }
-    }
+    let line = spelled_out(message);
     // There is nowhere to report that this failed.
-    _ = BARS.suspend(|| writeln!(stderr(), "{line}"));
+    _ = BARS.suspend(|| writeln!(stderr(), "moodroom: {line}"));
+}
+
+/// Names come from files and servers, so control characters are written as JSON writes them, which keeps JSON whole.
+fn spelled_out(text: impl Display) -> String {
+    let spell = |letter: char| match letter {
+        '\n' | '\t' => letter.into(),
+        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.into(),
+    };
+    text.to_string().chars().map::<String, _>(spell).collect()
 }
 
 /// A bar with one of indicatif's templates. It is erased when it is dropped.
@@ -54,4 +62,9 @@ pub fn busy<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
 pub fn erase_bars() {
     _ = BARS.clear();
     BARS.set_draw_target(ProgressDrawTarget::hidden());
+}
+
+#[test]
+fn no_name_is_a_terminal_escape() {
+    assert_eq!(spelled_out("é\u{1b}[2J\u{9b}\r\n"), "é\\u001b[2J\\u009b\\u000d\n");
 }

@@ -36,6 +36,9 @@ pub(super) fn bytes(document: &Document, primitive: &Primitive) -> f64 {
     let corners = corners(document, primitive);
     let vertices = count(document, primitive.attributes.get("POSITION")).unwrap_or(0.0).min(corners);
     let arrays = primitive.attributes.len() + primitive.targets.iter().map(|target| target.len()).sum::<usize>();
+    // Zeros that have no buffer are laid out first, and then read like any others.
+    let is_unstored = |index: &&Whole| document.accessors.get(index.0).is_some_and(|it| it.buffer_view.is_none());
+    let arrays = arrays + primitive.attributes.values().filter(is_unstored).count();
     corners * size_of::<u32>() as f64 + vertices * (arrays * size_of::<Vec3>()) as f64
 }
 

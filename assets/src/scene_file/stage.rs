@@ -154,6 +154,7 @@ impl Builder<'_, '_> {
     }
 
     fn add_things(&mut self, things: &Things, meshes: &FxHashMap<u64, Arc<Meshes>>) -> Result<()> {
+        self.count_models(things)?;
         let mut ids = Vec::new();
         for thing in &things.list {
             let (part, placing) = (&thing.instance.part, &thing.instance.part.placing);
@@ -185,6 +186,21 @@ impl Builder<'_, '_> {
         }
         let ornaments = things.list.iter().zip(ids).filter(|(thing, _)| thing.instance.part.placing.ornament);
         ornaments.for_each(|(_, id)| make_ornament(&mut self.scene, id));
+        Ok(())
+    }
+
+    /// Refuses too many copies of models before any is made.
+    fn count_models(&mut self, things: &Things) -> Result<()> {
+        let mut objects = things.list.len();
+        for name in things.list.iter().filter(|it| !it.is_group).filter_map(|it| it.instance.part.value.get("model")) {
+            let (loaded, _) = &*self.model(name).map_err(|fault| fault.or_at(name.at))?;
+            objects += loaded.labels.len();
+            self.triangles += loaded.triangles;
+            check_placed(self.triangles, name.at)?;
+            if objects > MOST_OBJECTS {
+                return Err(too_many_objects(name.at));
+            }
+        }
         Ok(())
     }
 
@@ -241,16 +257,18 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn place_model(&mut self, name: &Value, thing: &Thing, id: ObjectId) -> Result<()> {
+    fn model(&mut self, name: &Value) -> Result<AddedModel> {
         let key = (name.at.file, name.text().unwrap_or_default().to_owned());
         if !self.models.contains_key(&key) {
             let loaded = Loaded::load(name, &self.source.options, self.files, self.memo)?;
             let model = self.scene.add_model(loaded.scene.clone());
             self.models.insert(key.clone(), Arc::new((loaded, model)));
         }
-        let (loaded, model) = &*self.models[&key].clone();
-        self.triangles += loaded.triangles;
-        check_placed(self.triangles, name.at)?;
+        Ok(self.models[&key].clone())
+    }
+
+    fn place_model(&mut self, name: &Value, thing: &Thing, id: ObjectId) -> Result<()> {
+        let (loaded, model) = &*self.model(name)?;
         let copies = self.scene.place_model(model, Some(id));
         if let Some(material) = &thing.instance.part.placing.material {
             dress(&mut self.scene, id, self.materials[material]);

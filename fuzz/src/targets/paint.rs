@@ -45,10 +45,15 @@ static SAVED: LazyLock<Saved> = LazyLock::new(|| {
     let (shelf, mut scene) = (scratch(), still_life());
     let mut painter = Painter::new(&scene);
     painter.keep_on_shelf(&mut scene, "still life.glb", shelf.path());
+    painter.paint(&mut scene, dab()).expect("it paints");
+    // A snapshot needs the folder, which the first save makes.
+    while painter.save_events().next().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
     // A picture weighs enough for a snapshot to follow it.
     let (square, picture) =
         (scene.find("square").expect("it is there"), image::RgbaImage::from_pixel(2, 2, [99; 4].into()));
-    painter.paint(&mut scene, dab()).and_then(|_| painter.lay_picture(&mut scene, square, picture)).expect("it paints");
+    painter.lay_picture(&mut scene, square, picture).expect("it paints");
     painter.paint(&mut scene, dab()).expect("it paints");
     assert!(painter.undo(&mut scene) && painter.redo(&mut scene));
     let folder = painter.folder().expect("it is kept").to_owned();

@@ -190,5 +190,5 @@ proptest! {
 
 #[test]
 fn the_text_that_is_mutated_is_sound() {
-    assert_eq!(scene(EVERY_SHAPE).unwrap().scene().shapes().count(), 12);
+    assert_eq!(scene(EVERY_SHAPE).unwrap().scene().shapes().count(), 18);
 }

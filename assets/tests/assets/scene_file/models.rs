@@ -185,3 +185,13 @@ fn a_model_is_read_again_when_its_buffer_comes_or_changes() {
     let [before, after] = [&file, &file.with_texts(&Texts::new()).unwrap()].map(|file| file.scene().bounds().max.x);
     assert_eq!([before, after], [1.0, 2.0]);
 }
+
+#[test]
+fn copies_of_a_model_are_counted_before_they_are_made() {
+    let folder = folder_with_chair();
+    write_chair(folder.path(), &["leg"; 1000]);
+    let text = "version = 1\nobjects = [{ model = 'models/chair.glb', repeat.count = 1000, overrides.leg.at = 'up' }]";
+    fs::write(folder.path().join("a.toml"), text).unwrap();
+    let error = SceneFile::open(folder.path().join("a.toml"), &LoadOptions::default()).unwrap_err();
+    assert!(error.cause.contains("more than 1000000 objects"), "{error}");
+}
