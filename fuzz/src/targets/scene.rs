@@ -26,7 +26,7 @@ pub fn read(input: &[u8], folder: &Path) -> bool {
     if let Some((_, address)) = file.entries().pop() {
         _ = (file.entry(&address), file.overrides(&address));
         let lift = Edit::Set(Subject::Entry(address), "at".into(), Setting::Numbers(vec![0.0, 2.0, 0.0]));
-        file.edited(&[lift]).iter().for_each(|edited| _ = mirror.follow(edited.scene(), &mut running));
+        file.edited(&[lift]).iter().for_each(|edited| mirror.follow(edited.scene(), &mut running));
     }
     true
 }
