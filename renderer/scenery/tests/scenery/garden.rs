@@ -2,6 +2,7 @@
 
 mod grass;
 mod shelter;
+mod stereo;
 mod water;
 
 use glam::{Vec2, Vec3};
