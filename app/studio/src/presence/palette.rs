@@ -4,7 +4,7 @@ mod board;
 
 use super::{
     Control, Controller, Setting, Status,
-    kit::{Kit, lit, mark, put, srgb, tint},
+    kit::{Kit, mark, put, srgb, tint},
 };
 use crate::{Paint, Palette};
 use glam::{Affine3A, FloatExt, Mat3, Vec2, Vec3};
@@ -81,9 +81,11 @@ pub(crate) struct HandPalette {
 
 impl HandPalette {
     pub(super) fn new(scene: &mut Scene, lettering: &mut Lettering, kit: &mut Kit) -> Self {
-        let wood = lit(0.42).with_texture(Slot::BaseColor, scene.add_image(board::grain()));
+        let unlit = Material { unlit: true, ..Material::default() };
+        let wood = unlit.clone().with_texture(Slot::BaseColor, scene.add_image(board::grain()));
         let [board, paints, dollop, ring] =
-            [board::board(), board::dollop(0), board::dollop(1), board::ring()].map(|mesh| kit.mesh(scene, mesh));
+            [board::board(), board::dollop(0, Vec3::ONE), board::dollop(1, Vec3::ONE), board::ring()]
+                .map(|mesh| kit.mesh(scene, mesh));
         let board = kit.add(scene, "palette", board, wood, None);
         let (mut shades, mut tags) = (Vec::new(), Vec::new());
         let caption = |control, y| Spot { control, at: Vec2::new(0.0, y), reach: Vec2::ZERO };
@@ -94,7 +96,7 @@ impl HandPalette {
             let style = match control {
                 Control::Size(_) => continue,
                 Control::Shade(_) => {
-                    shades.push(kit.add(scene, "shade", dollop, lit(0.25), Some(board)));
+                    shades.push(kit.add(scene, "shade", dollop, unlit.clone(), Some(board)));
                     put(scene, shades[shades.len() - 1], Some(marking(at, 0.78 * reach.x)));
                     continue;
                 }
@@ -105,12 +107,12 @@ impl HandPalette {
             scene.edit(label.object(), |it| (it.parent, it.transform) = (Some(board), at.extend(RELIEF).into()));
             tags.push((control, label));
         }
-        let mark = Material { unlit: true, ..Material::matte(srgb(IVORY)) };
+        let ivory = Material { unlit: true, ..Material::matte(srgb(IVORY)) };
         Self {
             board,
-            paints: (kit.add(scene, "paints", paints, lit(0.25), Some(board)), paints),
+            paints: (kit.add(scene, "paints", paints, unlit, Some(board)), paints),
             shades,
-            rings: [(); 3].map(|()| kit.add(scene, "ring", ring, mark.clone(), Some(board))),
+            rings: [(); 3].map(|()| kit.add(scene, "ring", ring, ivory.clone(), Some(board))),
             tags,
             colors: Vec::new(),
             base: Vec3::ZERO,

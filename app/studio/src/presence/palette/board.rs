@@ -1,6 +1,6 @@
 //! The palette's wood and its paint. It lies in the xy plane and faces +z; lengths are in metres.
 
-use crate::presence::kit::{colored, joined, srgb, turned};
+use crate::presence::kit::{joined, srgb, turned};
 use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4};
 use moodroom_assets::{Image, Mesh, srgb8_from_linear};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -11,6 +11,19 @@ const HOLE_RADIUS: f32 = 0.018;
 const THICKNESS: f32 = 0.006;
 const BEVEL: f32 = 0.002;
 const GRAIN_TEXELS: u32 = 384;
+/// The way to the lamp that it is shown under, and the share of the light that comes from all round.
+const LAMP: Vec3 = Vec3::new(-0.4, 0.5, 0.768);
+const AMBIENT: f32 = 0.3;
+
+/// With a light of its own in its colours. The room's would bleach it in a sunbeam and hide it by night.
+fn shaded(mesh: Mesh, color: Vec3, gloss: f32) -> Mesh {
+    let halfway = (LAMP + Vec3::Z).normalize();
+    let shade = |normal: &Vec3| {
+        let diffuse = (AMBIENT + (1.0 - AMBIENT) * normal.dot(LAMP).max(0.0) / LAMP.z).min(1.0);
+        (color * diffuse).lerp(Vec3::ONE, gloss * normal.dot(halfway).max(0.0).powi(90)).extend(1.0)
+    };
+    Mesh { colors: mesh.normals.iter().map(shade).collect(), ..mesh }
+}
 
 /// An oval, a little full in the corners, that is drawn in where the wrist is.
 fn outline(angle: f32) -> Vec2 {
@@ -39,12 +52,12 @@ pub fn board() -> Mesh {
         ((HOLE + way * (HOLE_RADIUS.lerp(reach, share) + bevels * BEVEL)).extend(height), (way * outward).extend(up))
     });
     mesh.uvs[0] = mesh.positions.iter().map(|at| at.truncate() / HALF_SIZE / 2.2 + 0.5).collect();
-    mesh
+    shaded(mesh, Vec3::ONE, 0.0)
 }
 
 /// Walnut, cut along the grain.
 pub fn grain() -> Image {
-    let (pale, dark) = (srgb(0xa87648), srgb(0x6e4528));
+    let (pale, dark) = (srgb(0xa0703f), srgb(0x684122));
     let mut random = fastrand::Rng::with_seed(7);
     let fibres = Vec::from_iter((0..2 * GRAIN_TEXELS).map(|_| random.f32()));
     Image::from_fn([GRAIN_TEXELS; 2], |x, y| {
@@ -59,7 +72,7 @@ pub fn grain() -> Image {
 }
 
 /// Paint as it comes from the tube: a mound of radius 1, with a swirl. No two `seed`s give the same.
-pub fn dollop(seed: usize) -> Mesh {
+pub fn dollop(seed: usize, color: Vec3) -> Mesh {
     let phase = seed as f32 * 2.4;
     let point = |around: f32, out: f32| {
         let angle = around * TAU + phase;
@@ -68,21 +81,22 @@ pub fn dollop(seed: usize) -> Mesh {
         let height = 0.45 * (1.0 - out * out).max(0.0).sqrt() + 0.25 * (-out * out * 14.0).exp() + swirl;
         (Vec2::from_angle(around * TAU) * out * lobes).extend(height)
     };
-    Mesh::grid([28, 14], |uv| {
+    let mound = Mesh::grid([36, 22], |uv| {
         const STEP: f32 = 0.01;
         let (around, out) = (uv.x.fract(), (uv.y * FRAC_PI_2).sin());
         let inner = out.clamp(2.0 * STEP, 1.0 - STEP);
         let outward = point(around, inner + STEP) - point(around, inner - STEP);
         let normal = outward.cross(point(around + STEP, inner) - point(around - STEP, inner));
         (point(around, out), normal.normalize_or(Vec3::Z))
-    })
+    });
+    shaded(mound, color, 0.45)
 }
 
 /// One dollop for each place, radius and colour.
 pub fn dollops(all: impl Iterator<Item = (Vec2, f32, Vec3)>) -> Mesh {
     joined(all.enumerate().map(|(seed, (at, radius, color))| {
         let place = Affine3A::from_translation(at.extend(0.0)) * Affine3A::from_scale(Vec3::splat(radius));
-        (colored(dollop(seed), color), place)
+        (dollop(seed, color), place)
     }))
 }
 
