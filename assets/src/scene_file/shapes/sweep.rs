@@ -35,7 +35,7 @@ impl Solid for Sweep {
         let (path, swells) = (rounded(&self.sweep, self.smooth), Noise::new(rng, [13, 13], 2));
         let (last, along) = (path.len() - 1, distances(&path));
         let over = distances(&Vec::from_iter(self.section.iter().map(|point| point.extend(0.0))));
-        let onward = |at: usize| match at % last == 0 && path[0] == path[last] {
+        let onward = |at: usize| match at.is_multiple_of(last) && path[0] == path[last] {
             true => heading(&path, 0) + heading(&path, last),
             false => heading(&path, at),
         };
