@@ -31,7 +31,7 @@ fn strokes_kept(monado: &Monado) -> usize {
     let home = Home::at(&monado.home);
     let place = Place::open(Some(&monado.home.join("corner.toml")), &Default::default(), &home).unwrap();
     let mut studio = Studio::open(place, Options { bake: false, volume: 0.0, ..Options::new(home) });
-    let actions = [vec![Action::Paint(Paint::InView)], vec![Action::Undo; 9]].concat();
+    let actions = [vec![Action::Paint(Paint::InView)], vec![Action::Undo; 9], vec![Action::Redo; 9]].concat();
     studio.update(&Input { actions, ..Input::default() }, 0.0).iter().filter(|&event| *event == Event::Undo).count()
 }
 
