@@ -1,7 +1,7 @@
 //! The loop that opens the window, gathers its events and asks for frames.
 
-use crate::{App, Error, Frame, Input, surface::Surface};
-use moodroom_renderer::Gpu;
+use crate::{App, Error, Frame, Input, Surface};
+use moodroom_renderer::{Gpu, wgpu::TextureFormat};
 use std::{mem::replace, time::Instant};
 use winit::{
     application::ApplicationHandler,
@@ -53,15 +53,19 @@ impl<A: App> ApplicationHandler for Handler<A> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(shown) = self.shown.as_mut().filter(|_| self.outcome.is_ok()) else { return };
-        let is_escape =
-            matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.logical_key == NamedKey::Escape);
+        let Some(shown) = self.shown.as_mut().filter(|_| self.outcome.is_ok() && !event_loop.exiting()) else { return };
+        // Not one that was pressed for another window, and is still down or comes up in this one.
+        let is_escape = matches!(&event, WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.logical_key == NamedKey::Escape && event.state.is_pressed() && !event.repeat);
+        if let WindowEvent::Resized(size) = event {
+            shown.surface.resize(size.into());
+        }
         #[cfg(target_os = "linux")]
         if event == WindowEvent::Occluded(false) {
-            crate::take_unclaimed_focus(&shown.surface.window);
+            crate::take_unclaimed_focus(shown.surface.window());
         }
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.outcome = shown.draw(),
             _ if is_escape && self.options.closes_on_escape => event_loop.exit(),
             event => shown.events.push(event),
@@ -73,7 +77,7 @@ impl<A: App> ApplicationHandler for Handler<A> {
         match &self.shown {
             Some(shown) if self.outcome.is_err() || is_over(shown) => event_loop.exit(),
             Some(shown) if shown.surface.size().contains(&0) => {}
-            Some(shown) => shown.surface.window.request_redraw(),
+            Some(shown) => shown.surface.window().request_redraw(),
             None => event_loop.exit(),
         }
     }
@@ -100,22 +104,27 @@ impl<A: App> Shown<A> {
     fn open(event_loop: &ActiveEventLoop, Options { title, size, .. }: &Options) -> Result<Self, A::Error> {
         let size = LogicalSize::new(size[0].max(1), size[1].max(1));
         let window = event_loop.create_window(Window::default_attributes().with_title(title).with_inner_size(size));
-        let surface = Surface::new(event_loop, window.map_err(Error::Window)?)?;
-        let gpu = A::open_gpu(&surface.adapter)?;
-        let (app, input) = (A::new(&gpu, &surface.window, surface.config.format)?, Input::default());
+        // The renderer takes any format, but a host's own passes mostly write linear colours.
+        let surface = Surface::new(window.map_err(Error::Window)?.into(), TextureFormat::is_srgb)?;
+        let gpu = A::open_gpu(surface.adapter())?;
+        let (app, input) = (A::new(&gpu, surface.window(), surface.format())?, Input::default());
         Ok(Self { app, surface, gpu, events: Vec::new(), input, opened: Instant::now(), seconds: 0.0, frames: 0 })
     }
 
     fn draw(&mut self) -> Result<(), A::Error> {
-        let Some(texture) = self.surface.acquire(&self.gpu)? else { return Ok(()) };
+        let texture = match self.surface.acquire(&self.gpu) {
+            Ok(Some(texture)) => texture,
+            Err(Error::Lost) => return Ok(self.surface.renew()?),
+            skipped => return Ok(skipped.map(drop)?),
+        };
         let (events, seconds) = (std::mem::take(&mut self.events), self.opened.elapsed().as_secs_f64());
-        let size = [self.surface.config.width, self.surface.config.height];
+        let size = self.surface.size();
         self.input.next_frame(size);
         events.iter().for_each(|event| self.input.notice(event));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.app.draw(&mut Frame {
             gpu: &self.gpu,
-            window: &self.surface.window,
+            window: self.surface.window(),
             events: &events,
             input: &self.input,
             seconds: seconds as f32,
@@ -125,7 +134,7 @@ impl<A: App> Shown<A> {
             encoder: &mut encoder,
         })?;
         self.gpu.queue.submit([encoder.finish()]);
-        self.surface.window.pre_present_notify();
+        self.surface.window().pre_present_notify();
         self.gpu.queue.present(texture);
         self.frames += 1;
         Ok(())

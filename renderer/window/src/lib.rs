@@ -38,5 +38,5 @@ pub use self::{
     app::{App, Frame},
     event_loop::{Options, run},
     input::Input,
-    surface::Error,
+    surface::{Error, Surface},
 };

@@ -1,11 +1,11 @@
-//! A window's surface, kept at its size and made again when it is lost.
+//! A window's surface, kept at its size.
 
 use moodroom_renderer::{
     Gpu,
     wgpu::{self, CurrentSurfaceTexture as Acquired},
 };
 use std::sync::Arc;
-use winit::{event_loop::ActiveEventLoop, window::Window};
+use winit::window::Window;
 
 /// Why there is no window to draw in.
 #[derive(Debug, thiserror::Error)]
@@ -23,57 +23,85 @@ pub enum Error {
     /// The driver does not take it after all.
     #[error("the GPU cannot draw to this window")]
     Surface,
-    /// There is no device, or the window is too large for it.
+    /// The driver has let go of it. See [`Surface::renew`].
+    #[error("the window's surface was lost")]
+    Lost,
+    /// There is no device.
     #[error(transparent)]
     Gpu(#[from] moodroom_renderer::Error),
 }
 
+/// What a window is drawn on, for a program with an event loop of its own. [`run`](crate::run) has one inside.
 pub struct Surface {
     surface: wgpu::Surface<'static>,
-    pub config: wgpu::SurfaceConfiguration,
+    config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    pub adapter: wgpu::Adapter,
+    adapter: wgpu::Adapter,
     instance: wgpu::Instance,
-    pub window: Arc<Window>,
+    window: Arc<Window>,
 }
 
 impl Surface {
-    pub fn new(event_loop: &ActiveEventLoop, window: Window) -> Result<Self, Error> {
-        let (window, display) = (Arc::new(window), Box::new(event_loop.owned_display_handle()));
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+    /// Finds the fastest adapter for a window, and takes the first of its formats that `is_wanted`, if there is one.
+    pub fn new(window: Arc<Window>, is_wanted: impl Fn(&wgpu::TextureFormat) -> bool) -> Result<Self, Error> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(window.clone())?;
-        let adapter = Gpu::adapter(&instance, Some(&surface))?;
-        let mut config = surface.get_default_config(&adapter, 1, 1).ok_or(Error::Surface)?;
-        // The renderer takes any format, but a host's own passes mostly write linear colours.
-        let formats = surface.get_capabilities(&adapter).formats;
-        config.format = formats.into_iter().find(wgpu::TextureFormat::is_srgb).unwrap_or(config.format);
+        let (adapter, size) = (Gpu::adapter(&instance, Some(&surface))?, window.inner_size());
+        let mut config = surface.get_default_config(&adapter, size.width, size.height).ok_or(Error::Surface)?;
+        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_wanted).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self { surface, config, is_configured: false, adapter, instance, window })
     }
 
-    /// The window's, in pixels. It is zero while the window is minimised.
+    /// Its window.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    /// What to [open the device](Gpu::open) on.
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.adapter
+    }
+
+    /// Of its textures.
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    /// In pixels. It is zero while the window is minimised.
     pub fn size(&self) -> [u32; 2] {
-        self.window.inner_size().into()
+        [self.config.width, self.config.height]
+    }
+
+    /// Call it when the window is resized. The next texture has that size, or the largest that the device allows.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        ([self.config.width, self.config.height], self.is_configured) = (size, false);
     }
 
     /// The texture to draw into, unless this frame is to be skipped.
     pub fn acquire(&mut self, gpu: &Gpu) -> Result<Option<wgpu::SurfaceTexture>, Error> {
-        let size = self.size();
-        if size.contains(&0) {
+        if self.size().contains(&0) {
             return Ok(None);
         }
-        if !self.is_configured || size != [self.config.width, self.config.height] {
-            [self.config.width, self.config.height] = gpu.check_size(size)?;
+        if !self.is_configured {
+            self.resize(self.size().map(|side| side.min(gpu.device.limits().max_texture_dimension_2d)));
             self.surface.configure(&gpu.device, &self.config);
+            self.is_configured = true;
         }
-        let acquired = self.surface.get_current_texture();
-        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
-        match acquired {
+        match self.surface.get_current_texture() {
             Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),
-            Acquired::Lost => self.surface = self.instance.create_surface(self.window.clone())?,
+            Acquired::Timeout | Acquired::Occluded => {}
+            // A new size comes as an event: winit panics if it is asked for that of a window that was destroyed.
+            Acquired::Outdated => self.is_configured = false,
+            Acquired::Lost => return Err(Error::Lost),
             Acquired::Validation => return Err(Error::Surface),
-            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}
         }
         Ok(None)
+    }
+
+    /// Makes it again after [`Error::Lost`], for the same device.
+    pub fn renew(&mut self) -> Result<(), Error> {
+        (self.surface, self.is_configured) = (self.instance.create_surface(self.window.clone())?, false);
+        Ok(())
     }
 }
