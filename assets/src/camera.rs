@@ -113,6 +113,14 @@ impl Camera {
         Self { projection: Projection::Perspective { fov, near }, ..self }
     }
 
+    /// The same camera for a picture of `size` pixels, which loses nothing at the sides of what it shows at a width over
+    /// height of `aspect`. A narrower picture shows more above and below. Only a symmetric lens is changed.
+    pub fn keeping_width(self, aspect: f32, size: [u32; 2]) -> Self {
+        let Projection::Perspective { fov, .. } = self.projection else { return self };
+        let widening = (aspect * size[1] as f32 / size[0].max(1) as f32).max(1.0);
+        self.with_fov(2.0 * ((fov / 2.0).to_radians().tan() * widening).atan().to_degrees())
+    }
+
     /// Where the camera stands.
     pub fn eye(&self) -> Vec3 {
         self.world_from_view.translation.into()

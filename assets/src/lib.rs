@@ -73,6 +73,6 @@ pub use self::{
     picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},
     relight::{Relight, Spot},
-    scene::{ImageId, MaterialId, MeshId, Model, ObjectId, Placed, Scene},
+    scene::{ImageId, MaterialId, MeshId, MissingObject, Model, ObjectId, Placed, Scene},
     sky::{Sky, SkyMap},
 };

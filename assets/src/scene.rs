@@ -10,6 +10,7 @@ use crate::{
     Sky, Sun, changes::ChangeLog,
 };
 pub use copies::Model;
+pub use hierarchy::MissingObject;
 use hierarchy::Node;
 pub use hierarchy::Placed;
 use slotmap::{SlotMap, new_key_type};

@@ -97,6 +97,11 @@ impl SceneFile {
         SceneSource::file(path.as_ref(), options).open(&Texts::new())
     }
 
+    /// Only a file's scene, for a program that neither edits the file nor follows it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Scene, SceneError> {
+        Ok(Self::open(path, &LoadOptions::default())?.scene().clone())
+    }
+
     fn read(source: Arc<SceneSource>, drafts: &Texts, before: &Made) -> Result<Self, SceneError> {
         let (mut files, memo) = (Files::new(&source, drafts), Memo::after(before));
         let mut stage = Stage::build(&source, &mut files, &memo).map_err(|fault| files.error(fault))?;

@@ -55,6 +55,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The defaults that suit this GPU, for a moving picture. A software driver gets no ambient occlusion.
+    pub fn for_gpu(gpu: &crate::Gpu) -> Self {
+        Self { ambient_occlusion: !gpu.is_software(), ..Self::default() }
+    }
+
     /// These settings without the passes that a phone's GPU cannot afford, as each moves the whole picture through
     /// its memory: ambient occlusion, bloom and temporal anti-aliasing, which becomes fast.
     pub fn for_mobile(self) -> Self {

@@ -155,6 +155,15 @@ impl Scene {
         self.objects().find(|(_, object)| object.name == name).map(|(id, _)| id)
     }
 
+    /// The first object with each of these names, for a program that cannot do without them.
+    pub fn find_each<const N: usize>(&self, names: [&str; N]) -> Result<[ObjectId; N], MissingObject> {
+        let mut found = [ObjectId::default(); N];
+        for (id, name) in found.iter_mut().zip(names) {
+            *id = self.find(name).ok_or_else(|| MissingObject(name.into()))?;
+        }
+        Ok(found)
+    }
+
     /// The objects whose parent this is.
     pub fn children(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         self.nodes.get(id).into_iter().flat_map(|node| node.children.iter().copied())
@@ -217,3 +226,8 @@ pub(super) fn unscaled(place: Affine3A) -> Affine3A {
     let x = place.matrix3.y_axis.cross(z).try_normalize().unwrap_or_else(|| z.any_orthonormal_vector());
     Affine3A::from_cols(x, z.cross(x), z, place.translation)
 }
+
+/// A name that [`Scene::find_each`] did not find.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the scene has nothing named {0:?}")]
+pub struct MissingObject(pub String);

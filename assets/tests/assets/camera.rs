@@ -97,3 +97,12 @@ fn a_fitted_camera_shows_every_corner_at_any_scale() {
         }
     }
 }
+
+#[test]
+fn a_camera_that_keeps_its_width_loses_nothing_in_a_picture_of_any_shape() {
+    let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO).with_fov(90.0);
+    for (size, corner) in [([200, 100], [200.0, 0.0]), ([100, 300], [100.0, 125.0]), ([400, 100], [300.0, 0.0])] {
+        let seen = camera.keeping_width(2.0, size).viewport(size).screen_from_world(Vec3::new(2.0, 1.0, 0.0)).unwrap();
+        assert!(seen.xy().abs_diff_eq(corner.into(), 1e-2), "{size:?}: {seen}");
+    }
+}

@@ -120,3 +120,11 @@ fn after_any_edits_each_object_follows_its_ancestors() {
         }
     }
 }
+
+#[test]
+fn objects_are_found_in_the_order_of_their_names_and_a_missing_one_is_named() {
+    let mut scene = Scene::new();
+    let [hub, rim] = ["hub", "rim"].map(|name| scene.add(Object::new(Content::Group).named(name)));
+    assert_eq!(scene.find_each(["rim", "hub"]), Ok([rim, hub]));
+    assert_eq!(scene.find_each(["hub", "tyre"]).unwrap_err().to_string(), "the scene has nothing named \"tyre\"");
+}

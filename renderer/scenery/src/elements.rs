@@ -21,6 +21,12 @@ impl Elements {
         elements
     }
 
+    /// Keeps rain and snow so many metres from the eye, for one that rides in a cabin.
+    pub fn dry_within(mut self, metres: f32) -> Self {
+        self.precipitation.dry_within = metres;
+        self
+    }
+
     /// Changes to another at once.
     pub fn cut_to(&mut self, scene: &mut Scene, weather: Weather) {
         self.climate = Climate::new(weather);

@@ -38,6 +38,8 @@ struct Stand {
 /// The rain and the snow around the eye, as one ornament in a scene. It is there only while something falls.
 #[derive(Default)]
 pub struct Precipitation {
+    /// None is seen within so many metres of the eye. It stands in for a roof that moves, such as a car's.
+    pub dry_within: f32,
     shown: Option<(ObjectId, MeshId, MaterialId)>,
     stand: Option<Stand>,
     lines: Errand<(Stand, Mesh)>,
@@ -79,7 +81,8 @@ impl Precipitation {
 
     /// Takes it out of the scene.
     pub fn remove_from(&mut self, scene: &mut Scene) {
-        if let Some((object, mesh, material)) = std::mem::take(self).shown {
+        let afresh = Self { dry_within: self.dry_within, ..Self::default() };
+        if let Some((object, mesh, material)) = std::mem::replace(self, afresh).shown {
             scene.remove(object);
             scene.remove_mesh(mesh);
             scene.remove_material(material);
@@ -113,11 +116,12 @@ impl Precipitation {
     fn fall(&mut self, scene: &mut Scene, weather: &Weather, dt: f32) {
         let Some((.., material)) = self.shown else { return };
         self.fallen = (self.fallen + SPEEDS * dt) % PERIOD;
-        // Drops are not lit, but shown as bright as the picture's light would make them.
-        let brightness = 0.12 + 0.78 * (weather.toward_sun().y * 6.0 + 0.6).clamp(0.0, 1.0);
+        // Drops are not lit, but shown as bright as the picture's light would make them. Snow stays white in twilight.
+        let brightness = 0.12 + 0.78 * (weather.toward_sun().y * 6.0 + 0.6 + weather.snow).clamp(0.0, 1.0);
         scene.set_property(material, "fallen", self.fallen);
         scene.set_property(material, "amounts", Vec2::new(weather.rain, weather.snow));
         scene.set_property(material, "brightness", brightness);
+        scene.set_property(material, "dry_within", self.dry_within);
     }
 }
 

@@ -10,6 +10,8 @@ struct Fall {
     amounts: vec2f,
     /// As displayed.
     brightness: f32,
+    /// Metres from the eye.
+    dry_within: f32,
 }
 @group(2) @binding(0) var<uniform> fall: Fall;
 
@@ -40,7 +42,8 @@ fn vertex(given: Vertex) -> Vertex {
     let side = normalize(cross(down, centre - eye));
     let along = normalize(select(down, cross(side, centre - eye), is_snow));
     let falls = given.color.y < select(fall.amounts.x, fall.amounts.y, is_snow) && height - size.y > given.position.y;
-    let opacity = select(0.55, 1.0, is_snow) * pow(size.x / drawn.x, 0.25) * smoothstep(0.4, 1.2, away);
+    let nearest = max(fall.dry_within, 0.4);
+    let opacity = select(0.55, 1.0, is_snow) * pow(size.x / drawn.x, 0.25) * smoothstep(nearest, nearest + 0.8, away);
 
     var v = given;
     v.position = centre + (side * given.uv.x * drawn.x + along * given.uv.y * drawn.y) * f32(falls);

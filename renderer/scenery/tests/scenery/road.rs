@@ -184,3 +184,26 @@ fn the_elements_set_the_sun_the_lamps_and_the_fog_together() {
     }
     assert!(density(&elements) > clear);
 }
+
+#[test]
+fn no_rain_falls_in_a_cabin() {
+    let (gpu, camera) = (Gpu::headless().unwrap(), Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z));
+    let wet_pixels = |dry_within: f32| {
+        let mut scene = Scene::new();
+        let open_sky = Picker::new(&scene);
+        add(&mut scene, Mesh::cuboid(vec3(9.0, 9.0, 0.1)), Vec3::ZERO, Vec3::Z * -2.0);
+        let mut elements = Elements::new(&mut scene, Weather::default()).dry_within(dry_within);
+        elements.update(&mut scene, &open_sky, Vec3::ZERO, 0.1);
+        elements.cut_to(&mut scene, Weather { rain: 1.0, ..Weather::default() });
+        let began = std::time::Instant::now();
+        while scene.find("precipitation").is_none() {
+            assert!(began.elapsed().as_secs() < 60, "it never rained");
+            elements.update(&mut scene, &open_sky, Vec3::ZERO, 0.0);
+            std::thread::yield_now();
+        }
+        let picture = Renderer::new(&gpu, &scene).unwrap().picture(&camera, [160, 120]).unwrap().to_rgba8();
+        picture.iter().filter(|pixel| pixel[1] > 8).count()
+    };
+    assert!(wet_pixels(0.0) > 20);
+    assert_eq!(wet_pixels(3.0), 0);
+}
