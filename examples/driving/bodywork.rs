@@ -22,14 +22,14 @@ pub struct Bodywork {
 
 impl Bodywork {
     pub fn find(scene: &mut Scene) -> Result<Self> {
-        let car = parts(scene, ["car"])?[0];
+        let [car] = scene.find_each(["car"])?;
         scene.set_visible(car, true);
         let at_rest = |id| (id, scene.object(id).map_or(Quat::IDENTITY, |it| it.transform.rotation));
         Ok(Self {
             car,
-            wheels: parts(scene, ["front left", "front right", "rear left", "rear right"])?,
-            spindles: parts(scene, ["steering wheel", "rev needle", "speed needle"])?.map(at_rest),
-            lights: parts(scene, ["headlights", "brake lights", "reversing lights"])?,
+            wheels: scene.find_each(["front left", "front right", "rear left", "rear right"])?,
+            spindles: scene.find_each(["steering wheel", "rev needle", "speed needle"])?.map(at_rest),
+            lights: scene.find_each(["headlights", "brake lights", "reversing lights"])?,
         })
     }
 
@@ -50,12 +50,7 @@ impl Bodywork {
 
 pub fn mirrors(gpu: &Gpu, scene: &mut Scene) -> Result<Vec<LookingGlass>> {
     const CURVATURES: [f32; 3] = [1.4, 1.4, 0.7];
-    let glasses = parts(scene, ["left mirror", "right mirror", "rear mirror"])?.into_iter().zip(CURVATURES);
+    let glasses = scene.find_each(["left mirror", "right mirror", "rear mirror"])?.into_iter().zip(CURVATURES);
     let mirrors = glasses.map(|(glass, curvature)| Some(LookingGlass::new(gpu, scene, glass)?.convex(curvature)));
     mirrors.collect::<Option<_>>().context("a mirror must be a flat shape")
-}
-
-fn parts<const N: usize>(scene: &Scene, names: [&str; N]) -> Result<[ObjectId; N]> {
-    let find = |name| scene.find(name).with_context(|| format!("the yard has nothing named \"{name}\""));
-    Ok(names.into_iter().map(find).collect::<Result<Vec<_>>>()?[..].try_into()?)
 }

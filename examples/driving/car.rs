@@ -62,6 +62,8 @@ pub struct Car {
     pub brake: f32,
     pub handbrake: bool,
     pub gear: usize,
+    /// Whether something stopped it in the last step.
+    pub is_blocked: bool,
 }
 
 impl Car {
@@ -124,7 +126,8 @@ impl Car {
         let step = vec2(0.0, -way).rotate(Vec2::from_angle(-self.heading - turn / 2.0));
         let next = stand(self.world_from_car.translation.xz() + step, self.heading + turn, ground);
         let outline = CORNERS.map(|corner| next.transform_point3(corner));
-        if (0..4).any(|side| ground.is_occluded(outline[side], outline[(side + 1) % 4])) {
+        self.is_blocked = (0..4).any(|side| ground.is_occluded(outline[side], outline[(side + 1) % 4]));
+        if self.is_blocked {
             self.speed = 0.0;
         } else {
             (self.world_from_car, self.heading, self.travelled) = (next, self.heading + turn, self.travelled + way);

@@ -1,9 +1,11 @@
 //! What `data/courses.toml` holds. Places are `[x, z]` in metres, and headings degrees to the left of north.
 
 use crate::car::{CORNERS, Car};
+use anyhow::{Result, ensure};
 use glam::{Vec2, vec2};
 use moodroom_scenery::{GroundLine, Weather};
 use serde::Deserialize;
+use std::path::Path;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +15,15 @@ pub struct Syllabus {
     pub guides: Vec<GroundLine>,
     pub hours: Vec<(String, f32)>,
     pub skies: Vec<(String, Weather)>,
+}
+
+impl Syllabus {
+    pub fn read(path: &Path) -> Result<Self> {
+        let it: Self = toml::from_str(&std::fs::read_to_string(path)?)?;
+        ensure!(![it.courses.len(), it.hours.len(), it.skies.len()].contains(&0), "needs a course, an hour and a sky");
+        ensure!(it.courses.iter().all(|course| !course.tasks.is_empty()), "each course needs a task");
+        Ok(it)
+    }
 }
 
 #[derive(Clone, Deserialize)]
@@ -30,20 +41,28 @@ pub struct Course {
 #[serde(deny_unknown_fields)]
 pub struct Task {
     pub say: String,
-    /// The north-west and south-east corners of the box that the whole car must be in.
+    /// Opposite corners of the box that the whole car must be in.
     pub zone: [Vec2; 2],
+    /// With none, it may face any way.
+    pub heading: Option<f32>,
+    /// Whether it must go in backward.
     #[serde(default)]
-    pub heading: f32,
+    pub reverse: bool,
     /// Whether it must stand there with the handbrake on.
     #[serde(default)]
     pub park: bool,
 }
 
 impl Task {
+    pub fn contains(&self, point: Vec2) -> bool {
+        let [from, to] = self.zone;
+        point.clamp(from.min(to), from.max(to)) == point
+    }
+
     /// Whether the car is in the zone, and within 30° of the heading.
     pub fn holds(&self, car: &Car) -> bool {
-        let is_inside = |corner: &Vec2| corner.clamp(self.zone[0], self.zone[1]) == *corner;
-        car.on_map(CORNERS).iter().all(is_inside) && (car.heading - self.heading.to_radians()).cos() > 0.866
+        let is_facing = self.heading.is_none_or(|heading| (car.heading - heading.to_radians()).cos() > 0.866);
+        is_facing && car.on_map(CORNERS).into_iter().all(|corner| self.contains(corner))
     }
 
     pub fn outline(&self) -> GroundLine {

@@ -40,7 +40,7 @@ impl App for Simulator {
         engine::follow(&engine, &school.attempt.car);
         engine.play();
         let (renderer, hud) = (Renderer::new(gpu, &school.scene)?, Hud::new(gpu, format, dashboard::DESIGN));
-        let view = View::new(gpu, Settings { ambient_occlusion: !gpu.is_software(), ..Settings::default() });
+        let view = View::new(gpu, Settings::for_gpu(gpu));
         Ok(Self { school, renderer, view, mirrors, hud, engine })
     }
 

@@ -1,12 +1,13 @@
 //! The panel that courses are chosen on, and the result card.
 
 use crate::{
-    attempt::{Attempt, Fault, PASS_MARK},
+    attempt::{Attempt, PASS_MARK},
     course::Syllabus,
 };
 use glam::{vec3, vec4};
 use moodroom_assets::Scene;
 use moodroom_scenery::{Cell, Lettering, Panel, TextStyle};
+use std::collections::BTreeSet;
 
 /// In metres. It is small and hangs near the eye, so that nothing in the yard can hide it.
 const WIDTH: f32 = 0.148;
@@ -19,11 +20,11 @@ pub enum Choice {
     Sky,
     Again,
     Courses,
+    /// Only to be read.
+    Caption,
 }
 
-/// Text has no choice.
-pub type Menu = Panel<Option<Choice>>;
-pub type Row = Vec<(Option<Choice>, String)>;
+pub type Menu = Panel<Choice>;
 
 /// Indices into the syllabus, but for the mode.
 #[derive(Default)]
@@ -34,17 +35,15 @@ pub struct Chosen {
     pub sky: usize,
 }
 
-pub fn courses(syllabus: &Syllabus, chosen: &Chosen) -> Vec<Row> {
-    let mut rows = vec![vec![(None, "Driving test: choose a course".into())]];
-    let courses = syllabus.courses.iter().enumerate();
-    rows.extend(courses.map(|(index, course)| vec![(Some(Choice::Course(index)), course.name.clone())]));
-    rows.push(vec![(None, "Mode".into()), (None, "Hour".into()), (None, "Weather".into())]);
-    rows.push(vec![
-        (Some(Choice::Mode), if chosen.is_exam { "Exam" } else { "Practice" }.into()),
-        (Some(Choice::Hour), syllabus.hours[chosen.hour].0.clone()),
-        (Some(Choice::Sky), syllabus.skies[chosen.sky].0.clone()),
-    ]);
-    rows
+pub fn courses(scene: &mut Scene, lettering: &mut Lettering, syllabus: &Syllabus, chosen: &Chosen) -> Menu {
+    let courses = syllabus.courses.iter().enumerate().map(|(at, it)| Cell::Button(Choice::Course(at), &it.name));
+    let list = Vec::from_iter([caption("Driving test: choose a course")].into_iter().chain(courses));
+    let options = [
+        Cell::Button(Choice::Mode, if chosen.is_exam { "Exam" } else { "Practice" }),
+        Cell::Button(Choice::Hour, &syllabus.hours[chosen.hour].0),
+        Cell::Button(Choice::Sky, &syllabus.skies[chosen.sky].0),
+    ];
+    open(scene, lettering, &list, &[&["Mode", "Hour", "Weather"].map(caption), &options])
 }
 
 /// What the result card says.
@@ -52,10 +51,9 @@ pub fn verdict(attempt: &Attempt) -> Vec<String> {
     let (score, name, seconds) = (attempt.score(), &attempt.course.name, attempt.seconds);
     let outcome = if score >= PASS_MARK { "PASSED" } else { "FAILED" };
     let mut lines = vec![format!("{outcome}: {score} points"), format!("{name}, {seconds:.0} s")];
-    for kind in [Fault::Line, Fault::Stop, Fault::Rollback, Fault::Time] {
+    for kind in BTreeSet::from_iter(attempt.faults.iter().map(|it| it.0)) {
         let ((why, points), times) = (kind.penalty(), attempt.faults.iter().filter(|it| it.0 == kind).count() as u32);
         match times {
-            0 => {}
             1 => lines.push(format!("{why}: −{points}")),
             _ => lines.push(format!("{why}, {times} times: −{}", times * points)),
         }
@@ -64,21 +62,22 @@ pub fn verdict(attempt: &Attempt) -> Vec<String> {
     lines
 }
 
-pub fn card(attempt: &Attempt) -> Vec<Row> {
-    let buttons = vec![(Some(Choice::Again), "Again".into()), (Some(Choice::Courses), "Courses".into())];
-    verdict(attempt).into_iter().map(|line| vec![(None, line)]).chain([buttons]).collect()
+pub fn card(scene: &mut Scene, lettering: &mut Lettering, attempt: &Attempt) -> Menu {
+    let buttons = [Cell::Button(Choice::Again, "Again"), Cell::Button(Choice::Courses, "Courses")];
+    open(scene, lettering, &Vec::from_iter(verdict(attempt).iter().map(|line| caption(line))), &[&buttons])
 }
 
-pub fn open(scene: &mut Scene, lettering: &mut Lettering, rows: &[Row]) -> Menu {
-    fn cell((choice, text): &(Option<Choice>, String)) -> Cell<'_, Option<Choice>> {
-        if choice.is_some() { Cell::Button(*choice, text) } else { Cell::Text(None, text) }
-    }
-    let rows = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(cell))));
+fn caption(text: &str) -> Cell<'_, Choice> {
+    Cell::Text(Choice::Caption, text)
+}
+
+/// A `list` with a row for each cell, over some `rows`.
+fn open(scene: &mut Scene, lettering: &mut Lettering, list: &[Cell<Choice>], rows: &[&[Cell<Choice>]]) -> Menu {
     let style = TextStyle {
         height: 0.008,
         ink: vec3(0.95, 0.95, 0.92),
         plate: vec4(0.05, 0.065, 0.095, 1.0),
         ..TextStyle::default()
     };
-    Panel::new(scene, lettering, &Vec::from_iter(rows.iter().map(Vec::as_slice)), WIDTH, style)
+    Panel::new(scene, lettering, &Vec::from_iter(list.chunks(1).chain(rows.iter().copied())), WIDTH, style)
 }

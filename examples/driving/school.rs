@@ -7,7 +7,7 @@ use crate::{
     menu::{self, Choice, Chosen, Menu},
     yard::Yard,
 };
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use glam::{Vec3, vec3};
 use moodroom_assets::{Camera, Scene};
 use moodroom_renderer::{Exposure, Settings};
@@ -16,6 +16,8 @@ use moodroom_window::{Input, KeyCode as Key};
 
 /// Where the menu hangs, in view space.
 const MENU_AT: Vec3 = vec3(-0.112, 0.0, -0.4);
+/// Metres from the driver's eye to the far side of the cabin.
+const CABIN: f32 = 1.8;
 const DIGITS: [Key; 5] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5];
 
 pub struct School {
@@ -37,13 +39,10 @@ pub struct School {
 impl School {
     pub fn open() -> Result<Self> {
         let (yard, mut scene) = Yard::open()?;
-        let syllabus = &yard.syllabus;
-        let lists = [syllabus.courses.len(), syllabus.hours.len(), syllabus.skies.len()];
-        ensure!(!lists.contains(&0), "courses.toml needs a course, an hour and a sky");
         let mut school = Self {
             camera: Camera::framing(&scene),
-            elements: Elements::new(&mut scene, Weather::default()),
-            attempt: Attempt::new(&syllabus.courses[0], false, &yard.ground),
+            elements: Elements::new(&mut scene, Weather::default()).dry_within(CABIN),
+            attempt: Attempt::new(&yard.syllabus.courses[0], false, &yard.ground),
             menu: None,
             is_closed: false,
             bodywork: Bodywork::find(&mut scene)?,
@@ -65,13 +64,14 @@ impl School {
         let Self { scene, attempt, yard, .. } = self;
         if let Some(menu) = &mut self.menu {
             attempt.advance(&Input::default(), &yard.ground, dt);
-            if let Some(choice) = menu.point(scene, input.ray(&self.camera), input.clicked, dt).flatten() {
+            if let Some(choice) = menu.point(scene, input.ray(&self.camera), input.clicked, dt) {
                 self.choose(choice);
             }
         } else {
             attempt.advance(input, &yard.ground, dt);
             if attempt.is_over() {
-                self.show_menu(Some(&menu::card(&self.attempt)));
+                let card = menu::card(scene, &mut self.lettering, attempt);
+                self.show_menu(Some(card));
             }
         }
 
@@ -92,8 +92,12 @@ impl School {
         self.elements.seen_with(Settings { exposure: Exposure::Automatic { compensation }, ..settings })
     }
 
+    fn has_courses(&self) -> bool {
+        self.menu.as_ref().is_some_and(|menu| menu.object_of(Choice::Mode).is_some())
+    }
+
     fn press(&mut self, key: Key) {
-        let has_courses = self.menu.as_ref().is_some_and(|menu| menu.object_of(Some(Choice::Mode)).is_some());
+        let has_courses = self.has_courses();
         match (key, &mut self.menu) {
             (Key::Escape, _) if has_courses => self.is_closed = true,
             (Key::Escape, _) => self.choose(Choice::Courses),
@@ -101,10 +105,10 @@ impl School {
             (Key::KeyL, _) => self.headlights = !self.headlights,
             (Key::KeyH, _) => self.choose(Choice::Hour),
             (Key::KeyT, _) => self.choose(Choice::Sky),
-            (Key::KeyM, Some(menu)) => menu.press(&self.scene, Some(Choice::Mode), self.camera.eye()),
-            (Key::Enter, Some(menu)) => menu.press(&self.scene, Some(Choice::Again), self.camera.eye()),
+            (Key::KeyM, Some(menu)) => menu.press(&self.scene, Choice::Mode, self.camera.eye()),
+            (Key::Enter, Some(menu)) => menu.press(&self.scene, Choice::Again, self.camera.eye()),
             (_, Some(menu)) if let Some(course) = DIGITS.iter().position(|&digit| digit == key) => {
-                menu.press(&self.scene, Some(Choice::Course(course)), self.camera.eye());
+                menu.press(&self.scene, Choice::Course(course), self.camera.eye());
             }
             _ => {}
         }
@@ -117,7 +121,7 @@ impl School {
             Choice::Mode => chosen.is_exam = !chosen.is_exam,
             Choice::Hour => chosen.hour = (chosen.hour + 1) % syllabus.hours.len(),
             Choice::Sky => chosen.sky = (chosen.sky + 1) % syllabus.skies.len(),
-            Choice::Again | Choice::Courses => {}
+            _ => {}
         }
         match choice {
             Choice::Course(_) | Choice::Again => {
@@ -125,10 +129,11 @@ impl School {
                 return self.show_menu(None);
             }
             Choice::Hour | Choice::Sky => self.change_weather(),
-            Choice::Mode | Choice::Courses => {}
+            _ => {}
         }
-        if self.menu.is_some() || choice == Choice::Courses {
-            self.show_menu(Some(&menu::courses(&self.yard.syllabus, &self.chosen)));
+        if self.has_courses() || choice == Choice::Courses {
+            let courses = menu::courses(&mut self.scene, &mut self.lettering, &self.yard.syllabus, &self.chosen);
+            self.show_menu(Some(courses));
         }
     }
 
@@ -140,11 +145,10 @@ impl School {
     }
 
     /// A menu parks the car where it is.
-    fn show_menu(&mut self, rows: Option<&[menu::Row]>) {
-        if let Some(old) = self.menu.take() {
+    fn show_menu(&mut self, menu: Option<Menu>) {
+        if let Some(old) = std::mem::replace(&mut self.menu, menu) {
             old.remove(&mut self.scene);
         }
-        self.menu = rows.map(|rows| menu::open(&mut self.scene, &mut self.lettering, rows));
         (self.attempt.car.speed, self.attempt.car.handbrake) = (0.0, true);
     }
 }

@@ -8,14 +8,15 @@ use crate::{
     car::{Car, MAX_RPM, TRACK, WHEELBASE, WHEELS},
     engine, menu,
 };
-use driver::{Driver, LEGS};
-use glam::{Vec2, Vec3, vec3};
+use driver::{Driver, LEGS, Leg};
+use glam::{Vec2, Vec3, vec2, vec3};
 use moodroom_assets::{Material, Mesh, Object, Picker, Scene};
 use moodroom_audio::RATE;
 use moodroom_renderer::{Channel, Gpu, Renderer, Settings};
 use moodroom_window::{Input, KeyCode as Key};
 
 const BAY: usize = 0;
+const PARALLEL: usize = 1;
 const HILL: usize = 2;
 
 /// A car on an endless plain.
@@ -150,6 +151,80 @@ fn letting_the_handbrake_off_with_no_throttle_rolls_back() {
 }
 
 #[test]
+fn reversing_down_the_hill_for_a_run_at_it_is_rolling_back() {
+    let mut driver = Driver::for_exams();
+    driver.start(HILL);
+    driver.follow(&LEGS[HILL][0]);
+    driver.hold(&[Key::KeyR], 0.1);
+    driver.hold(&[Key::Space], 5.0);
+    assert_eq!(driver.card()[2], "Rolled back, 2 times: −30");
+}
+
+#[test]
+fn a_driver_who_overshoots_on_the_hill_may_reverse_to_the_place() {
+    let mut driver = Driver::for_exams();
+    driver.start(HILL);
+    driver.follow(&Leg(Key::Digit1, &[&[0.0, 24.0], &[0.0, 4.5]], false));
+    driver.follow(&Leg(Key::KeyR, &[&[0.0, 4.0], &[0.0, 7.2]], true));
+    assert_eq!((driver.school.attempt.tasks_done, driver.faults()), (1, vec![]));
+}
+
+#[test]
+fn the_stop_before_reversing_is_free() {
+    let mut driver = Driver::for_exams();
+    for course in [BAY, PARALLEL] {
+        driver.start(course);
+        driver.follow(&LEGS[course][0]);
+        driver.hold(&[Key::KeyS], 6.0);
+        driver.follow(&LEGS[course][1]);
+        assert_eq!(driver.card()[0], "PASSED: 100 points");
+    }
+}
+
+#[test]
+fn a_driver_may_reverse_before_the_outline_is_reached() {
+    let mut driver = Driver::for_exams();
+    driver.start(PARALLEL);
+    driver.follow(&Leg(Key::Digit1, &[&[-13.5, 26.0], &[-13.5, 12.0]], false));
+    assert_eq!(driver.school.attempt.tasks_done, 0);
+    driver.hold(&[Key::KeyR], 1.0);
+    assert_eq!(driver.school.attempt.tasks_done, 1);
+}
+
+#[test]
+fn parking_nose_first_fails() {
+    let mut driver = Driver::for_exams();
+    driver.start(PARALLEL);
+    driver.follow(&LEGS[PARALLEL][0]);
+    // Only the direction is on trial, so it comes in through the end of a space with no lines.
+    driver.school.attempt.course.lines.clear();
+    driver.school.attempt.car = Car::parked(vec2(-10.45, 23.0), 0.0, &driver.school.yard.ground);
+    driver.follow(&Leg(Key::Digit1, &[&[-10.45, 23.0], &[-10.45, 15.5]], true));
+    let card = driver.card();
+    assert_eq!([&card[0], &card[2]], ["FAILED: 70 points", "Went in forward: −30"]);
+}
+
+#[test]
+fn a_cone_stops_the_car_and_costs_points_once() {
+    let mut driver = Driver::new();
+    driver.start(BAY);
+    driver.school.attempt.car = Car::parked(vec2(-34.5, 1.0), 0.0, &driver.school.yard.ground);
+    driver.school.attempt.course.lines.clear();
+    driver.hold(&[], 0.1);
+    driver.hold(&[Key::KeyR, Key::Space, Key::KeyW], 2.0);
+    assert_eq!(driver.faults(), [Fault::Crash]);
+}
+
+#[test]
+fn a_change_of_hour_leaves_the_result_card_up() {
+    let mut driver = Driver::for_exams();
+    driver.start(BAY);
+    driver.hold(&[Key::KeyA], 12.0);
+    driver.hold(&[Key::KeyH], 0.1);
+    assert_eq!(driver.card()[0], "FAILED: 70 points");
+}
+
+#[test]
 fn running_out_of_time_fails() {
     let mut driver = Driver::for_exams();
     driver.start(BAY);
@@ -165,7 +240,7 @@ fn practice_goes_on_after_a_fault_and_the_wall_stops_the_car() {
     driver.start(BAY);
     driver.hold(&[Key::KeyA], 2.0);
     driver.hold(&[Key::KeyW], 20.0);
-    assert!(driver.faults().contains(&Fault::Line) && driver.school.menu.is_none());
+    assert!([Fault::Line, Fault::Crash].iter().all(|it| driver.faults().contains(it)) && driver.school.menu.is_none());
     let at = driver.school.attempt.car.world_from_car.translation;
     assert!(at.x > -42.0 && at.z > -32.0 && driver.school.attempt.car.speed < 0.1, "{at}");
 

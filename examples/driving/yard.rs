@@ -18,10 +18,10 @@ pub struct Yard {
 impl Yard {
     pub fn open() -> Result<(Self, Scene)> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("driving/data");
-        let mut scene = SceneFile::open(folder.join("yard.toml"), &Default::default())?.scene().clone();
+        let mut scene = SceneFile::load(folder.join("yard.toml"))?;
         let path = folder.join("courses.toml");
-        let read = || Ok::<Syllabus, anyhow::Error>(toml::from_str(&std::fs::read_to_string(&path)?)?);
-        let (syllabus, ground) = (read().with_context(|| path.display().to_string())?, Picker::new(&scene));
+        let (syllabus, ground) =
+            (Syllabus::read(&path).with_context(|| path.display().to_string())?, Picker::new(&scene));
 
         let solid = RoadPaint::default();
         solid.paint(&mut scene, &ground, syllabus.courses.iter().flat_map(|course| &course.lines));

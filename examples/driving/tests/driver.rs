@@ -10,13 +10,13 @@ use moodroom_scenery::GroundLine;
 use moodroom_window::{Input, KeyCode as Key};
 
 const SIZE: [u32; 2] = [640, 480];
-const KEYS: [Key; 9] =
-    [Key::KeyW, Key::KeyS, Key::KeyA, Key::KeyD, Key::KeyR, Key::Digit1, Key::KeyC, Key::Space, Key::Escape];
+const KEYS: [Key; 10] =
+    [Key::KeyW, Key::KeyS, Key::KeyA, Key::KeyD, Key::KeyR, Key::Digit1, Key::KeyC, Key::KeyH, Key::Space, Key::Escape];
 /// Metres along the path that the driver steers toward.
 const LOOK_AHEAD: f32 = 1.5;
 
 /// A gear, the way for the rear axle as `courses.toml` would have it, and whether to park at its end.
-pub struct Leg(Key, &'static [&'static [f32]], bool);
+pub struct Leg(pub Key, pub &'static [&'static [f32]], pub bool);
 
 /// A good run on each course.
 pub const LEGS: [&[Leg]; 5] = [
@@ -72,7 +72,7 @@ impl Driver {
 
     pub fn click(&mut self, choice: Choice) {
         let School { scene, camera, menu, .. } = &self.school;
-        let button = scene.world_from_object(menu.as_ref().unwrap().object_of(Some(choice)).unwrap()).unwrap();
+        let button = scene.world_from_object(menu.as_ref().unwrap().object_of(choice).unwrap()).unwrap();
         self.input.pointer = camera.viewport(SIZE).screen_from_world(button.translation.into()).map(|at| at.xy());
         self.input.clicked = true;
         self.school.update(&self.input, self.dt);
@@ -131,7 +131,7 @@ impl Driver {
     pub fn card(&self) -> Vec<String> {
         let School { menu, attempt, .. } = &self.school;
         let place = attempt.car.world_from_car.translation;
-        assert!(menu.as_ref().is_some_and(|menu| menu.object_of(Some(Choice::Again)).is_some()), "no card at {place}");
+        assert!(menu.as_ref().is_some_and(|menu| menu.object_of(Choice::Again).is_some()), "no card at {place}");
         menu::verdict(attempt)
     }
 }
