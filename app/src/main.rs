@@ -48,6 +48,7 @@ fn program() -> clap::Command {
 fn main() -> ExitCode {
     let started = Instant::now();
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    terminal::tell_gpu_panics_plainly();
     let Cli { command, offline } = Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     if offline {
         moodroom_net::go_offline();

@@ -31,6 +31,19 @@ pub fn tell(message: impl Display) {
     _ = BARS.suspend(|| writeln!(stderr(), "moodroom: {line}"));
 }
 
+/// wgpu panics when its device is lost, which the program survives. Its words are then a message like any other.
+pub fn tell_gpu_panics_plainly() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match (panic.location(), panic.payload_as_str()) {
+        (Some(place), Some(words))
+            if place.file().contains("wgpu-") && std::env::var_os("RUST_BACKTRACE").is_none() =>
+        {
+            tell(format!("wgpu: {}", Vec::from_iter(words.split_whitespace()).join(" ")));
+        }
+        _ => usual(panic),
+    }));
+}
+
 /// Names come from files and servers, so control characters are written as JSON writes them, which keeps JSON whole.
 fn spelled_out(text: impl Display) -> String {
     let spell = |letter: char| match letter {

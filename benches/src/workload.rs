@@ -73,6 +73,10 @@ impl Default for Workload {
 impl Workload {
     /// Draws the frames, waiting for the GPU after each. `started` is when the process did, if this is its first run.
     pub fn run(&self, gpu: &Gpu, subject: Subject, started: Option<Instant>) -> Result<Run, Error> {
+        gpu.guard(|| self.measure(gpu, subject, started))
+    }
+
+    fn measure(&self, gpu: &Gpu, subject: Subject, started: Option<Instant>) -> Result<Run, Error> {
         let conditions = self.conditions(gpu, &subject);
         let Subject { name, mut scene, camera } = subject;
         self.furnish(&mut scene);

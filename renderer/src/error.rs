@@ -30,7 +30,10 @@ pub enum Error {
     /// A camera's numbers make no picture.
     #[error("the camera's place or lens is not usable")]
     Camera,
-    /// The GPU was lost, or ran out of memory.
+    /// The device is gone for good. Make a new [`Gpu`](crate::Gpu), renderer and view; the scene has all they need.
+    #[error("the GPU was lost: its driver was reset, or it was unplugged or ran out of memory")]
+    Lost,
+    /// The GPU ran out of memory, or refused the work.
     #[error("the GPU did not finish the picture: {0}")]
     Unfinished(String),
     /// A picture could not be saved.

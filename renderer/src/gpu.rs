@@ -72,8 +72,8 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<(), Error> {
-        let outcome = self.device.poll(wgpu::PollType::wait_indefinitely());
-        outcome.map(drop).map_err(|cause| Error::Unfinished(cause.to_string()))
+        let wait = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.guard(|| wait().map(drop).map_err(|cause| Error::Unfinished(cause.to_string())))
     }
 
     /// Passes a picture's size on if this device can draw it.

@@ -28,6 +28,7 @@ mod gpu;
 #[cfg(test)]
 mod layout_tests;
 mod lights;
+mod loss;
 mod open_air;
 mod passes;
 mod picture;

@@ -37,6 +37,12 @@ impl Renderer {
     /// The same, with a quality of your choice.
     pub fn with_quality(gpu: &Gpu, scene: &Scene, quality: Quality) -> Result<Self, Error> {
         check_limits(&gpu.device.limits())?;
+        let mut renderer = gpu.guard(|| Ok::<_, Error>(Self::empty(gpu, quality.clamped())))?;
+        renderer.follow(scene)?;
+        Ok(renderer)
+    }
+
+    fn empty(gpu: &Gpu, quality: Quality) -> Self {
         let sampler = |mipmap_filter, compare| {
             let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -47,13 +53,13 @@ impl Renderer {
                 ..Default::default()
             })
         };
-        let mut renderer = Self {
+        Self {
             gpu: gpu.clone(),
-            quality: quality.clamped(),
+            quality,
             time: 0.0,
             layouts: [1, 2].map(|layers| Layouts::new(gpu, layers)),
             pipelines: Pipelines::new(gpu),
-            stage: Stage::new(gpu, quality.clamped().anisotropy),
+            stage: Stage::new(gpu, quality.anisotropy),
             shadows: Shadows::new(gpu),
             albedo_table: albedo_table::create(gpu),
             samplers: [
@@ -61,17 +67,23 @@ impl Renderer {
                 sampler(wgpu::MipmapFilterMode::Linear, None),
                 sampler(wgpu::MipmapFilterMode::Nearest, Some(wgpu::CompareFunction::GreaterEqual)),
             ],
-        };
-        renderer.update(scene);
-        Ok(renderer)
+        }
     }
 
     /// Catches up with the scene's edits, and with shader files that were saved, at the cost of what changed.
     /// Call it between submissions. Given another scene, it starts over with that one.
     pub fn update(&mut self, scene: &Scene) {
-        self.stage.follow(&self.gpu, scene);
-        self.shadows.follow(&mut self.stage, false);
-        self.pipelines.forget_programs(|program| self.stage.materials.programs.is_current(program));
+        // The next draw tells of a lost device.
+        _ = self.follow(scene);
+    }
+
+    fn follow(&mut self, scene: &Scene) -> Result<(), Error> {
+        self.gpu.guard(|| {
+            self.stage.follow(&self.gpu, scene);
+            self.shadows.follow(&mut self.stage, false);
+            self.pipelines.forget_programs(|program| self.stage.materials.programs.is_current(program));
+            Ok(())
+        })
     }
 
     /// Whether a shader file was saved since the last [`Self::update`], for a host that draws only after a change.

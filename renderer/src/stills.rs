@@ -29,6 +29,16 @@ impl Renderer {
         camera: &Camera,
         size: [u32; 2],
         channel: Channel,
+        settings: Settings,
+    ) -> Result<Picture, Error> {
+        self.gpu.clone().guard(|| self.photograph(camera, size, channel, settings))
+    }
+
+    fn photograph(
+        &mut self,
+        camera: &Camera,
+        size: [u32; 2],
+        channel: Channel,
         mut settings: Settings,
     ) -> Result<Picture, Error> {
         let (gpu, size) = (self.gpu.clone(), self.gpu.check_size(size)?);

@@ -65,12 +65,13 @@ impl Key {
 
         // Decoding, keying and writing overlap.
         let (keyed, to_write) = sync_channel(1);
-        let (keying, writer) = std::thread::scope(|scope| {
-            let writing = scope.spawn(|| write(to_write, writer, background, self.progress_bar(&clip)));
-            let keying = self.key(&clip, Keyer::new(&gpu.device, &gpu.queue), &controls, keyed);
-            (keying, writing.join().expect("writing does not panic"))
-        });
-        let (writer, remarks) = (writer?, keying?);
+        let (writer, remarks) = gpu.guard(|| {
+            std::thread::scope(|scope| {
+                let writing = scope.spawn(|| write(to_write, writer, background, self.progress_bar(&clip)));
+                let keying = self.key(&clip, Keyer::new(&gpu.device, &gpu.queue), &controls, keyed);
+                anyhow::Ok((writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, keying?))
+            })
+        })?;
         // All of a sequence appears, or none.
         undisturbed(|_| writer.finish())?;
         remarks.iter().for_each(tell);
