@@ -1,6 +1,6 @@
 //! A large file, fetched once: with progress, resumption, a lock and a checksum.
 
-use crate::{Agent, Error, Fault, Url};
+use crate::{Agent, Error, Fault, Url, text::hexadecimal};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
@@ -214,10 +214,6 @@ impl Download {
     fn disk(&self, cause: io::Error) -> DownloadError {
         DownloadError::Disk { path: self.path.clone(), cause }
     }
-}
-
-pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Music services, streams and downloads.
 //!
 //! [`Netease`] and [`Subsonic`] are each a [`Service`] with a catalogue, and a [`Link`] is a radio station, a file
-//! or an M3U playlist. All give a [`Stream`] of bytes to decode. Calls block, so make them off a frame loop. No
+//! or a playlist. All give a [`Stream`] of bytes to decode. Calls block, so make them off a frame loop. No
 //! error holds a password or a cookie, and nothing is contacted until something is asked for.
 //!
 //! ```

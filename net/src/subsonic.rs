@@ -10,6 +10,7 @@ use crate::service::{COVER_SIZE, MAX_COVER, MAX_REPLY, deferred, judge, paged};
 use crate::stream::Opening;
 use crate::{Agent, Error, Fault, Playlist, Service, Song, Songs, Stream, text};
 use login::{Login, Method};
+use moodroom_files::has_words;
 use replies::{Answer, NOT_ALLOWED, NOT_FOUND};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -131,11 +132,6 @@ fn optional<T>(list: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
         Err(Error { fault: Fault::Status(404 | 501) | Fault::Refused { code: 0 | NOT_FOUND, .. }, .. }) => Ok(vec![]),
         list => list,
     }
-}
-
-fn has_words(text: &str, words: &str) -> bool {
-    let text = text.to_lowercase();
-    words.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
 impl Service for Subsonic {

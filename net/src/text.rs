@@ -1,4 +1,4 @@
-//! Makes a server's words fit to show.
+//! Makes a server's words fit to show, and bytes fit to send.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use moodroom_files::is_unprintable;
@@ -54,4 +54,8 @@ pub(crate) type List<T> = Option<Vec<Option<T>>>;
 
 pub(crate) fn items<T>(list: List<T>) -> impl Iterator<Item = T> {
     list.into_iter().flatten().flatten()
+}
+
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -17,9 +17,9 @@ mod picture;
 mod text;
 
 #[cfg(feature = "pictures")]
-pub use picture::{MOST_FLOAT_PIXELS, admit_exr, picture_decoder};
+pub use picture::{MOST_FLOAT_PIXELS, admit_exr, picture_decoder, upright_picture};
 pub use {
     extent::Extent,
     file::{open, read, read_or_drain},
-    text::{is_unprintable, look_alike_hint, text},
+    text::{has_words, is_unprintable, look_alike_hint, text},
 };

@@ -1,7 +1,7 @@
 //! Pictures, whose headers can ask for any amount of memory.
 
 use exr::{math::Vec2, meta::MetaData};
-use image::{ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
 use std::{
     io::{self, BufReader, Read},
     path::Path,
@@ -39,6 +39,17 @@ pub fn picture_decoder(path: &Path, most_pixels: u64) -> ImageResult<impl ImageD
         }
     }
     Ok(decoder)
+}
+
+/// All that [`picture_decoder`] gives, turned the way up that its EXIF data says.
+pub fn upright_picture(path: &Path, most_pixels: u64) -> ImageResult<DynamicImage> {
+    let mut decoder = picture_decoder(path, most_pixels)?;
+    let (orientation, mut picture) = (decoder.orientation(), DynamicImage::from_decoder(decoder)?);
+    // Damaged EXIF data is no reason to refuse the pixels.
+    if let Ok(orientation) = orientation {
+        picture.apply_orientation(orientation);
+    }
+    Ok(picture)
 }
 
 /// Refuses an EXR file whose tiles or rows are huge, which they can be in a picture of any size. Other files pass.

@@ -1,4 +1,4 @@
-//! Text as people save it, and as it may be shown.
+//! Text as people save it and search it, and as it may be shown.
 
 use encoding_rs::{Encoding, UTF_8};
 use std::io::{self, ErrorKind};
@@ -38,4 +38,10 @@ pub fn look_alike_hint(text: &str, at: usize) -> String {
 /// Whether a terminal would obey a character, or it breaks the line or reorders what follows.
 pub fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether `text` has every one of `words`, in any order and letter case.
+pub fn has_words(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    words.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }

@@ -1,6 +1,6 @@
 //! Each limit, at its edge.
 
-use moodroom_files::{Extent, look_alike_hint, read, text};
+use moodroom_files::{Extent, has_words, look_alike_hint, read, text};
 use std::fs;
 
 #[test]
@@ -52,6 +52,12 @@ fn a_look_alike_is_named_only_on_the_line_at_fault() {
     assert_eq!(look_alike_hint(text, 2), "");
     assert_eq!(look_alike_hint(text, 11), "; the line has U+201C, where `\"` may be meant");
     assert!(look_alike_hint(text, usize::MAX).contains("U+00A0"));
+}
+
+#[test]
+fn a_search_needs_every_word_in_any_order_and_case() {
+    let searches = ["DANCE ungar", " études\u{3000}", "", "dance waltz"];
+    assert_eq!(searches.map(|words| has_words("Hungarian Dances, Études", words)), [true, true, true, false]);
 }
 
 #[cfg(feature = "pictures")]

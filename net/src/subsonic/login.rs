@@ -3,7 +3,7 @@
 use crate::Fault;
 use crate::address::{is_loopback, take_login, take_parameter};
 use crate::agent::Request;
-use crate::download::hexadecimal;
+use crate::text::hexadecimal;
 use md5::{Digest, Md5};
 use url::Url;
 

@@ -43,12 +43,9 @@ impl Links {
                 vec![Ok(track)]
             }
             Ok(Content::Playlist { text, base }) => {
-                let words = if let Query::Words(words) = query { words.to_lowercase() } else { String::new() };
-                let has_words = |track: &Track| {
-                    let name = track.to_string().to_lowercase();
-                    words.split_whitespace().all(|word| name.contains(word))
-                };
-                Playlist::parse(&text).into_iter().filter(has_words).map(|entry| resolve(entry, &base)).collect()
+                let words = if let Query::Words(words) = query { words } else { "" };
+                let is_wanted = |track: &Track| moodroom_files::has_words(&track.to_string(), words);
+                Playlist::parse(&text).into_iter().filter(is_wanted).map(|entry| resolve(entry, &base)).collect()
             }
         }
     }
