@@ -2,6 +2,7 @@
 
 use crate::deck::Extras;
 use crate::mixer::{Command, Mixer, Pace, Place};
+use crate::placement::Whereabouts;
 use crate::speaker::{Latency, Speaker};
 use crate::{Event, Programme, RATE, lock};
 use std::collections::VecDeque;
@@ -35,16 +36,19 @@ pub(crate) struct Engine {
     pub sent: u64,
     /// The count at the last command that moved to another time, and that time.
     jump: (u64, Duration),
-    speaker: Option<[f32; 3]>,
+    whereabouts: Arc<Whereabouts>,
     report: Arc<Mutex<Report>>,
 }
 
 impl Engine {
     pub fn new(programme: Programme) -> Self {
         let ((commands, orders), (news, events), report) = (channel(), channel(), Arc::<Mutex<Report>>::default());
-        let shared = report.clone();
-        std::thread::spawn(move || work(Mixer::new(programme, Pace::Live, false), &orders, &news, &shared));
-        Self { commands: Some(commands), events, sent: 0, jump: Default::default(), speaker: None, report }
+        let (shared, whereabouts) = (report.clone(), Arc::<Whereabouts>::default());
+        let (mixer, place) = (Mixer::new(programme, Pace::Live, false), whereabouts.clone());
+        std::thread::spawn(move || {
+            work(mixer, Speaker::new(Latency::STEADY).placed_at(place), &orders, &news, &shared)
+        });
+        Self { commands: Some(commands), events, sent: 0, jump: Default::default(), whereabouts, report }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -57,10 +61,9 @@ impl Engine {
         self.jump = (self.sent, time);
     }
 
-    pub fn set_speaker(&mut self, place: Option<[f32; 3]>) {
-        if place.iter().flatten().all(|metres| metres.is_finite()) && place != self.speaker {
-            self.speaker = place;
-            self.send(Command::Speaker(place));
+    pub fn set_speaker(&self, place: Option<[f32; 3]>) {
+        if place.iter().flatten().all(|metres| metres.is_finite()) {
+            self.whereabouts.set(place);
         }
     }
 
@@ -127,11 +130,16 @@ fn top_up(speaker: &mut Speaker, mixer: &mut Mixer, clock: &mut Clock) {
     }
 }
 
-fn work(mut mixer: Mixer, commands: &Receiver<Command>, events: &Sender<(Event, u64)>, report: &Mutex<Report>) {
-    let (mut speaker, mut clock, mut obeyed, mut ticked) = (Speaker::new(Latency::STEADY), Clock::default(), 0, Instant::now());
+fn work(
+    mut mixer: Mixer,
+    mut speaker: Speaker,
+    commands: &Receiver<Command>,
+    events: &Sender<(Event, u64)>,
+    report: &Mutex<Report>,
+) {
+    let (mut clock, mut obeyed, mut ticked) = (Clock::default(), 0, Instant::now());
     loop {
         mixer.events.extend(speaker.tend());
-        speaker.place(mixer.speaker);
         top_up(&mut speaker, &mut mixer, &mut clock);
         // A computer that has slept is no fault of the source's.
         mixer.pass_time(std::mem::replace(&mut ticked, Instant::now()).elapsed().min(LEAD));

@@ -1,6 +1,7 @@
 //! Audio files on this machine: one as a provider, and what folders and playlists share with it.
 
 use crate::{Decoder, Error, Media, Provider, Query, Track, Tracks};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The names of an album's picture, best first, and the size past which a picture is not one.
@@ -54,9 +55,7 @@ pub(crate) fn cover(track: &Track) -> Option<Vec<u8>> {
     let pictures = folder.flatten().filter_map(|entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let (stem, _) = name.rsplit_once('.').filter(|(_, kind)| ["jpg", "jpeg", "png", "webp"].contains(kind))?;
-        let rank = COVER_NAMES.iter().position(|name| *name == stem)?;
-        let about = entry.path().metadata().ok()?;
-        (about.is_file() && about.len() <= MAX_COVER_BYTES).then(|| (rank, entry.path()))
+        Some((COVER_NAMES.iter().position(|name| *name == stem)?, entry.path()))
     });
-    std::fs::read(pictures.min()?.1).ok()
+    BTreeSet::from_iter(pictures).iter().find_map(|(_, path)| moodroom_files::read(path, MAX_COVER_BYTES).ok())
 }

@@ -4,9 +4,9 @@ mod library;
 mod listing;
 mod notebook;
 
-use crate::text::has_words;
 use crate::{Error, Media, Mood, Provider, Query, Track, Tracks, file};
 use library::Library;
+use moodroom_files::has_words;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 

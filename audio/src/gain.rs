@@ -14,6 +14,13 @@ impl Fade {
         Self { level, target: level, per_frame: 0.0 }
     }
 
+    /// From silence to full in `seconds`.
+    pub fn rising(seconds: f32) -> Self {
+        let mut fade = Self::at(0.0);
+        fade.go(1.0, seconds);
+        fade
+    }
+
     /// Heads for `target`, at a speed that covers the whole range in `seconds`. Zero seconds is a jump.
     pub fn go(&mut self, target: f32, seconds: f32) {
         (self.target, self.per_frame) = (target, (seconds * RATE as f32).max(1.0).recip());

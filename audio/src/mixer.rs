@@ -1,22 +1,24 @@
-//! Obeys the player's commands and mixes the decks, for the sound device and for recordings alike.
+//! Mixes the decks, for the sound device and for recordings alike.
 
 mod channel;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod transport;
 
-use crate::deck::{Extras, Feed, Run, Sound};
+pub(crate) use transport::Command;
+
+use crate::deck::Extras;
 use crate::gain::{Fade, Limiter};
-use crate::{Error, Event, Frame, Mood, Programme, Query, RATE, Source};
-use channel::{Channel, Playing, frame_at};
+use crate::{Error, Event, Frame, Programme, RATE};
+use channel::Channel;
 use selection::Selection;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// Frames mixed at a time: 5 ms.
 pub(crate) const BLOCK: usize = 240;
-/// In seconds: the fade that hides a pause, stop or skip, and the crossfade between moods.
-const QUICK_FADE: f32 = 0.03;
+/// Seconds from one mood to the next.
 const CROSSFADE: f32 = 2.5;
 /// Silent blocks that follow the last sound, to push it out of the limiter and the device's resampler.
 const TAIL_BLOCKS: u32 = 12;
@@ -26,23 +28,6 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 const REPAYMENT: f32 = 1.1;
 /// A gap that has lasted as long as the first of these is held until the second, so that music does not stutter.
 const REFILL: std::ops::Range<Duration> = Duration::from_millis(200)..Duration::from_millis(700);
-
-pub(crate) enum Command {
-    Play,
-    Pause,
-    Resume,
-    Stop,
-    Next,
-    Previous,
-    Seek(Duration),
-    Volume(f32),
-    Speaker(Option<[f32; 3]>),
-    Mood(Mood),
-    Source(Source),
-    Choose(Query, usize),
-    /// Plays one sound, whose first frame is at the given time.
-    Sound(Box<dyn Sound>, Duration),
-}
 
 /// Whether the mixer waits for a deck that has nothing ready.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,8 +55,6 @@ pub(crate) struct Mixer {
     /// Falls to zero on pause, and the decks then stand still.
     running: Fade,
     volume: Fade,
-    /// Where the sound is to come from. The device places it, at the last moment.
-    pub speaker: Option<[f32; 3]>,
     limiter: Limiter,
     tail_blocks: u32,
     has_played: bool,
@@ -94,7 +77,6 @@ impl Mixer {
             leaving: Vec::new(),
             running: Fade::at(1.0),
             volume: Fade::at(1.0),
-            speaker: None,
             limiter: Limiter::new(),
             tail_blocks: 0,
             has_played: false,
@@ -102,42 +84,6 @@ impl Mixer {
             owed: Duration::ZERO,
             place: Place::default(),
             events: Vec::new(),
-        }
-    }
-
-    pub fn obey(&mut self, command: Command) {
-        let position = self.selection.bookmark().position;
-        let at = |position| Run { position, ..Run::default() };
-        match command {
-            Command::Play if self.current.is_some() => self.running.go(1.0, QUICK_FADE),
-            Command::Resume => self.running.go(1.0, QUICK_FADE),
-            Command::Play => self.skip_to(at(position.unwrap_or(0))),
-            Command::Pause if self.tail_blocks == 0 => self.running = Fade::at(0.0),
-            Command::Pause => self.running.go(0.0, QUICK_FADE),
-            Command::Stop => self.let_go(QUICK_FADE),
-            Command::Next => self.skip_to(at(position.map_or(0, |position| position + 1))),
-            Command::Previous => self.skip_to(Run { backwards: true, ..at(position.unwrap_or(0) - 1) }),
-            Command::Seek(time) => self.seek(time),
-            // Squared, so that the control feels even to the ear. Silence needs no fade.
-            Command::Volume(volume) if self.tail_blocks == 0 => self.volume = Fade::at(volume * volume),
-            Command::Volume(volume) => self.volume.go(volume * volume, QUICK_FADE),
-            Command::Speaker(place) => self.speaker = place,
-            Command::Mood(mood) if self.selection.set_mood(mood) => self.cross_over(),
-            Command::Mood(_) => {}
-            Command::Source(source) => {
-                self.selection.set_source(source);
-                self.has_played = false;
-                self.cross_over();
-            }
-            Command::Choose(query, first) => {
-                self.selection.choose(query);
-                self.has_played = false;
-                self.skip_to(at(first.min(i32::MAX as usize) as i64));
-            }
-            Command::Sound(sound, time) => {
-                self.let_go(QUICK_FADE);
-                self.take_up(Channel::new(Feed::of_sound(sound, time), 0, false), time);
-            }
         }
     }
 
@@ -231,8 +177,7 @@ impl Mixer {
             _ if outgoing.has_ended => 0,
             Some(frame) if is_ready => frame,
             None if is_ready && !waits_for_bar => {
-                current.fade = Fade::at(0.0);
-                current.fade.go(1.0, CROSSFADE);
+                current.fade = Fade::rising(CROSSFADE);
                 0
             }
             _ => return BLOCK,
@@ -248,84 +193,5 @@ impl Mixer {
             *frame = frame.map(|sample| sample * gain);
         }
         self.limiter.exchange(block);
-    }
-
-    fn fail(&mut self, failure: Error) {
-        let reason = match failure {
-            Error::NothingPlayable => format!("{}: {failure}", self.selection.source_name()),
-            _ => failure.to_string(),
-        };
-        if self.selection.fail() {
-            self.events.push(Event::Problem(Error::FellBack { reason }));
-            // It has nothing more to play while the composer gets ready.
-            self.current.iter_mut().for_each(|failed| failed.has_ended = true);
-            self.cross_over();
-        } else {
-            self.events.push(Event::Problem(failure));
-            self.end();
-        }
-    }
-
-    fn end(&mut self) {
-        self.let_go(QUICK_FADE);
-        self.selection.bookmark().position = None;
-        self.events.push(Event::Finished);
-    }
-
-    fn seek(&mut self, time: Duration) {
-        let Some(current) = self.current.as_ref().filter(|_| self.outgoing.is_none()) else { return };
-        let Some(playing) = current.playing.clone() else { return };
-        let run = Run { position: current.position, offset: Some(time), ..Run::default() };
-        self.let_go(QUICK_FADE);
-        self.start(run).playing = Some(Playing { frame: frame_at(time), ..playing });
-    }
-
-    fn skip_to(&mut self, run: Run) {
-        self.let_go(QUICK_FADE);
-        self.start(run);
-        self.running.go(1.0, QUICK_FADE);
-    }
-
-    /// Moves to the mood's next track, so that coming back to a mood does not bring the same opening again.
-    fn cross_over(&mut self) {
-        let Some(mut old) = self.current.take() else { return };
-        if self.running.is_silent() {
-            self.let_go(QUICK_FADE);
-        } else if old.has_ended {
-            old.fade.go(0.0, QUICK_FADE);
-            self.leaving.extend((old.openings > 0).then_some(old));
-        } else if old.openings > 0 {
-            self.outgoing = Some(old);
-        }
-        let is_endless = self.selection.programme.repeat || self.selection.is_composer();
-        let position = self.selection.bookmark().position.filter(|_| is_endless).map_or(0, |position| position + 1);
-        self.start(Run { position, ..Run::default() });
-    }
-
-    fn start(&mut self, run: Run) -> &mut Channel {
-        let is_composer = self.selection.is_composer();
-        let bookmark = self.selection.bookmark();
-        bookmark.position = Some(run.position.max(0));
-        let run = Run { one_track: self.one_piece && is_composer, is_awaited: self.pace == Pace::Live, ..run };
-        let feed = Feed::of_queue(bookmark.queue.clone(), run);
-        self.take_up(Channel::new(feed, run.position, is_composer), run.offset.unwrap_or_default())
-    }
-
-    fn take_up(&mut self, mut channel: Channel, time: Duration) -> &mut Channel {
-        // The very first sound keeps its first samples whole, and a crossfade sets its own fade.
-        if self.outgoing.is_none() && self.place.take.0 > 0 {
-            channel.fade = Fade::at(0.0);
-            channel.fade.go(1.0, QUICK_FADE);
-        }
-        (self.gap, self.owed) = Default::default();
-        self.place = Place { take: (self.place.take.0 + 1, 1), frame: frame_at(time) };
-        self.current.insert(channel)
-    }
-
-    /// Fades out everything that sounds.
-    fn let_go(&mut self, seconds: f32) {
-        self.leaving.extend(self.outgoing.take().into_iter().chain(self.current.take()));
-        self.leaving.iter_mut().for_each(|channel| channel.fade.go(0.0, seconds));
-        self.leaving.retain(|channel| channel.openings > 0 && !channel.fade.is_silent() && !self.running.is_silent());
     }
 }

@@ -56,7 +56,7 @@ fn m3u<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Track> {
     let (mut tracks, mut about) = (Vec::new(), None);
     for line in lines {
         if line.starts_with('#') {
-            about = after(line, "#EXTINF:").and_then(|about| about.split_once(',')).or(about);
+            about = after(line, "#EXTINF:").and_then(length_and_name).or(about);
             continue;
         }
         let mut track = entry(line);
@@ -67,6 +67,17 @@ fn m3u<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Track> {
         tracks.push(track);
     }
     tracks
+}
+
+/// Splits `4 group-title="Pop, Rock",Artist - Title`, in which any attributes are of no use.
+fn length_and_name(about: &str) -> Option<(&str, &str)> {
+    let mut is_quoted = false;
+    let unquoted = about.split_once(|letter| {
+        is_quoted ^= letter == '"';
+        letter == ',' && !is_quoted
+    });
+    let (before, name) = unquoted.or_else(|| about.split_once(','))?;
+    Some((before.split_whitespace().next().unwrap_or_default(), name))
 }
 
 /// Keys such as `File2`, `Title2` and `Length2` come in any order. One whose number no file has yet waits for it, and
@@ -112,7 +123,7 @@ impl Provider for Playlist {
             Err(cause) => return Box::new([Err(Error::Provider(Error::Open { path, cause }.to_string()))].into_iter()),
         };
         if let Query::Words(words) = &query {
-            tracks.retain(|track| text::has_words(&format!("{track} {}", track.id), words));
+            tracks.retain(|track| moodroom_files::has_words(&format!("{track} {}", track.id), words));
         }
         Box::new(tracks.into_iter().map(move |track| {
             let path = locate(&track.id, path.parent().unwrap_or(&path));

@@ -20,9 +20,3 @@ pub(crate) fn encoding(bytes: &[u8]) -> &'static Encoding {
 pub(crate) fn one_line(text: &str) -> Option<String> {
     Some(text.replace(moodroom_files::is_unprintable, " ").trim().to_owned()).filter(|text| !text.is_empty())
 }
-
-/// Whether `text` has every one of `words`, in any letter case.
-pub(crate) fn has_words(text: &str, words: &str) -> bool {
-    let text = text.to_lowercase();
-    words.to_lowercase().split_whitespace().all(|word| text.contains(word))
-}

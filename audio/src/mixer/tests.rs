@@ -1,7 +1,7 @@
 //! The transport, heard through a mixer that waits for its decks and so repeats exactly.
 
 use super::*;
-use crate::{Media, Piece, Provider, Track, Tracks};
+use crate::{Media, Mood, Piece, Provider, Query, Source, Track, Tracks};
 use std::f32::consts::TAU;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};

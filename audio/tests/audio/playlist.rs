@@ -35,6 +35,15 @@ fn an_addresss_secrets_stay_in_its_id() {
 }
 
 #[test]
+fn an_entrys_attributes_spoil_neither_its_name_nor_its_length() {
+    let text = "#EXTINF:5 group-title=\"Pop, Rock\" tvg-id=\"a\",Ann - One, \"live\"\na.mp3\n\
+                #EXTINF:-1 logo=\"unclosed,Two\nb.mp3\n#EXTINF:,Three\nc.mp3";
+    let tracks = Playlist::parse(text.as_bytes());
+    assert_eq!(Vec::from_iter(tracks.iter().map(ToString::to_string)), ["One, \"live\" — Ann", "Two", "Three"]);
+    assert_eq!([0, 1].map(|index| tracks[index].duration), [Some(std::time::Duration::from_secs(5)), None]);
+}
+
+#[test]
 fn a_pls_file_is_matched_by_its_numbers() {
     let text = "; mine\n[Playlist]\nTitle2 = \"Bob – Two\"\nfile2=b.mp3\nFile1=a.mp3\nFile10=c.mp3\nLength2=5\n\
                 Title1=Ann\u{a0}-\u{a0}One\nLength1=-1\nFile10=d.mp3\nTitle10=Pasted";
