@@ -2,7 +2,7 @@
 
 use crate::Error;
 use image::imageops::{self, FilterType};
-use image::{DynamicImage, ImageDecoder, ImageError, RgbImage};
+use image::{DynamicImage, ImageError, RgbImage};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -17,14 +17,7 @@ pub fn open_picture(path: impl AsRef<Path>) -> Result<DynamicImage, Error> {
         ImageError::Unsupported(why) => failed(format!("expected a PNG, JPEG, WebP or GIF picture ({why})")),
         error => failed(error.to_string()),
     };
-    let mut decoder = moodroom_files::picture_decoder(path, MOST_PIXELS).map_err(undecodable)?;
-    let orientation = decoder.orientation();
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
-    // Damaged EXIF data is no reason to refuse the pixels.
-    if let Ok(orientation) = orientation {
-        picture.apply_orientation(orientation);
-    }
-    Ok(picture)
+    moodroom_files::upright_picture(path, MOST_PIXELS).map_err(undecodable)
 }
 
 /// The picture in 8-bit RGB, laid over white.

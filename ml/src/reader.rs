@@ -26,7 +26,8 @@ impl Reader {
             Model::Siglip => Err(Error::NoSiglip),
             Model::File(path) => {
                 let label = path.display().to_string();
-                path.metadata().map_err(|error| Error::Model { model: label.clone(), cause: error.to_string() })?;
+                moodroom_files::open(path)
+                    .map_err(|error| Error::Model { model: label.clone(), cause: error.to_string() })?;
                 let classifier = Classifier::load(label, |onnx| onnx.model_for_path(path), Ok)?;
                 Ok(Self::with(path.file_name().unwrap_or_default().to_string_lossy().into(), classifier))
             }

@@ -111,3 +111,13 @@ fn siglip_is_asked_of_the_hub_by_revision_and_range_and_is_never_loaded_unchecke
     assert_eq!(models.siglip(), Stored::Damaged);
     assert!(matches!(models.load(&Model::Siglip), Err(Error::NoSiglip)));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_refused_and_not_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe.onnx");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let error = Reader::new(&Model::File(pipe)).err().unwrap().to_string();
+    assert!(error.ends_with("pipe.onnx: it is not a regular file"), "{error}");
+}
