@@ -32,6 +32,8 @@ use writer::{Job, Writer};
 
 /// The file that holds the number of the canvas to show.
 const CURRENT: &str = "current";
+/// In a saved picture: four times what a scene's paint can hold.
+const MOST_PIXELS: u64 = 1 << 28;
 
 pub(crate) struct Journal {
     pub folder: PathBuf,
@@ -54,7 +56,8 @@ impl Journal {
         let writer = Writer::new(folder.into(), news);
         let parts = Part::all(folder).map_err(|cause| notices.push(Notice::Unreadable { path: folder.into(), cause }));
         let parts = parts.unwrap_or_default();
-        let current = fs::read_to_string(folder.join(CURRENT)).ok().and_then(|text| text.trim().parse().ok());
+        let current =
+            read_whole(&folder.join(CURRENT)).ok().and_then(|text| str::from_utf8(&text).ok()?.trim().parse().ok());
         let current = current.filter(|&canvas| parts.iter().any(|part| part.canvas == canvas));
         let mut journal = Self {
             folder: folder.into(),
@@ -80,7 +83,7 @@ impl Journal {
         parts.retain(|part| part.canvas == self.canvas);
         for part in &parts {
             let (path, is_last) = (part.path(&self.folder), Some(part) == parts.last());
-            match fs::read(&path).map(|bytes| (format::read(&bytes), bytes.len() as u64)) {
+            match read_whole(&path).map(|bytes| (format::read(&bytes), bytes.len() as u64)) {
                 Err(cause) => notices.push(Notice::Unreadable { path, cause }),
                 Ok((None, _)) => notices.push(Notice::Newer(path)),
                 Ok((Some(Contents { records, damaged, is_torn, is_current }), length)) => {
@@ -155,10 +158,15 @@ impl Drop for Journal {
     }
 }
 
+/// Saved work has no limit on its size, but a pipe in its place must not hold up the start.
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    moodroom_files::read(path, u64::MAX)
+}
+
 pub(crate) fn read_picture(folder: &Path, hash: u64) -> Result<RgbaImage, Notice> {
     let path = picture_path(folder, hash);
     let unreadable = |cause| Notice::Unreadable { path: path.clone(), cause: io::Error::other(cause) };
-    Ok(image::open(&path).map_err(unreadable)?.into_rgba8())
+    Ok(moodroom_files::upright_picture(&path, MOST_PIXELS).map_err(unreadable)?.into_rgba8())
 }
 
 fn picture_path(folder: &Path, hash: u64) -> PathBuf {

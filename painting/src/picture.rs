@@ -2,6 +2,7 @@
 
 mod close_up;
 
+use crate::sheet::paint_on;
 use glam::{Affine3A, IVec3, Mat3, UVec2, Vec2, Vec3, Vec4};
 use image::RgbImage;
 use moodroom_assets::{Aabb, BaseColor, Mesh, ObjectId, Placed, Scene, atlas::TexelTriangle, srgb8_from_linear};
@@ -113,7 +114,7 @@ fn draw(scene: &Scene, placed: &Placed, view: &HeadOn, size: UVec2) -> Option<Pi
     let grid = size * samples;
     // For each sample, the nearest face's depth, paint cover and colour.
     let mut seen = vec![(f32::NEG_INFINITY, 0.0, Vec3::ONE); grid.element_product() as usize];
-    let layer = scene.paint(placed.id).filter(|layer| layer.uvs.len() == placed.mesh.indices.len());
+    let layer = paint_on(scene, placed);
     let base_color = BaseColor::of(scene, placed.material);
     for &(triangle, corners) in &view.faces {
         for sample in TexelTriangle::new(corners.map(Vec3::truncate), grid.into()).texels(0.01) {

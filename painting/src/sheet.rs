@@ -3,7 +3,7 @@
 use crate::Density;
 use glam::{Affine3A, U16Vec2, UVec2, Vec3};
 use moodroom_assets::{
-    CornerUvs, Mesh, PaintLayer, TILE_SIDE, TileAt,
+    CornerUvs, Mesh, PaintLayer, Placed, Scene, TILE_SIDE, TileAt,
     atlas::{Charts, Spacing, TexelTriangle, TooManyCharts},
 };
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,11 @@ pub(crate) struct Sheet {
 
 pub(crate) fn stretch_of(world_from_object: &Affine3A) -> Vec3 {
     Vec3::from_array([0, 1, 2].map(|axis| world_from_object.matrix3.col(axis).length()))
+}
+
+/// An object's paint, unless that was laid out for another mesh.
+pub(crate) fn paint_on<'a>(scene: &'a Scene, placed: &Placed) -> Option<&'a PaintLayer> {
+    scene.paint(placed.id).filter(|layer| layer.uvs.len() == placed.mesh.indices.len())
 }
 
 impl Sheet {

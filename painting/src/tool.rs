@@ -1,6 +1,6 @@
 //! The tools, and the settings that suit each.
 
-use crate::Brush;
+use crate::{Brush, sheet::paint_on};
 use glam::{Mat3, Vec3};
 use moodroom_assets::{BaseColor, Hit, PaintLayer, Scene};
 use serde::{Deserialize, Serialize};
@@ -87,8 +87,7 @@ impl Tool {
 pub fn pick_color(scene: &Scene, hit: &Hit) -> Option<Vec3> {
     let placed = scene.placed(hit.object).filter(|it| (hit.triangle as usize) < it.mesh.triangles().len())?;
     let bare = BaseColor::of(scene, placed.material).at(placed.mesh, hit.triangle as usize, hit.barycentrics);
-    let layer = scene.paint(hit.object).filter(|layer| layer.uvs.len() == placed.mesh.indices.len());
-    let paint = layer.and_then(|layer| Some(layer.color_at(uv_of(layer, hit)?))).unwrap_or_default();
+    let paint = paint_on(scene, &placed).and_then(|layer| Some(layer.color_at(uv_of(layer, hit)?))).unwrap_or_default();
     Some((paint.truncate() + bare.truncate() * (1.0 - paint.w)).clamp(Vec3::ZERO, Vec3::ONE))
 }
 

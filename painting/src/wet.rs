@@ -15,7 +15,7 @@ use glam::{U16Vec4, Vec3, Vec4};
 use moodroom_assets::{Capsule, ObjectId, PaintLayer, PaintTile, Picker, ReliefTile, TileAt};
 use std::{collections::BTreeSet, sync::Arc};
 
-const FULL: f32 = u16::MAX as f32;
+pub(crate) const FULL: f32 = u16::MAX as f32;
 
 pub(crate) fn to_bits(share: f32) -> u16 {
     (share * FULL + 0.5) as u16

@@ -1,7 +1,7 @@
 //! Which folder holds the paint of which scene. A scene is known by its contents as much as by its path, so that its
 //! file may move, and another scene may take its name.
 
-use super::{Notice, parts::names_in};
+use super::{Notice, parts::names_in, read_whole};
 use crate::{
     identity::{Entry, Identities, paint_hash},
     sheet::stretch_of,
@@ -65,7 +65,7 @@ impl Label {
     }
 
     fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()
+        serde_json::from_slice(&read_whole(&folder.join(LABEL)).ok()?).ok()
     }
 
     pub(super) fn is_on(&self, folder: &Path) -> bool {

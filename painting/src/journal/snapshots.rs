@@ -1,7 +1,7 @@
 //! The texels that the first so many marks make, so that a start paints only the rest. The journal is the truth: a
 //! snapshot that is missing, damaged or of other marks costs time and nothing else.
 
-use super::parts::names_in;
+use super::{parts::names_in, read_whole};
 use crate::sheet::Grain;
 use bytemuck::Pod;
 use image::{
@@ -178,7 +178,7 @@ fn write(file: &mut impl Write, layers: &[SavedLayer]) -> io::Result<()> {
 }
 
 pub(crate) fn read(folder: &Path, fingerprint: u64) -> Option<Vec<SavedLayer>> {
-    let bytes = fs::read(path(folder, fingerprint)).ok()?;
+    let bytes = read_whole(&path(folder, fingerprint)).ok()?;
     let (mut rest, checksum) = bytes.split_last_chunk()?;
     if xxh3_64(rest) != u64::from_le_bytes(*checksum) {
         return None;

@@ -8,7 +8,7 @@ use crate::{
     history::{LayerChange, free_if_clear},
     marks::Tip,
     sight::side_seen,
-    wet::{Piece, Setting, WetTile},
+    wet::{Piece, Setting, WetTile, paint_of},
 };
 use moodroom_assets::{Capsule, ObjectId, PaintLayer, Picker, PlacedTriangle, Scene, TileAt};
 use rayon::prelude::*;
@@ -101,7 +101,7 @@ impl LiveStroke {
     fn follow_curve(&mut self, scene: &Scene, picker: &Picker, point: Point, with_tail: bool) -> Vec<Swath> {
         let paint_before = &|id, layer: &PaintLayer, uv| {
             let (at, texel) = layer.texel_at(uv);
-            let untouched = || layer.tiles.get(&at).map(|tile| crate::wet::paint_of(tile[texel])).unwrap_or_default();
+            let untouched = || layer.tiles.get(&at).map(|tile| paint_of(tile[texel])).unwrap_or_default();
             self.tiles.get(&(id, at)).map_or_else(untouched, |wet| wet.paint_before(texel))
         };
         let (brush, eye, felt) = (&self.stroke.brush, self.stroke.from, &mut self.felt);

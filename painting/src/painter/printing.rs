@@ -7,6 +7,7 @@ use crate::{
     journal::Made,
     picture::HeadOn,
     sheet::{REACH, first_texel},
+    wet::FULL,
 };
 use glam::{U16Vec4, UVec2, Vec2, Vec4};
 use image::RgbaImage;
@@ -15,8 +16,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-const FULL: f32 = u16::MAX as f32;
 
 impl Painter {
     /// Lays an sRGB picture over the paint on a flat object's front, upright, centred and as large as fits whole. It is

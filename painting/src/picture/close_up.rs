@@ -1,6 +1,7 @@
 //! The painted part of a wall, or of anything else that is no canvas.
 
 use super::{Face, HeadOn, Picture, draw, faces_of, in_proportion, main_normal};
+use crate::sheet::paint_on;
 use glam::{U16Vec2, Vec2, Vec3};
 use moodroom_assets::{Aabb, ObjectId, PaintLayer, Scene, atlas::TexelTriangle};
 use rustc_hash::FxHashMap;
@@ -11,11 +12,11 @@ const MARGIN: f32 = 0.1;
 const IN_FRONT: f32 = 0.02;
 
 impl Picture {
-    /// The same, but facing the object's paint and showing little else. With no paint it is [`Self::fitting`].
+    /// As [`Self::fitting`], but facing the object's paint, if it has any, and showing little else.
     pub fn close_up(scene: &Scene, object: ObjectId, longer_side: u32) -> Option<Self> {
         let placed = scene.placed(object)?;
         let faces = faces_of(placed.mesh, placed.world_from_object);
-        let layer = scene.paint(object).filter(|layer| layer.uvs.len() == placed.mesh.indices.len());
+        let layer = paint_on(scene, &placed);
         let spots = FxHashMap::from_iter(layer.iter().flat_map(|layer| painted_spots(layer)));
         let by_paint = |face: &Face| {
             let area = face.area.normalize_or_zero() * spots.get(&face.triangle)?.len() as f32;

@@ -205,3 +205,15 @@ fn a_picture_lies_upright_and_whole_and_is_saved_and_undone_like_a_stroke() {
     assert!(texels(&again) == texels(&scene) && painter.undo(&mut again) && texels(&again).is_empty());
     assert!(painter.redo(&mut again) && texels(&again) == texels(&scene));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_among_the_saved_files_is_reported_and_not_waited_for() {
+    let folder = tempdir().unwrap();
+    let painted = session(folder.path(), [dab(0)]);
+    let pipes = ["current", "canvas-0001.2.journal"].map(|name| folder.path().join(name));
+    assert!(std::process::Command::new("mkfifo").args(&pipes).status().unwrap().success());
+    let (again, _, restored) = start(still_life(), folder.path());
+    assert!(matches!(&restored.notices[..], [Notice::Unreadable { path, .. }] if *path == pipes[1]));
+    assert!(texels(&again) == texels(&painted));
+}
