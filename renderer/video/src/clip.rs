@@ -96,9 +96,10 @@ impl Clip {
     /// Looks at a file. It blocks, for about a tenth of a second if the file needs ffmpeg.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let about = path.metadata().map_err(|cause| unreadable(path, cause))?;
-        if !about.is_file() || about.len() == 0 {
-            return Err(unreadable(path, if about.is_file() { "it is empty" } else { "it is not a file" }));
+        let about =
+            moodroom_files::open(path).and_then(|file| file.metadata()).map_err(|cause| unreadable(path, cause))?;
+        if about.len() == 0 {
+            return Err(unreadable(path, "it is empty"));
         }
         let clip =
             pictures::open(path).map_err(|cause| unreadable(path, cause))?.map_or_else(|| movie::open(path), Ok)?;

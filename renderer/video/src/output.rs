@@ -166,6 +166,9 @@ impl Writer {
         if rgba.len() != width as usize * height as usize * 4 {
             return Err(self.output.failure(format!("a frame is not {width}x{height}")));
         }
+        if self.output.is_still() && self.count > 0 {
+            return Ok(());
+        }
         self.count += 1;
         let written = match &mut self.sink {
             Sink::Raw(file) => file.write_all(rgba).map_err(|cause| cause.to_string()),

@@ -8,9 +8,8 @@ use image::{
     imageops::FilterType,
     metadata::Orientation,
 };
-use moodroom_files::picture_decoder;
+use moodroom_files::{picture_decoder, upright_picture};
 use std::{
-    fs::File,
     io::{self, BufReader},
     path::Path,
     time::Duration,
@@ -24,7 +23,7 @@ const LARGEST_ANIMATION: u64 = 1 << 30;
 
 /// `None` if the file is of another kind.
 pub(super) fn open(path: &Path) -> ImageResult<Option<Clip>> {
-    let format = ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?.format();
+    let format = ImageReader::new(BufReader::new(moodroom_files::open(path)?)).with_guessed_format()?.format();
     let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif)) = format else {
         return Ok(None);
     };
@@ -49,20 +48,14 @@ pub(super) fn open(path: &Path) -> ImageResult<Option<Clip>> {
         Clip { path, size: [width, height], rate, duration: Some(duration), kind: Kind::Animation(format) }
     } else {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-        let is_on_its_side = matches!(decoder.orientation()?, Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH);
+        let is_on_its_side = matches!(decoder.orientation(), Ok(Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH));
         let size = if is_on_its_side { [height, width] } else { [width, height] };
         Clip { path, size, rate: Rate { frames: 25, seconds: 1 }, duration: None, kind: Kind::Still }
     }))
 }
 
 pub(super) fn still(clip: &Clip) -> Result<Frame, Error> {
-    let decode = || -> ImageResult<DynamicImage> {
-        let mut decoder = picture_decoder(&clip.path, MOST_PIXELS)?;
-        let (orientation, mut picture) = (decoder.orientation()?, DynamicImage::from_decoder(decoder)?);
-        picture.apply_orientation(orientation);
-        Ok(picture)
-    };
-    Ok(fitted(decode().map_err(|cause| unreadable(&clip.path, cause))?, clip.size))
+    Ok(fitted(upright_picture(&clip.path, MOST_PIXELS).map_err(|cause| unreadable(&clip.path, cause))?, clip.size))
 }
 
 /// Each picture is repeated for as many of the clip's frames as it lasts.
@@ -101,7 +94,7 @@ fn frames_marked(bytes: &[u8], format: ImageFormat) -> usize {
 }
 
 fn moving_pictures(path: &Path, format: ImageFormat) -> ImageResult<Option<image::Frames<'static>>> {
-    let file = BufReader::new(File::open(path)?);
+    let file = BufReader::new(moodroom_files::open(path)?);
     Ok(match format {
         ImageFormat::Gif => {
             let mut decoder = GifDecoder::new(file)?;

@@ -13,7 +13,7 @@ pub struct Workshop {
     pub queue: wgpu::Queue,
     parameters: wgpu::Buffer,
     sampler: wgpu::Sampler,
-    pipelines: HashMap<(&'static str, [usize; 3], TextureFormat), wgpu::RenderPipeline>,
+    pipelines: HashMap<(Shader, TextureFormat), wgpu::RenderPipeline>,
 }
 
 impl Workshop {
@@ -61,7 +61,7 @@ impl Workshop {
         sources: &[&TextureView],
         targets: &[&TextureView],
     ) {
-        let identity = (shader.0, shader.1.map(str::len), targets[0].texture().format());
+        let identity = (shader, targets[0].texture().format());
         let compile = || compile(&self.device, shader, sources, targets);
         let pipeline = self.pipelines.entry(identity).or_insert_with(compile);
         let shared = [self.parameters.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];

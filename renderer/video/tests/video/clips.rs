@@ -123,7 +123,7 @@ fn a_file_with_no_frames_is_refused_by_name_and_cause() {
     ffmpeg(&folder, "-f lavfi -i sine=d=0.2 -i bars.png -map 0 -map 1 -c:v copy -disposition:v attached_pic song.flac");
     for (name, cause) in [
         ("missing.mp4", ""),
-        (".", "not a file"),
+        (".", "not a regular file"),
         ("empty.mp4", "empty"),
         ("notes.txt", "no video"),
         ("song.flac", "no video"),

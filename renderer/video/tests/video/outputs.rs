@@ -42,6 +42,18 @@ fn an_unfinished_output_leaves_nothing_and_spoils_nothing() {
 }
 
 #[test]
+fn a_still_spends_no_disk_on_later_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, still] = ["source.png", "still.png"].map(|name| folder.path().join(name));
+    RgbaImage::new(1, 1).save(&source).unwrap();
+    let mut writer = Output::named(&still).unwrap().start(&Clip::open(source).unwrap()).unwrap();
+    (1..=3).for_each(|level| writer.write(&[level; 4]).unwrap());
+    assert_eq!(fs::read_dir(writer.drafts().unwrap()).unwrap().count(), 1);
+    writer.finish().unwrap();
+    assert_eq!(image::open(still).unwrap().as_bytes(), [1; 4]);
+}
+
+#[test]
 fn a_frame_goes_behind_another_by_its_alpha() {
     let back = Frame::from(RgbaImage::from_fn(3, 1, |x, _| Rgba([0, 0, 200, if x < 2 { 255 } else { 0 }])));
     let mut front = [[100, 0, 0, 0], [100, 0, 0, 51], [100, 0, 0, 51]];
