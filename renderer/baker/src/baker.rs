@@ -1,3 +1,5 @@
+//! A bake from its first preview to its last light.
+
 use crate::{
     BakeError, Progress, Quality,
     quality::{Budget, COARSE, SKETCH},

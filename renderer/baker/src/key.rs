@@ -1,3 +1,5 @@
+//! The name of a bake in a cache.
+
 use crate::Quality;
 use bytemuck::cast_slice;
 use moodroom_assets::{Placed, Scene};

@@ -23,6 +23,7 @@ mod denoise;
 mod direct;
 mod earlier;
 mod gather;
+mod grid;
 mod guide;
 mod key;
 mod layout;

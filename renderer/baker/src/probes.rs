@@ -3,6 +3,7 @@
 use crate::{
     bounce::Bounce,
     denoise::brightness,
+    grid::Grid,
     quality::Budget,
     rooms::Room,
     sequence::{any_direction, points},
@@ -33,11 +34,8 @@ impl Stage {
         let bounds = self.grid_bounds()?;
         let spacing = (bounds.size().element_product() / budget.probes as f32).cbrt();
         let size = (bounds.size() / spacing).as_uvec3().clamp(UVec3::ONE, UVec3::splat(MAX_CELLS_PER_SIDE));
-        let cell = |index: u32| UVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
-        let measure = |sight: &mut Sight, index: u32| {
-            let position = bounds.min + (cell(index).as_vec3() + 0.5) / size.as_vec3() * bounds.size();
-            self.probe(sight, bounce, position.into(), budget)
-        };
+        let grid = Grid { bounds, size };
+        let measure = |sight: &mut Sight, index| self.probe(sight, bounce, grid.centre(index).into(), budget);
         let mut probes: Vec<_> =
             (0..size.element_product()).into_par_iter().map_init(|| Sight::new(self), measure).collect();
 
@@ -47,10 +45,9 @@ impl Stage {
             let fill = |index: u32| {
                 let beside = steps
                     .iter()
-                    .map(|&step| (cell(index).as_ivec3() + step).as_uvec3())
+                    .map(|&step| (grid.cell(index).as_ivec3() + step).as_uvec3())
                     .filter(|at| at.cmplt(size).all());
-                let open =
-                    beside.map(|at| probes[(at.x + size.x * (at.y + size.y * at.z)) as usize]).filter(|probe| probe.1);
+                let open = beside.map(|at| probes[grid.index(at)]).filter(|probe| probe.1);
                 // The darkest, so that daylight does not creep in through a wall.
                 Some((index, open.min_by(|a, b| a.0[0].element_sum().total_cmp(&b.0[0].element_sum()))?))
             };

@@ -1,3 +1,5 @@
+//! How far a bake has come, and whether it is still wanted.
+
 use crate::BakeError;
 use std::sync::{
     Arc,

@@ -1,3 +1,5 @@
+//! The qualities, and what each spends.
+
 /// How much time a bake may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {

@@ -6,7 +6,8 @@
 mod repaint;
 mod spots;
 
-use glam::{UVec3, Vec3, Vec4};
+use crate::grid::{cell_centres, nearest_probe};
+use glam::{Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 use moodroom_assets::{BakedLight, PackedColors, ProbeGrid, ReflectionProbe, Reflections, Relight, Spot, luminance};
 pub use repaint::repaint;
@@ -215,18 +216,4 @@ fn same_room<'a>(room: &ReflectionProbe, light: &'a BakedLight) -> Option<&'a Re
     let near = light.reflections.iter().filter(|other| other.bounds.contains(room.position));
     let away = |other: &ReflectionProbe| other.position.distance(room.position);
     near.min_by(|a, b| away(a).total_cmp(&away(b))).map(|same| &*same.reflections)
-}
-
-fn cell_centres(grid: &ProbeGrid) -> impl Iterator<Item = Vec3> {
-    let size = UVec3::from(grid.size);
-    let cell = move |index: u32| UVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
-    (0..size.element_product())
-        .map(move |i| grid.bounds.min + (cell(i).as_vec3() + 0.5) / size.as_vec3() * grid.bounds.size())
-}
-
-fn nearest_probe(grid: &ProbeGrid, at: Vec3) -> Option<&[Vec3; 4]> {
-    let size = UVec3::from(grid.size);
-    let cell =
-        ((at - grid.bounds.min) / grid.bounds.size() * size.as_vec3()).as_uvec3().min(size.saturating_sub(UVec3::ONE));
-    grid.probes.get((cell.x + size.x * (cell.y + size.y * cell.z)) as usize)
 }

@@ -1,6 +1,7 @@
 //! Brings a bake up to date with new paint, with no new bake of that quality.
 
-use super::{cell_centres, floor_of, nearest_probe, spots::spots, texels};
+use super::{floor_of, spots::spots, texels};
+use crate::grid::{cell_centres, nearest_probe};
 use glam::{Vec3, Vec4};
 use moodroom_assets::{BakedLight, CubeMap, Lightmap, PackedColors, ProbeGrid, ReflectionProbe, Reflections, Spot};
 

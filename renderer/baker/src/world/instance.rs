@@ -1,9 +1,8 @@
 //! One object that is baked: its triangles in the world, and what its surface does to light.
 
-use glam::{Affine3A, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 use moodroom_assets::{
-    Alpha, Image, Mapping, Material, Mesh, MeshId, ObjectId, PaintLayer, Placed, Sampler, Scene, Slot, TILE_SIDE,
-    Texture,
+    Alpha, Image, Mapping, Material, Mesh, MeshId, ObjectId, PaintLayer, Placed, Sampler, Scene, Slot, Texture,
 };
 use std::sync::Arc;
 
@@ -195,12 +194,6 @@ impl Point<'_> {
 
     /// Premultiplied colour, and cover.
     fn paint(&self) -> Vec4 {
-        let Some(layer) = &self.instance.paint else { return Vec4::ZERO };
-        let side = TILE_SIDE as u32;
-        let texel =
-            (self.of_corners(&layer.uvs) * (UVec2::from(layer.size.map(u32::from)) * side).as_vec2()).as_uvec2();
-        let tile = layer.tiles.get(&(texel / side).to_array().map(|at| at as u16));
-        let paint = tile.map_or([0; 4], |tile| tile[(texel.y % side * side + texel.x % side) as usize]);
-        Vec4::from_array(paint.map(f32::from)) / f32::from(u16::MAX)
+        self.instance.paint.as_ref().map_or(Vec4::ZERO, |layer| layer.color_at(self.of_corners(&layer.uvs)))
     }
 }
