@@ -243,4 +243,9 @@ mod tests {
         };
         assert_eq!(["a.mp3", "b.mp3", "a.mp3"].map(is_told), [true, true, false]);
     }
+
+    #[test]
+    fn every_emotion_has_a_mood_of_its_name() {
+        assert_eq!(Emotion::ALL.map(Emotion::name), audio::Mood::ALL.map(audio::Mood::name));
+    }
 }
