@@ -6,6 +6,7 @@ mod bristles;
 mod cards;
 mod carrying;
 mod controls;
+mod eyelids;
 mod gear;
 mod kit;
 mod leap;
@@ -25,6 +26,7 @@ pub(crate) use self::{
     limb::{Aim, Limb, Pointing, Task},
     stage::Stage,
 };
+use eyelids::Eyelids;
 use gear::{Gear, Trail};
 use glam::Vec3;
 use kit::Kit;
@@ -37,6 +39,7 @@ pub use tracked::{Controller, Pose, Pulse, Side, Tracked};
 
 pub(crate) struct Presence {
     pub stage: Stage,
+    pub eyelids: Eyelids,
     pub limbs: [Limb; 2],
     /// The hand with the brush. The other has the palette.
     pub painter: Option<Side>,
@@ -75,6 +78,7 @@ impl Presence {
         let mut kit = Kit::default();
         Self {
             stage,
+            eyelids: Eyelids::default(),
             limbs: Default::default(),
             painter: None,
             menu: Menu::default(),

@@ -8,6 +8,7 @@ mod pressing;
 use super::{Studio, site::Site};
 use crate::{
     Controller, Event, Mode, Pulse, Side, Tracked,
+    easel::Reach,
     presence::{Carrying, Lesson, Presence, Setting, Stage, Status, Task},
 };
 use glam::Affine3A;
@@ -18,6 +19,9 @@ const FOV: f32 = 96.0;
 const NEAR: f32 = 0.03;
 /// The baker waits until the hands have rested for this many seconds.
 const LULL: f32 = 10.0;
+/// One with a brush is at the easel within this many metres of the canvas's middle, and sees so after these seconds.
+const AT_EASEL: f32 = 1.5;
+const SETTLING: f32 = 1.5;
 
 /// What the rest of a site must know of a visitor in a headset.
 #[derive(Default)]
@@ -26,6 +30,8 @@ pub(super) struct Wearer {
     pub carrying: Carrying,
     /// Seconds until the hands count as resting.
     busy_for: f32,
+    /// From 0 to 1, as the glide to the easel is on the desktop.
+    pub at_easel: f32,
 }
 
 impl Wearer {
@@ -95,7 +101,12 @@ impl Studio {
         }
         presence.has_news |= presence.stage.world_from_stage() != before;
         let is_busy = presence.limbs.iter().any(|it| matches!(it.task, Task::Painting { .. } | Task::Carrying { .. }));
-        if let Some(wearer) = &mut self.site.wearer {
+        let (site, eye) = (&mut self.site, presence.stage.eye());
+        presence.eyelids.follow(eye, Reach { picker: &site.picker, intangibles: &site.intangibles() }, dt);
+        let canvas = presence.painter.and_then(|_| site.easel.canvas_front(&site.scene));
+        let is_at_easel = canvas.is_some_and(|(middle, _)| middle.distance(eye) < AT_EASEL);
+        if let Some(wearer) = &mut site.wearer {
+            wearer.at_easel = (wearer.at_easel + if is_at_easel { dt } else { -dt } / SETTLING).clamp(0.0, 1.0);
             wearer.world_from_head = presence.stage.head().matrix();
             wearer.busy_for = if is_busy { LULL } else { (wearer.busy_for - dt).max(0.0) };
         }

@@ -30,17 +30,18 @@ impl Studio {
 
     /// How to draw the scene, without ever waiting for a shader.
     pub fn settings(&self) -> Settings {
-        let glide = self.site.glide;
-        let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * glide };
+        let at_easel = self.site.wearer.as_ref().map_or(self.site.glide, |wearer| wearer.at_easel);
+        let exposure = Exposure::Automatic { compensation: EASEL_EXPOSURE * at_easel };
         let settings = Settings {
             exposure,
-            grade: self.atmosphere.grade(glide),
+            grade: self.atmosphere.grade(at_easel),
             wait_for_shaders: false,
             time_passes: self.times_passes,
             ..Settings::default()
         };
         // Paint must keep its colour while it is laid on.
-        graded(self.site.outdoors.seen_with(settings, glide), self.site.scene.grading(), 1.0 - glide)
+        let seen = graded(self.site.outdoors.seen_with(settings, at_easel), self.site.scene.grading(), 1.0 - at_easel);
+        Settings { grade: self.presence.as_ref().map_or(seen.grade, |it| it.eyelids.shade(seen.grade)), ..seen }
     }
 }
 

@@ -63,7 +63,12 @@ impl Studio {
     }
 
     fn begin_task(&mut self, presence: &mut Presence, side: Side, controller: &Controller) {
-        let (aim, has_brush) = (self.point(presence, side, controller), presence.painter == Some(side));
+        let aim = self.point(presence, side, controller);
+        let is_on_canvas = self.site.easel.canvas().is_some_and(|canvas| aim == Aim::Surface(canvas));
+        if is_on_canvas && presence.painter.is_none() && presence.limbs[side as usize].trigger.is_pressed() {
+            self.give_brush(presence, side, None);
+        }
+        let has_brush = presence.painter == Some(side);
         let is_on_panel = matches!(aim, Aim::Panel(_) | Aim::Sign(_));
         let (site, limb) = (&mut self.site, &mut presence.limbs[side as usize]);
         let reach = Reach { picker: &site.picker, intangibles: &site.intangibles() };
@@ -101,9 +106,6 @@ impl Studio {
                 return self.use_gallery(sight);
             }
             _ if has_brush => Task::Painting { by_touch: contact.is_some() },
-            Aim::Surface(object) if Some(object) == self.site.easel.canvas() && presence.painter.is_none() => {
-                return self.give_brush(presence, side, None);
-            }
             Aim::Surface(_) | Aim::Nothing => Task::Aiming { by_stick: false },
         };
         let limb = &mut presence.limbs[side as usize];
@@ -169,6 +171,7 @@ impl Studio {
         presence.feel(side, if leap.landing.is_some() { Feel::CLICK } else { Feel::REFUSAL });
         if let Some(floor) = leap.landing {
             presence.stage.teleport(floor);
+            presence.eyelids.blink();
             self.site.walker.put(floor, presence.stage.heading());
             self.events.push(Event::Teleported { at: floor.into() });
         }

@@ -140,6 +140,31 @@ fn no_label_swims_when_the_head_rolls() {
     assert_eq!(places(wearer.step()), before);
 }
 
+/// The share of the picture's brightness that is left.
+fn brightness(wearer: &Wearer) -> f32 {
+    wearer.studio.settings().grade.gain.y / moodroom_studio::emotion_grade(moodroom_ml::Emotion::Other).gain.y
+}
+
+#[test]
+fn a_jump_is_hidden_in_a_blink_of_a_fifth_of_a_second() {
+    let mut wearer = Wearer::new().mapped();
+    assert!(brightness(wearer.point(Right, Vec3::Y, Vec3::new(1.0, 0.0, -1.0)).pull(Right, 1.0)) > 0.999);
+    let after = Vec::from_iter((0..15).map(|_| brightness(wearer.pull(Right, 0.0))));
+    assert!(after.is_sorted() && after[0] < 0.1 && after[13] < 0.99 && after[14] > 0.999, "{after:?}");
+    assert!(brightness(wearer.flick(Right, Vec2::X)) > 0.999, "turns come too often for that");
+}
+
+#[test]
+fn the_picture_dims_as_the_head_nears_a_wall_and_stays_dim_inside_it() {
+    let mut place = place();
+    block(&mut place.scene, [0.5, 3.0, 2.0], [1.75, 1.5, 0.0]);
+    let mut wearer = Wearer::enter(place, tempfile::tempdir().unwrap().into());
+    for (x, left) in [(1.35, 1.0), (1.42, 0.575), (1.48, 0.15), (1.75, 0.15), (1.0, 1.0)] {
+        (0..15).for_each(|_| _ = wearer.stand(Vec3::new(x, 1.6, 0.1)));
+        assert!((brightness(&wearer) - left).abs() < 0.01, "{} at {x}", brightness(&wearer));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 6, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 

@@ -1,5 +1,6 @@
 use super::*;
-use moodroom_studio::{Action, Mode};
+use moodroom_ml::Emotion;
+use moodroom_studio::{Action, Mode, MoodAction, emotion_grade};
 
 const ACROSS: Vec3 = Vec3::new(0.25, 0.0, 0.0);
 
@@ -32,6 +33,33 @@ fn a_stroke_of_one_update_is_whole_in_either_hand_and_the_room_answers() {
         assert!(!wearer.is_red(FACE + Vec3::Y * 0.04));
         wearer.wait(|event| matches!(event, Event::Mood { .. })).wait(|event| matches!(event, Event::Track { .. }));
     }
+}
+
+#[test]
+fn the_pull_that_gives_an_empty_hand_a_brush_at_the_canvas_paints_too() {
+    for distance in [TIP, 2.0] {
+        let mut wearer = Wearer::new();
+        let aim = |wearer: &mut Wearer, at: Vec3| _ = wearer.point(Right, at + Vec3::Z * distance, at);
+        let bare = wearer.color(FACE, Vec3::Z);
+        aim(&mut wearer, FACE - ACROSS);
+        aim(wearer.pull(Right, 1.0), FACE + ACROSS);
+        assert_eq!(wearer.pull(Right, 0.0).count(&Event::Stroke), 1);
+        assert!(wearer.color(FACE, Vec3::Z).distance(bare) > 0.3 && wearer.drawn("held brush").is_some());
+    }
+}
+
+#[test]
+fn the_moods_tint_gives_way_to_one_at_the_easel_with_a_brush() {
+    let mut wearer = Wearer::new().at_easel(Right);
+    let mut temperature_at = |metres: f32| {
+        let actions = vec![Action::Mood(MoodAction::Overrule(Some(Emotion::Anger)))];
+        let tracked = Some(wearer.stand(FACE + Vec3::Z * metres).tracked);
+        wearer.studio.update(&Input { actions, tracked, ..Input::default() }, 0.0);
+        (0..8).for_each(|_| _ = wearer.studio.update(&Input { tracked, ..Input::default() }, 1.0));
+        wearer.studio.settings().grade.temperature
+    };
+    let (angry, [near, far]) = (emotion_grade(Emotion::Anger).temperature, [0.6, 2.5].map(&mut temperature_at));
+    assert!((far - angry).abs() < 1.0 && (near - 5500.0).abs() < 0.15 * (angry - 5500.0).abs(), "{near} {far}");
 }
 
 #[test]

@@ -124,3 +124,28 @@ fn the_guide_ends_once_all_was_tried_and_does_not_come_back() {
     drop(wearer);
     assert!(Wearer::enter(place(), home).studio.preferences().comfort.guide_seen);
 }
+
+#[test]
+fn a_painting_is_hung_by_ray_or_from_the_menu_and_taken_down_by_ray() {
+    let (wall, hand) = (Vec3::new(0.0, 1.5, 2.99), Vec3::new(0.0, 1.5, 1.5));
+    for by_menu in [false, true] {
+        let home = tempfile::tempdir().unwrap();
+        let mut wearer = Wearer::with(crate::gallery::enter(home.path()), home.into()).at_easel(Right);
+        wearer.tip(Right, FACE).click(Right).stand(hand + Vec3::new(0.2, 0.1, -0.4));
+        if by_menu {
+            wearer.menu().press(Right, "menu:hang the painting").menu();
+        } else {
+            wearer.point(Left, hand, wall).click(Left);
+        }
+        wearer.wait(|event| matches!(event, Event::Hung { .. }));
+        assert!(!wearer.step().is_red(FACE));
+
+        let painting = wearer.place_of(wearer.drawn("painting").unwrap());
+        wearer.point(Left, hand, painting).click(Left);
+        assert_eq!(wearer.drawn("painting"), None);
+        let start = Instant::now();
+        while !wearer.step().is_red(FACE) {
+            assert!(start.elapsed() < Duration::from_secs(300), "it never came back to the easel");
+        }
+    }
+}
