@@ -6,7 +6,8 @@ checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=aarch64-linux-android
 # Android 10, which the PICO Neo 3 runs.
 level=29
-loader_version=1.1.38
+loader_version=1.1.43
+loader_sha256=7e1b36141f9a4f1fa4a7e061936344fd9fcd36bce6c47eae2ad09812736167b6
 loader_url=https://repo1.maven.org/maven2/org/khronos/openxr/openxr_loader_for_android
 out=${CARGO_TARGET_DIR:?run this with ./dev apk}/apk
 key=$HOME/.android/debug.keystore
@@ -28,7 +29,7 @@ command -v cargo-ndk >/dev/null || missing+=("cargo-ndk: cargo install cargo-ndk
 for tool in aapt2 zipalign apksigner; do
     command -v $tool >/dev/null || missing+=("$tool, of the SDK's build tools")
 done
-for tool in keytool curl zip unzip; do
+for tool in keytool curl openssl zip unzip; do
     command -v $tool >/dev/null || missing+=("$tool")
 done
 if ((${#missing[@]})); then
@@ -47,6 +48,10 @@ mkdir -p "$libraries"
 if [[ ! -f $loader ]]; then
     curl --fail --location --silent --show-error --output "$loader.part" "$loader_url/$loader_version/${loader##*/}"
     mv "$loader.part" "$loader"
+fi
+if [[ $(openssl dgst -sha256 -r "$loader") != "$loader_sha256 "* ]]; then
+    echo "dev: $loader does not have the SHA-256 $loader_sha256; delete it to download it again" >&2
+    exit 1
 fi
 unzip -qoj "$loader" '*arm64-v8a/libopenxr_loader.so' -d "$libraries"
 cp "$CARGO_TARGET_DIR/$target/release/libmoodroom_xr.so" "$libraries"
