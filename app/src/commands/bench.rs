@@ -65,7 +65,7 @@ impl Bench {
         // Reports get passed around, so they do not name the user's folders.
         let name = PathBuf::from(self.scene.name()).file_name().unwrap_or_default().display().to_string();
         let camera = self.view.camera(&place.scene)?;
-        let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;
+        let with_weather = self.weather.apply(&mut place, &camera, self.scene.is_the_studio())?;
         let in_weather = |workload: Workload| Workload { settings: with_weather(workload.settings), ..workload };
         let subject = Subject { name, camera, scene: place.scene };
         let sweep: Vec<_> = self.work.sweep(&self.view).into_iter().map(in_weather).collect();

@@ -62,7 +62,7 @@ impl Render {
         check_output(&self.output, place.files())?;
         self.pose(&mut place.scene)?;
         let camera = self.view.camera(&place.scene)?;
-        let with_weather = self.weather.apply(&mut place, camera.eye(), self.scene.is_the_studio())?;
+        let with_weather = self.weather.apply(&mut place, &camera, self.scene.is_the_studio())?;
         if let Some(painting) = painting {
             ensure!(place.canvas.is_some(), "{} has no canvas for --picture", self.scene.name());
             place.lay_picture(painting)?;

@@ -4,8 +4,7 @@ use crate::{
     lighting::{light_at, light_quickly},
 };
 use anyhow::{Context, Result};
-use glam::Vec3;
-use moodroom_assets::Picker;
+use moodroom_assets::{Camera, Picker, Projection};
 use moodroom_ml::Emotion;
 use moodroom_renderer::Settings;
 use moodroom_scenery::{Precipitation, Weather};
@@ -64,7 +63,7 @@ impl WeatherOptions {
     pub fn apply(
         &self,
         place: &mut Place,
-        eye: Vec3,
+        camera: &Camera,
         needs_bake: bool,
     ) -> Result<impl Fn(Settings) -> Settings + use<>> {
         let outdoors = Outdoors::new(place, &Home::find());
@@ -79,8 +78,10 @@ impl WeatherOptions {
         if let Some(quality) = self.bake {
             light_at(scene, quality.into())?;
         }
-        let picker = Picker::new(scene);
-        place.garden.see_from(scene, &picker, eye);
+        let (picker, eye) = (Picker::new(scene), camera.eye());
+        if !matches!(camera.projection, Projection::Orthographic { .. }) {
+            place.garden.see_from(scene, &picker, eye);
+        }
         if let Some(weather) = weather {
             place.garden.blow(scene, weather.wind_velocity(), weather.rain);
             if weather.rain + weather.snow > 0.0 {

@@ -110,6 +110,7 @@ impl Garden {
 
     /// Leaves out the grass and trees that lie behind the unbroken walls of the room that the eye is in. Rooms are the
     /// boxes of the scene's reflection probes, and `picker` follows the scene. Call it when the eye or the sun moves.
+    /// A camera with parallel rays has no eye.
     pub fn see_from(&mut self, scene: &mut Scene, picker: &Picker, eye: Vec3) {
         if !self.is_bare() {
             self.shelter.follow(scene, picker, eye, &self.added.objects);

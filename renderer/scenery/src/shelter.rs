@@ -104,7 +104,7 @@ impl Room {
                 eye.lerp(end, before / (before + beyond))
             };
             let crossings = || Aabb::around(eyes.iter().flat_map(|&eye| ends.map(|end| crossing(eye, end))));
-            ends.iter().any(|end| end.dot(side) > wall) && gap(&crossings(), &self.bounds) <= INSET
+            ends.iter().any(|end| end.dot(side) > wall) && gap(&crossings(), &self.bounds.grown(INSET)) == 0.0
         };
         gap(bounds, &self.bounds) == 0.0 || self.open.iter().any(is_through)
     }
@@ -133,8 +133,10 @@ fn is_closed(scene: &Scene, picker: &Picker, room: Aabb, outward: Vec3) -> bool 
             .placed(id)
             .is_some_and(|it| !it.movable && it.material.alpha == Alpha::Opaque && it.material.transmission == 0.0)
     };
-    let span = room.size() * (1.0 - outward.abs());
-    let (corner, steps) = (room.min + room.size() * outward.max(Vec3::ZERO), (span / SPACING).ceil());
+    // The rays reach nearly to the side's edges, where a clerestory would be.
+    let rim = (1.0 - outward.abs()) * (INSET - SPACING / 2.0);
+    let span = room.size() * (1.0 - outward.abs()) + 2.0 * rim;
+    let (corner, steps) = (room.min - rim + room.size() * outward.max(Vec3::ZERO), (span / SPACING).ceil());
     let counts = (steps + 1.0).as_uvec3();
     let is_stopped = |index: u32| {
         let step = glam::uvec3(index % counts.x, index / counts.x % counts.y, index / (counts.x * counts.y));

@@ -1,6 +1,6 @@
 use crate::{walking::open, *};
 use glam::Vec3Swizzles;
-use moodroom_assets::{LoadOptions, Picker, Ray};
+use moodroom_assets::{Aabb, Alpha, CubeMap, LoadOptions, Picker, Ray, ReflectionProbe, Reflections};
 
 const POND: Vec3 = Vec3::new(-12.0, -0.31, 1.0);
 
@@ -60,4 +60,36 @@ fn grass_follows_a_saved_edit() {
         walk(&mut studio, Vec2::ZERO, 1);
         assert_eq!(studio.scene().find("meadow").is_some(), has_grass);
     }
+}
+
+#[test]
+fn from_anywhere_in_the_loft_nothing_that_is_left_out_could_be_seen_nor_could_its_shadow() {
+    let home = tempfile::tempdir().unwrap();
+    let Place { mut scene, mut garden, .. } =
+        Place::open(None, &LoadOptions::default(), &Home::at(home.path())).unwrap();
+    let bounds = Aabb { min: Vec3::new(-3.5, 0.0, -4.0), max: Vec3::new(3.5, 3.5, 4.0) };
+    let reflections = Reflections::new(CubeMap::from_fn(8, |_| Vec3::ONE)).into();
+    scene.set_reflection_probes(vec![ReflectionProbe { position: Vec3::Y, bounds, reflections }]);
+    let (picker, mut rng, mut left_out) = (Picker::new(&scene), fastrand::Rng::with_seed(1), 0);
+    let mut within = |it: Aabb| it.min + it.size() * Vec3::new(rng.f32(), rng.f32(), rng.f32());
+    for _ in 0..60 {
+        let sun = within(Aabb { min: Vec3::new(-1.0, 0.05, 0.0), max: Vec3::ONE }).normalize();
+        scene.set_sun(moodroom_assets::Sun::new(sun, 1.0));
+        let eye = within(bounds.grown(-0.25));
+        garden.see_from(&mut scene, &picker, eye + 0.04);
+        let is_wall = |id| scene.placed(id).is_some_and(|it| it.material.alpha == Alpha::Opaque && !it.movable);
+        let is_seen = |at: Vec3| {
+            let ray = Ray { origin: eye, direction: (at - eye).normalize() };
+            picker.cast_where(ray, eye.distance(at), is_wall).is_none()
+        };
+        for placed in scene.objects().filter_map(|(id, _)| scene.drawn(id)) {
+            let Some(hidden) = placed.shape.ornament.filter(|it| it.drawn_within == 0.0) else { continue };
+            left_out += 1;
+            for at in [(); 8].map(|()| within(hidden.bounds.transformed(&placed.world_from_object))) {
+                let shadow = placed.shape.casts_shadow.then(|| at - sun * (at.y - 0.05).max(0.0) / sun.y);
+                assert!(!is_seen(at) && !shadow.is_some_and(is_seen), "{at} from {eye}, with the sun at {sun}");
+            }
+        }
+    }
+    assert!(left_out > 1000, "{left_out}");
 }

@@ -9,7 +9,8 @@ fn hut() -> (Scene, Garden, Picker) {
     let (mut scene, garden) = grow(
         "objects = [
            { plane = [30, 30], material = 'turf' }, { box = [4.4, 0.2, 4.4], repeat = { count = 2, step = [0, 3, 0] } },
-           { box = [4.4, 3, 0.2], at = [0, 0.1, 2.1], mirror = ['z'] }, { box = [0.2, 3, 4.4], at = [2.1, 0.1, 0] },
+           { box = [4.4, 3, 0.2], at = [0, 0.1, 2.1], mirror = ['z'] },
+           { name = 'back', box = [0.2, 3, 4.4], at = [2.1, 0.1, 0] },
            { name = 'tree', box = [1, 9, 1], at = [5, 0, 4], ornament = true },
          ]
          materials.turf.grass = {}",
@@ -62,4 +63,17 @@ fn a_tree_behind_the_wall_stays_while_its_shadow_may_be_seen() {
     }
     garden.remove(&mut scene);
     assert!(is_drawn(&scene));
+}
+
+#[test]
+fn a_tree_is_seen_through_a_slit_under_the_ceiling() {
+    let (mut scene, mut garden, _) = hut();
+    let [tree, wall] = ["tree", "back"].map(|name| scene.find(name).unwrap());
+    scene.edit(wall, |wall| wall.transform.translation.y -= 0.28);
+    scene.edit(tree, |tree| tree.transform.translation.z = 0.0);
+    scene.set_sun(Sun::new(Vec3::new(-1.0, 1.0, 0.0), 1.0));
+    let picker = Picker::new(&scene);
+    assert!(!picker.is_occluded(INSIDE.with_y(2.6), Vec3::new(4.5, 3.3, 0.0)));
+    garden.see_from(&mut scene, &picker, INSIDE.with_y(2.6));
+    assert!(scene.drawn(tree).unwrap().shape.ornament.unwrap().drawn_within > 0.0);
 }
