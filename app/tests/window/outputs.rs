@@ -15,9 +15,10 @@ fn an_output_that_is_an_input_or_cannot_be_written_is_refused_before_the_work() 
     }
     fs::write(folder.path().join("sky.exr"), "a panorama").unwrap();
     fs::write(folder.path().join("dück.png"), "a texture").unwrap();
-    fs::write(folder.path().join("duck.gltf"), r#"{"images": [{"uri": "d%C3%BCck.png"}]}"#).unwrap();
-    let mut cloud = Vec::from(*b"glTF\x02\0\0\0\x34\0\0\0\x20\0\0\0JSON");
-    cloud.extend(br#"{"images": [{"uri": "sky.exr"}]}"#);
+    let naming = |uri: &str| format!(r#"{{"asset": {{"version": "2.0"}}, "images": [{{"uri": "{uri}"}}]}}"#);
+    fs::write(folder.path().join("duck.gltf"), naming("d%C3%BCck.png")).unwrap();
+    let cloud =
+        [&b"glTF\x02\0\0\0\x54\0\0\0\x40\0\0\0JSON"[..], format!("{:64}", naming("sky.exr")).as_bytes()].concat();
     fs::write(folder.path().join("cloud.glb"), cloud).unwrap();
     fs::write(folder.path().join("list.m3u"), "song.WAV").unwrap();
     fs::write(folder.path().join("things.toml"), "version = 1").unwrap();
