@@ -4,6 +4,7 @@ use crate::{
     Gpu, Statistics,
     bindings::{Bound, Groups, Layouts},
     defs::Defs,
+    gpu::slice_of,
     pipelines::Pipeline,
     timing::{Stamps, Timer},
 };
@@ -26,7 +27,7 @@ pub fn overwrite(gpu: &Gpu, layers: usize) -> LoadOp<wgpu::Color> {
 }
 
 /// A pass's colour target, and how it starts.
-pub type Color<'a> = Option<(&'a TextureView, LoadOp<wgpu::Color>)>;
+pub type Color<'a> = (&'a TextureView, LoadOp<wgpu::Color>);
 
 /// What a pass does with a depth target.
 #[derive(Clone, Copy)]
@@ -42,36 +43,47 @@ impl Frame<'_> {
         self.groups.get(self.gpu, layout, held)
     }
 
+    /// How the next pass starts, to find `color` in all of a target. Where clearing layers together is slow, they are
+    /// cleared here, as a target each.
+    pub fn clear(&mut self, name: &'static str, target: &TextureView, color: wgpu::Color) -> LoadOp<wgpu::Color> {
+        if self.overwrite != LoadOp::Load {
+            return LoadOp::Clear(color);
+        }
+        let layers = [0, 1].map(|layer| slice_of(target, 0, layer));
+        self.pass_with(Defs::empty(), name, layers.iter().map(|layer| (layer, LoadOp::Clear(color))), Depth::None);
+        LoadOp::Load
+    }
+
     /// A pass for all of a film's layers.
-    pub fn pass(&mut self, name: &'static str, color: Color, depth: Depth) -> wgpu::RenderPass<'static> {
+    pub fn pass(&mut self, name: &'static str, color: Option<Color>, depth: Depth) -> wgpu::RenderPass<'static> {
         self.pass_with(self.layouts.defs, name, color, depth)
     }
 
     /// A pass whose targets have two layers only if `defs` say so.
-    pub fn pass_with(
+    pub fn pass_with<'a>(
         &mut self,
         defs: Defs,
         name: &'static str,
-        color: Color,
+        colors: impl IntoIterator<Item = Color<'a>>,
         depth: Depth,
     ) -> wgpu::RenderPass<'static> {
-        let color = color.map(|(view, load)| wgpu::RenderPassColorAttachment {
+        let attach = |(view, load)| wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
             resolve_target: None,
             ops: Operations { load, store: StoreOp::Store },
-        });
+        };
         let depth = match depth {
             Depth::None => None,
             Depth::Clear(view) => Some((view, Some(LoadOp::Clear(0.0)))),
             Depth::Write(view) => Some((view, Some(LoadOp::Load))),
             Depth::Test(view) => Some((view, None)),
         };
-        let colors = [color];
+        let colors: Vec<_> = colors.into_iter().map(attach).map(Some).collect();
         let (encoder, stamps) = self.begin(name);
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(name),
-            color_attachments: &colors[..usize::from(colors[0].is_some())],
+            color_attachments: &colors,
             depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
                 view,
                 depth_ops: load.map(|load| Operations { load, store: StoreOp::Store }),

@@ -72,10 +72,8 @@ const LIBRARY: [Shader; 24] = [
 /// Added to every shader that has no vertex stage of its own.
 const COVER_SCREEN: &str = "
 @vertex
-fn moodroom_vertex(
-    @builtin(vertex_index) corner: u32, @builtin(instance_index) instance: u32,
-) -> moodroom::screen::Corner {
-    return moodroom::screen::cover_screen(corner, instance > 0u);
+fn moodroom_vertex(corner: moodroom::screen::Corner) -> moodroom::screen::Screen {
+    return moodroom::screen::cover_screen(corner);
 }";
 
 /// Each texture slot, in the order of its bindings, with its name in `material.wgsl`.

@@ -15,7 +15,7 @@ use wgpu::CompareFunction::{Equal, Less};
 
 pub struct Lighting {
     surfaces: Pipeline,
-    /// For one eye, a uniform sky in clear air is only the clear colour.
+    /// A uniform sky in clear air is only the clear colour.
     sky: Option<Pipeline>,
     is_masked: bool,
 }
@@ -30,7 +30,7 @@ impl Lighting {
         let on_surfaces = (light - Defs::MIP_BIAS) | Defs::HIDDEN_AREA.when(is_masked);
         let in_sky =
             (light & (Defs::FOG | Defs::OPEN_AIR)) | Defs::PANORAMA.when(matches!(stage.lighting.sky, Sky::Map(..)));
-        let has_sky = settings.background && (!(in_sky | layouts.defs).is_empty() || is_masked);
+        let has_sky = settings.background && (!in_sky.is_empty() || is_masked);
         Self {
             surfaces: request(shader!("lighting.wgsl"), "light_surfaces", &layouts.deferred, on_surfaces, Less),
             sky: has_sky.then(|| request(shader!("sky.wgsl"), "show_sky", &layouts.sky, in_sky, Equal)),
@@ -48,7 +48,8 @@ impl Lighting {
         let ([r, g, b, a], targets) = (clear.as_dvec4().to_array(), &shot.film.targets);
         let deferred = shot.deferred(frame, occlusion.unwrap_or(&targets.blank));
         let covers = self.sky.is_some() && !self.is_masked;
-        let load = if covers { frame.overwrite } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
+        let load =
+            if covers { frame.overwrite } else { frame.clear("lighting", &targets.light, wgpu::Color { r, g, b, a }) };
         let mut pass = shot.cropped(frame.pass("lighting", Some((&targets.light, load)), Depth::Test(&targets.depth)));
         cover(&mut pass, &self.surfaces, [&shot.scene, &deferred]);
         if let Some(sky) = &self.sky {
