@@ -8,6 +8,7 @@ mod mirror;
 mod overlay;
 mod pace;
 mod presenter;
+mod recovery;
 mod screen;
 mod screenshot;
 mod true_colors;
@@ -21,9 +22,11 @@ use cursor::Cursor;
 use moodroom_assets::Ray;
 use moodroom_studio::{Action, Event, Mode, Move, Studio};
 use presenter::Presented;
+use recovery::Recovery;
 use screen::Screen;
 use signal_hook::{consts, flag};
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -44,8 +47,6 @@ const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(640, 480);
 /// The longest wait between updates, while the visitor is at the controls and while not.
 const BUSY: Duration = Duration::from_millis(4);
 const IDLE: Duration = Duration::from_millis(50);
-/// How often the GPU may be opened afresh with no picture to show for it.
-const MAX_RECOVERIES: u32 = 3;
 
 /// A connection to the desktop.
 pub struct Display(EventLoop<Presented>);
@@ -72,7 +73,7 @@ impl Display {
             updated: Instant::now(),
             unshown: vec![Event::Ready { shell: "desktop" }],
             showing: Vec::new(),
-            recoveries: 0,
+            recovery: Recovery::default(),
             outcome: Ok(()),
         };
         // Unlike `run_app`, this forgets that the loop has ended before, as it has after a headset's mirror.
@@ -95,7 +96,7 @@ struct Shell<Report> {
     /// Events since the last frame, and those of the frame that is on its way to the screen.
     unshown: Vec<Event>,
     showing: Vec<Event>,
-    recoveries: u32,
+    recovery: Recovery,
     /// By a signal, as when the computer shuts down.
     is_asked_to_end: Arc<AtomicBool>,
     outcome: Result<()>,
@@ -103,25 +104,31 @@ struct Shell<Report> {
 
 impl<Report: FnMut(Event)> Shell<Report> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        // A window takes only one surface at a time.
+        self.close_screen();
         let window = match &self.window {
             Some(window) => window,
             None => self.window.insert(Arc::new(create_window(event_loop).context("cannot open a window")?)),
         };
-        // A window takes only one surface at a time.
-        self.screen = None;
         self.screen = Some(Screen::new(window, self.studio.scene(), self.proxy.clone())?);
         Ok(())
     }
 
+    fn close_screen(&mut self) {
+        // wgpu panics when it drops a surface whose last texture a lost device never gave back.
+        _ = catch_unwind(AssertUnwindSafe(|| drop(self.screen.take())));
+    }
+
     /// Brings the studio up to now.
     fn update(&mut self) {
-        let (Some(window), Some(screen)) = (&self.window, &self.screen) else { return };
+        let Some(window) = &self.window else { return };
         let dt = std::mem::replace(&mut self.updated, Instant::now()).elapsed().as_secs_f32();
         // No time passes before the first frame, or a saved painting's mood and bake would start and hold it up.
         let is_opening =
             [&self.unshown, &self.showing].iter().any(|it| matches!(it.first(), Some(Event::Ready { .. })));
         let dt = if is_opening { 0.0 } else { dt };
-        let input = self.controls.take_input(screen.overlay.clearing(), dt);
+        let clearing = self.screen.as_ref().map(|screen| screen.overlay.clearing()).unwrap_or_default();
+        let input = self.controls.take_input(clearing, dt);
         let was_looking = is_looking(&self.studio);
         self.unshown.extend(self.studio.update(&input, dt));
         if is_looking(&self.studio) != was_looking {
@@ -133,7 +140,6 @@ impl<Report: FnMut(Event)> Shell<Report> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         if screen.draw(&self.studio, self.cursor.position(), &mut self.controls.actions)? {
             self.showing.append(&mut self.unshown);
-            self.recoveries = 0;
         }
         screen.tell_problems(&mut self.studio);
         Ok(())
@@ -152,9 +158,12 @@ impl<Report: FnMut(Event)> Shell<Report> {
 
     /// All that is on the GPU can be made again from the scene.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) {
-        self.recoveries += 1;
-        let outcome = if self.recoveries > MAX_RECOVERIES { Err(fault) } else { self.open(event_loop) };
-        self.carry_on_if(outcome, event_loop);
+        self.collect_screenshot(true);
+        self.close_screen();
+        self.controls.release_all();
+        if !self.recovery.plan(Instant::now()) {
+            self.carry_on_if(Err(fault.context("the GPU keeps failing, so the studio has closed")), event_loop);
+        }
     }
 
     fn carry_on_if(&mut self, outcome: Result<()>, event_loop: &ActiveEventLoop) {
@@ -199,6 +208,9 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         // The last events of a headset's mirror may still come.
         let window = self.window.clone().filter(|window| window.id() == id);
+        if window.is_some() && matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+            return event_loop.exit();
+        }
         let (Some(window), Some(screen)) = (window, &mut self.screen) else { return };
         screen.notice(&event, self.cursor.is_captured());
         if self.studio.mode() == Mode::Painting {
@@ -213,7 +225,6 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
             pointing.notice(&event, &surface, actions);
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 if let Err(fault) = self.draw() {
                     self.recover(event_loop, fault);
@@ -266,6 +277,12 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         if self.is_asked_to_end.load(Ordering::Relaxed) {
             return event_loop.exit();
         }
+        if self.screen.is_none()
+            && self.recovery.is_due(Instant::now())
+            && let Err(fault) = self.open(event_loop)
+        {
+            self.recover(event_loop, fault);
+        }
         #[cfg(feature = "gamepad")]
         self.follow_gamepad(event_loop);
         let pause = if self.controls.are_in_use() || self.studio.is_playing_video() { BUSY } else { IDLE };
@@ -289,7 +306,8 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         self.unshown.extend(self.studio.close());
         let is_news = |event: &Event| !matches!(event, Event::Ready { .. });
         self.showing.drain(..).chain(self.unshown.drain(..)).filter(is_news).for_each(&mut self.report);
-        (self.screen, self.window) = (None, None);
+        self.close_screen();
+        self.window = None;
     }
 }
 

@@ -13,6 +13,7 @@ use glam::Vec2;
 use moodroom_assets::{Camera, Ray, Revision, Scene};
 use moodroom_renderer::{Gpu, Quality, Settings};
 use moodroom_studio::{Action, Detail, Drawing, Studio};
+use moodroom_window::Surface;
 use std::{
     path::PathBuf,
     sync::Arc,
@@ -20,7 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 use wgpu::{
-    CurrentSurfaceTexture, TextureFormat,
+    TextureFormat,
     util::{TextureBlitter, TextureBlitterBuilder},
 };
 use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
@@ -68,15 +69,13 @@ pub struct Screen {
     /// First, so that its last frame is gone before the surface is.
     presenter: Presenter,
     pub overlay: Overlay,
-    window: Arc<Window>,
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
+    surface: Surface,
     gpu: Gpu,
     drawing: Drawing,
     true_colors: Option<TrueColors>,
     /// For a picture of the window's size, and for a smaller one.
     blitters: [TextureBlitter; 2],
-    /// The scene without the overlay. It is `None` when the surface needs configuring.
+    /// The scene without the overlay. It is `None` at first, and after a resize.
     picture: Option<wgpu::TextureView>,
     /// What `picture` shows.
     shot: Option<Shot>,
@@ -87,7 +86,6 @@ pub struct Screen {
     moving_frame: Option<Instant>,
     wants_screenshot: bool,
     screenshot: Option<JoinHandle<Result<PathBuf>>>,
-    size: [u32; 2],
     is_occluded: bool,
     whereabouts: Whereabouts,
     /// As of when a frame was last due.
@@ -101,25 +99,28 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(window: &Arc<Window>, scene: &Scene, proxy: EventLoopProxy<Presented>) -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let surface = instance
-            .create_surface(window.clone())
-            .context("found no GPU driver that can draw to a window; `moodroom doctor` says more")?;
-        let adapter = Gpu::adapter(&instance, Some(&surface))?;
-        let gpu = Gpu::open(&adapter)?;
-        let drawing = Drawing::new(&gpu, scene, quality_for(&gpu))?;
-
-        let mut config = surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?;
         // egui blends in sRGB's own space.
         let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let surface = Surface::new(window.clone(), is_plain).context("cannot draw; `moodroom doctor` says more")?;
+        let gpu = Gpu::open(surface.adapter())?;
+        gpu.clone().guard(|| Self::on(gpu, window, surface, scene, proxy))
+    }
+
+    fn on(
+        gpu: Gpu,
+        window: &Arc<Window>,
+        surface: Surface,
+        scene: &Scene,
+        proxy: EventLoopProxy<Presented>,
+    ) -> Result<Self> {
+        let format = surface.format();
+        let drawing = Drawing::new(&gpu, scene, quality_for(&gpu))?;
         Ok(Self {
             presenter: Presenter::new(gpu.queue.clone(), proxy),
-            overlay: Overlay::new(window, &gpu, config.format),
+            overlay: Overlay::new(window, &gpu, format),
             drawing,
             blitters: [wgpu::FilterMode::Nearest, wgpu::FilterMode::Linear]
-                .map(|filter| TextureBlitterBuilder::new(&gpu.device, config.format).sample_type(filter).build()),
+                .map(|filter| TextureBlitterBuilder::new(&gpu.device, format).sample_type(filter).build()),
             true_colors: None,
             picture: None,
             shot: None,
@@ -128,7 +129,6 @@ impl Screen {
             moving_frame: None,
             wants_screenshot: false,
             screenshot: None,
-            size: window.inner_size().into(),
             is_occluded: false,
             whereabouts: Whereabouts::of(window),
             is_put_away: false,
@@ -136,16 +136,17 @@ impl Screen {
             owes_frame: true,
             settled_at: Instant::now(),
             retry_at: Instant::now(),
-            window: window.clone(),
             surface,
-            config,
             gpu,
         })
     }
 
     pub fn notice(&mut self, event: &WindowEvent, is_mouse_captured: bool) {
         match *event {
-            WindowEvent::Resized(size) => (self.size, self.picture, self.owes_frame) = (size.into(), None, true),
+            WindowEvent::Resized(size) => {
+                self.surface.resize(size.into());
+                (self.picture, self.owes_frame) = (None, true);
+            }
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => self.owes_frame = true,
             _ => self.pace.note_use(Instant::now()),
@@ -155,12 +156,12 @@ impl Screen {
 
     /// The ray under a pixel.
     pub fn ray(&self, studio: &Studio, pixel: Vec2) -> Ray {
-        studio.aiming_camera().viewport(self.size).ray(pixel)
+        studio.aiming_camera().viewport(self.surface.size()).ray(pixel)
     }
 
     /// In pixels.
     pub fn height(&self) -> f32 {
-        self.size[1] as f32
+        self.surface.size()[1] as f32
     }
 
     pub fn is_busy(&self) -> bool {
@@ -191,7 +192,7 @@ impl Screen {
     /// Says whether there is anything new to be seen, and if so has the window redrawn.
     pub fn ask_for_frame(&mut self, studio: &Studio, pointer: Option<Vec2>) -> bool {
         if let Some(begun) = self.moving_frame.take() {
-            self.pace.learn(begun.elapsed(), self.size);
+            self.pace.learn(begun.elapsed(), self.surface.size());
             self.pace.note_motion(Instant::now());
         }
         let was_put_away = std::mem::take(&mut self.is_put_away);
@@ -202,14 +203,17 @@ impl Screen {
                 || self.overlay.differs_from(&self.shown(studio, pointer)));
         let may_draw = Instant::now() >= self.retry_at && self.next_turn().is_none();
         // A window that is opening may not be mapped yet.
-        self.is_put_away =
-            has_news && (may_draw || was_put_away) && !self.is_opening && self.whereabouts.is_put_away(&self.window);
+        self.is_put_away = has_news
+            && (may_draw || was_put_away)
+            && !self.is_opening
+            && self.whereabouts.is_put_away(self.surface.window());
         let is_due = has_news && !self.is_put_away;
         if is_due && may_draw {
-            self.window.request_redraw();
+            self.surface.window().request_redraw();
         } else {
             // wgpu frees finished uploads and replaced textures only when it is polled or given another frame.
-            _ = self.gpu.device.poll(wgpu::PollType::Poll);
+            // Drawing is what tells of a lost device.
+            self.owes_frame |= self.gpu.guard(|| anyhow::Ok(self.gpu.device.poll(wgpu::PollType::Poll))).is_err();
         }
         is_due
     }
@@ -220,11 +224,16 @@ impl Screen {
         if self.is_hidden() || self.is_busy() {
             return Ok(false);
         }
-        let (begun, mut picture) = (Instant::now(), self.picture.clone().unwrap_or_else(|| self.configure()));
+        self.gpu.clone().guard(|| self.draw_frame(studio, pointer, actions))
+    }
+
+    fn draw_frame(&mut self, studio: &Studio, pointer: Option<Vec2>, actions: &mut Vec<Action>) -> Result<bool> {
+        let begun = Instant::now();
         let Some(frame) = self.acquire()? else {
             self.retry_at = Instant::now() + RETRY;
             return Ok(false);
         };
+        let mut picture = self.picture.clone().unwrap_or_else(|| self.blank_picture());
         let target = frame.texture.create_view(&Default::default());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let has_new_video = self.drawing.project(studio, actions);
@@ -248,7 +257,7 @@ impl Screen {
             self.screenshot = Some(screenshot.save(self.gpu.clone(), studio.home().screenshots()));
         }
         self.pace.note_frame(begun);
-        self.window.pre_present_notify();
+        self.surface.window().pre_present_notify();
         self.presenter.present(frame);
         self.owes_frame = false;
         Ok(self.shot.is_some())
@@ -260,7 +269,7 @@ impl Screen {
     }
 
     fn is_hidden(&self) -> bool {
-        self.is_occluded || self.is_put_away || self.size.contains(&0)
+        self.is_occluded || self.is_put_away || self.surface.size().contains(&0)
     }
 
     fn wanted_shot(&self, studio: &Studio) -> Shot {
@@ -269,7 +278,7 @@ impl Screen {
     }
 
     fn detail(&self, studio: &Studio, is_moving: bool) -> Detail {
-        let (size, quality) = ([self.config.width, self.config.height], studio.preferences().quality);
+        let (size, quality) = (self.surface.size(), studio.preferences().quality);
         if self.wants_screenshot { Detail::whole(size) } else { self.pace.detail(quality, size, is_moving) }
     }
 
@@ -282,13 +291,16 @@ impl Screen {
 
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
         let interface = studio.interface();
-        let (rim, viewport) =
-            (pointer.map(|at| studio.brush_outline(self.ray(studio, at))), studio.camera().viewport(self.size));
+        let (rim, viewport) = (
+            pointer.map(|at| studio.brush_outline(self.ray(studio, at))),
+            studio.camera().viewport(self.surface.size()),
+        );
         let brush_rim =
             rim.into_iter().flatten().filter_map(|at| Some(viewport.screen_from_world(at)?.truncate())).collect();
-        let marker = interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.size)));
+        let marker =
+            interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.surface.size())));
         let inspector = interface.inspector.as_deref();
-        let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.size)).unwrap_or_default();
+        let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.surface.size())).unwrap_or_default();
         let custom = inspector.into_iter().flat_map(|face| &face.materials).filter(|(_, it)| it.shader.is_some());
         let declared = custom.map(|&(id, _)| (id, self.drawing.renderer.properties(id).cloned().collect())).collect();
         let timed = self.last_shot.filter(|shot| shot.settings.time_passes);
@@ -296,25 +308,16 @@ impl Screen {
         Shown { pass_times, brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
     }
 
-    fn configure(&mut self) -> wgpu::TextureView {
-        let size = self.size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
-        [self.config.width, self.config.height] = size;
-        self.surface.configure(&self.gpu.device, &self.config);
+    fn blank_picture(&mut self) -> wgpu::TextureView {
         (self.shot, self.last_shot) = (None, None);
-        self.picture.insert(self.gpu.target("scene", size, self.config.format)).clone()
+        self.picture.insert(self.gpu.target("scene", self.surface.size(), self.surface.format())).clone()
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         if let Some(fault) = self.drawing.fault() {
             bail!("the GPU failed: {fault}");
         }
-        match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => return Ok(Some(frame)),
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-            CurrentSurfaceTexture::Outdated => (self.size, self.picture) = (self.window.inner_size().into(), None),
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => bail!("the window's surface was lost"),
-        }
-        Ok(None)
+        Ok(self.surface.acquire(&self.gpu)?)
     }
 
     /// Gives the picture to show: the `kept` one, or one of another size.
@@ -326,7 +329,8 @@ impl Screen {
     ) -> Result<wgpu::TextureView> {
         let shot = self.wanted_shot(studio);
         let fits = [kept.texture().width(), kept.texture().height()] == shot.detail.size;
-        let picture = &if fits { kept.clone() } else { self.gpu.target("scene", shot.detail.size, self.config.format) };
+        let picture =
+            &if fits { kept.clone() } else { self.gpu.target("scene", shot.detail.size, self.surface.format()) };
         if self.shot.is_some_and(|last| (last.camera, last.light_changes) != (shot.camera, shot.light_changes)) {
             self.settled_at = Instant::now() + SETTLING;
         }
