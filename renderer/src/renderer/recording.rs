@@ -33,6 +33,16 @@ impl Renderer {
         cameras: &[Camera],
         output: Output,
     ) -> Result<(), Error> {
+        self.gpu.clone().guard(|| self.record_frame(encoder, view, cameras, output))
+    }
+
+    fn record_frame(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        view: &mut View,
+        cameras: &[Camera],
+        output: Output,
+    ) -> Result<(), Error> {
         let order = output.order()?;
         let jitter = self.aim(view, cameras, output)?;
         let defs = match output {

@@ -5,6 +5,7 @@ mod editing;
 mod finishing;
 mod layers;
 mod light;
+mod loss;
 mod materials;
 mod paint;
 mod relighting;
