@@ -1,9 +1,9 @@
 //! The window while the studio is in a headset. It only mirrors the view, and closing it ends the visit.
 
 use super::{
-    Display, IDLE,
+    Display, IDLE, LEAST_SIZE,
     controls::{Command, Controls},
-    create_window, listen_for_signals,
+    listen_for_signals,
     presenter::Presented,
 };
 use anyhow::{Context, Result};
@@ -18,10 +18,11 @@ use std::{
 };
 use winit::{
     application::ApplicationHandler,
+    dpi::{PhysicalPosition, PhysicalSize},
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow},
     platform::run_on_demand::EventLoopExtRunOnDemand,
-    window::{Window, WindowId},
+    window::{Window, WindowAttributes, WindowId},
 };
 
 /// `None` if the visit was ended, or else why the headset was lost.
@@ -66,6 +67,18 @@ pub fn show_in_headset(
     })
 }
 
+/// Half the monitor's size and at its right edge. The top left corner is left to the runtime's own window.
+fn beside_the_runtime(event_loop: &ActiveEventLoop) -> WindowAttributes {
+    let window = Window::default_attributes().with_title("moodroom");
+    let Some(monitor) = event_loop.primary_monitor().filter(|monitor| monitor.size().width > 0) else { return window };
+    let (whole, least) = (monitor.size().cast::<i32>(), LEAST_SIZE.to_physical::<i32>(monitor.scale_factor()));
+    let size = PhysicalSize::new((whole.width / 2).max(least.width), (whole.height / 2).max(least.height));
+    let (x, y) = ((whole.width - size.width).max(0), (whole.height - size.height).max(0) / 2);
+    window
+        .with_inner_size(size)
+        .with_position(PhysicalPosition::new(monitor.position().x + x, monitor.position().y + y))
+}
+
 struct Watcher<'a, Start> {
     start: Option<(Headset, Start)>,
     visit: Option<ScopedJoinHandle<'a, Loss>>,
@@ -77,7 +90,8 @@ struct Watcher<'a, Start> {
 
 impl<Start> Watcher<'_, Start> {
     fn open(&mut self, event_loop: &ActiveEventLoop, headset: &Headset) -> Result<Mirror> {
-        let window = Arc::new(create_window(event_loop).context("cannot open a window")?);
+        let window =
+            Arc::new(event_loop.create_window(beside_the_runtime(event_loop)).context("cannot open a window")?);
         self.size.set(window.inner_size().into());
         Ok(headset.mirror(self.window.insert(window).clone(), self.size.clone())?)
     }

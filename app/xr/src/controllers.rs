@@ -2,7 +2,10 @@
 
 mod profiles;
 
-use crate::{Error, space::Stage};
+use crate::{
+    Error,
+    space::{Sighting, Stage, known},
+};
 use glam::Vec2;
 use moodroom_studio::{Controller, Pulse};
 use openxr::{self as xr, Action, Binding};
@@ -24,6 +27,7 @@ struct Hand {
     path: xr::Path,
     grip: xr::Space,
     aim: xr::Space,
+    sighting: Sighting,
 }
 
 struct Actions {
@@ -52,21 +56,21 @@ impl Controllers {
         session.attach_action_sets(&[&set])?;
         let hand = |path| -> xr::Result<Hand> {
             let space = |action: &Action<xr::Posef>| action.create_space(session, path, xr::Posef::IDENTITY);
-            Ok(Hand { path, grip: space(&actions.grip)?, aim: space(&actions.aim)? })
+            Ok(Hand { path, grip: space(&actions.grip)?, aim: space(&actions.aim)?, sighting: Sighting::default() })
         };
         Ok(Self { session: session.clone(), hands: [hand(paths[0])?, hand(paths[1])?], set, actions, refused })
     }
 
     /// The buttons as they are now, and the poses as they will be at `time`.
-    pub fn read(&self, stage: &Stage, time: xr::Time) -> Result<[Option<Controller>; 2], Error> {
+    pub fn read(&mut self, stage: &Stage, time: xr::Time) -> Result<[Option<Controller>; 2], Error> {
         self.session.sync_actions(&[(&self.set).into()])?;
-        let [left, right] = self.hands.each_ref().map(|hand| self.read_hand(hand, stage, time));
-        Ok([left?, right?])
+        Ok([self.read_hand(0, stage, time)?, self.read_hand(1, stage, time)?])
     }
 
-    fn read_hand(&self, hand: &Hand, stage: &Stage, time: xr::Time) -> Result<Option<Controller>, Error> {
-        let actions = &self.actions;
-        let poses = stage.locate(&hand.grip, time)?.zip(stage.locate(&hand.aim, time)?);
+    fn read_hand(&mut self, side: usize, stage: &Stage, time: xr::Time) -> Result<Option<Controller>, Error> {
+        let Hand { grip, aim, sighting, .. } = &mut self.hands[side];
+        let poses = sighting.of(grip.locate(&stage.space, time)?).zip(known(aim.locate(&stage.space, time)?));
+        let (actions, hand) = (&self.actions, &self.hands[side]);
         let is_active = actions.aim.is_active(&self.session, hand.path)?;
         let Some((grip, aim)) = poses.filter(|_| is_active) else { return Ok(None) };
         let steering = if self.state(&actions.pad_press, hand)? { &actions.pad } else { &actions.stick };

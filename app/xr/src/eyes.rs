@@ -118,6 +118,7 @@ impl Eyes {
         let hidden = self.hidden.each_ref().map(Vec::as_slice);
         let target = StereoTarget { color: &color, linear: true, depth: depth.as_ref(), size: detail.size, hidden };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.color.make_room(&mut encoder, detail.size);
         drawing.renderer.draw_layers(&mut encoder, &mut drawing.view, &[left, right], &target)?;
         if !drawing.view.is_current() {
             self.gpu.queue.submit([encoder.finish()]);

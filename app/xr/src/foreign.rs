@@ -8,7 +8,10 @@ mod images;
 #[cfg_attr(target_vendor = "apple", path = "foreign/no_vulkan.rs")]
 mod vulkan;
 
-pub use self::{images::Images, vulkan::open};
+pub use self::{
+    images::{Images, layer_of},
+    vulkan::open,
+};
 
 use crate::Error;
 use moodroom_renderer::Gpu;

@@ -58,9 +58,9 @@ impl<'a, Report: FnMut(Event)> Shell<'a, Report> {
     }
 
     pub fn run(mut self, mut should_end: impl FnMut() -> bool) -> Result<(), Error> {
-        let mut outcome = Ok(());
+        let (mut outcome, gpu) = (Ok(()), self.headset.graphics.gpu.clone());
         while outcome.is_ok() && !should_end() {
-            outcome = self.step();
+            outcome = gpu.guard(|| self.step());
         }
         // Without a headset, the studio ends the stroke and has the hands let go.
         self.update(None, 0.0);
@@ -95,6 +95,9 @@ impl<'a, Report: FnMut(Event)> Shell<'a, Report> {
             self.events.insert(0, Event::Ready { shell: "xr" });
         }
         self.note_status(tracked);
+        if !frame.should_render || tracked.head.is_none() {
+            self.nudge();
+        }
         Ok(())
     }
 
@@ -112,6 +115,10 @@ impl<'a, Report: FnMut(Event)> Shell<'a, Report> {
         self.displayed = None;
         self.update(Some(ABSENT), IDLE.as_secs_f32());
         self.note_status(ABSENT);
+        self.nudge();
+    }
+
+    fn nudge(&mut self) {
         if !self.is_ready && self.nudges_at.take_if(|at| *at <= Instant::now()).is_some() {
             (self.report)(Event::Notice { text: "the studio waits for someone to put the headset on".into() });
         }

@@ -14,36 +14,64 @@ const USUAL_HEIGHT: f32 = 1.6;
 /// A space with its floor at y = 0.
 pub struct Stage {
     pub space: xr::Space,
+    /// Until the head has been seen in `space`. A runtime may offer a stage that was never set up, and find nothing in it.
+    spare: Option<xr::Space>,
     head: xr::Space,
 }
 
 impl Stage {
     pub fn new(session: &xr::Session<xr::Vulkan>) -> Result<Self, Error> {
         let offered = session.enumerate_reference_spaces()?;
-        let with_floor = [Kind::STAGE, Kind::LOCAL_FLOOR].into_iter().find(|kind| offered.contains(kind));
-        let (kind, y) = with_floor.map_or((Kind::LOCAL, -USUAL_HEIGHT), |kind| (kind, 0.0));
-        let floor = xr::Posef { position: xr::Vector3f { x: 0.0, y, z: 0.0 }, ..xr::Posef::IDENTITY };
+        let kinds = [(Kind::STAGE, 0.0), (Kind::LOCAL_FLOOR, 0.0), (Kind::LOCAL, -USUAL_HEIGHT)];
+        let mut spaces = kinds.into_iter().filter(|(kind, _)| offered.contains(kind)).map(|(kind, y)| {
+            let floor = xr::Posef { position: xr::Vector3f { x: 0.0, y, z: 0.0 }, ..xr::Posef::IDENTITY };
+            session.create_reference_space(kind, floor)
+        });
         Ok(Self {
-            space: session.create_reference_space(kind, floor)?,
+            space: spaces.next().ok_or(Error::Unsupported("a space to stand in"))??,
+            spare: spaces.next().transpose()?,
             head: session.create_reference_space(Kind::VIEW, xr::Posef::IDENTITY)?,
         })
     }
 
-    /// Where something will be at `time`, unless the runtime has lost it.
-    pub fn locate(&self, thing: &xr::Space, time: xr::Time) -> Result<Option<Pose>, Error> {
-        let found = thing.locate(&self.space, time)?;
-        let valid = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
-        Ok(pose(found.pose).filter(|_| found.location_flags.contains(valid)))
-    }
-
-    pub fn head(&self, time: xr::Time) -> Result<Option<Pose>, Error> {
-        self.locate(&self.head, time)
+    pub fn head(&mut self, time: xr::Time) -> Result<Option<Pose>, Error> {
+        let head_in = |space| self.head.locate(space, time).map(known);
+        let mut head = head_in(&self.space)?;
+        if head.is_some() {
+            self.spare = None;
+        } else if let Some(spare) = &self.spare {
+            head = head_in(spare)?;
+            self.spare.take_if(|_| head.is_some()).into_iter().for_each(|spare| self.space = spare);
+        }
+        Ok(head)
     }
 
     pub fn eyes(&self, session: &xr::Session<xr::Vulkan>, time: xr::Time) -> Result<Option<[xr::View; 2]>, Error> {
         let (flags, views) = session.locate_views(STEREO, time, &self.space)?;
         let valid = ViewStateFlags::POSITION_VALID | ViewStateFlags::ORIENTATION_VALID;
         Ok(views.try_into().ok().filter(|_| flags.contains(valid)))
+    }
+}
+
+/// The pose, unless the runtime has no idea of it.
+pub fn known(found: xr::SpaceLocation) -> Option<Pose> {
+    let valid = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
+    pose(found.pose).filter(|_| found.location_flags.contains(valid))
+}
+
+/// Tells whether a controller is out of sight. A runtime goes on guessing where that is, and a stroke would follow the
+/// guess and then leap back across the painting.
+#[derive(Default)]
+pub struct Sighting {
+    /// Never, for a controller that only senses how it is turned.
+    was_tracked: bool,
+}
+
+impl Sighting {
+    pub fn of(&mut self, found: xr::SpaceLocation) -> Option<Pose> {
+        let is_tracked = found.location_flags.contains(SpaceLocationFlags::POSITION_TRACKED);
+        self.was_tracked |= is_tracked;
+        known(found).filter(|_| is_tracked || !self.was_tracked)
     }
 }
 
@@ -80,6 +108,16 @@ mod tests {
         };
         assert!(pixel(-0.7, 0.5).truncate().distance(Vec2::ZERO) < 0.01);
         assert!(pixel(0.4, -0.8).truncate().distance(Vec2::new(100.0, 200.0)) < 0.01);
+    }
+
+    #[test]
+    fn a_guess_counts_only_for_a_controller_that_never_has_more() {
+        let guessed = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
+        let (tracked, mut sighting) = (guessed | SpaceLocationFlags::POSITION_TRACKED, Sighting::default());
+        let seen = [SpaceLocationFlags::EMPTY, guessed, tracked, guessed, tracked].map(|location_flags| {
+            sighting.of(xr::SpaceLocation { location_flags, pose: xr::Posef::IDENTITY }).is_some()
+        });
+        assert_eq!(seen, [false, true, true, false, true]);
     }
 
     #[test]

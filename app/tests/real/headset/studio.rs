@@ -1,7 +1,10 @@
 //! The whole experience, by controllers.
 
-use super::{monado::with_monado, rig::Rig};
-use crate::visit::Visit;
+use super::{
+    monado::{EYE, with_monado},
+    rig::Rig,
+};
+use crate::{pulse::wait_until, visit::Visit};
 use glam::Vec3;
 use serde_json::{Value, json};
 use std::fs;
@@ -32,6 +35,15 @@ pub fn begin_stroke(rig: &mut Rig, visit: &mut Visit, height: f32) {
     }
 }
 
+/// None was refused, a controller was asked to vibrate, and each frame was waited for, begun and ended in turn.
+fn check_calls(log: &str) {
+    assert_eq!(log.lines().find(|line| line.contains("XR_ERROR")), None);
+    assert!(["xrApplyHapticFeedback", "xrEndSession"].iter().all(|name| log.lines().any(|line| line == *name)));
+    let frame = ["xrWaitFrame", "xrBeginFrame", "xrEndFrame"];
+    let calls = Vec::from_iter(log.lines().filter(|line| frame.contains(line)));
+    assert!(!calls.is_empty() && calls.chunks(frame.len()).all(|it| it == frame));
+}
+
 #[test]
 #[ignore = "needs Monado: ./dev test --real"]
 fn a_visitor_teleports_paints_and_skips_a_track_and_vulkan_finds_no_fault() {
@@ -43,6 +55,9 @@ fn a_visitor_teleports_paints_and_skips_a_track_and_vulkan_finds_no_fault() {
             run.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").env("DISPLAY", &desktop.display);
             run.env("VK_KHRONOS_VALIDATION_LOG_FILENAME", &log)
                 .env("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn,info");
+            // Monado then names each call that it gets.
+            let calls = monado.home.join("calls.log");
+            run.env("OXR_DEBUG_ENTRYPOINTS", "1").stderr(fs::File::create(&calls).unwrap());
             let mut visit = monado.visit(&mut run);
             let (rig, visit) = (&mut monado.rig, &mut visit);
 
@@ -75,7 +90,14 @@ fn a_visitor_teleports_paints_and_skips_a_track_and_vulkan_finds_no_fault() {
             let notices = visit.seen.iter().filter_map(|event| event["text"].as_str());
             assert_eq!(notices.filter(|text| !text.contains("sound device")).collect::<Vec<_>>(), [""; 0]);
 
+            // Beyond a narrow lens the runtime reads past the picture, where the larger ones were.
+            rig.lenses([25.0; 4]).show(visit);
+            wait_until("nothing is left of them", || {
+                monado.screenshot().pixel([EYE[0] - 60, EYE[1] / 2]).iter().all(|&it| it < 40)
+            });
+
             assert!(visit.signal("TERM").wait_for_the_end());
+            check_calls(&fs::read_to_string(calls).unwrap());
             let log = fs::read_to_string(log).unwrap();
             assert!(log.contains("Validation Layer Active"), "{log}");
             assert!(!log.contains("Validation Error") && !log.contains("Validation Warning"), "{log}");

@@ -36,6 +36,8 @@ pub struct Images {
     gpu: Gpu,
     swapchain: xr::Swapchain<xr::Vulkan>,
     textures: Vec<wgpu::Texture>,
+    /// The part of each that was last drawn into.
+    used: Vec<[u32; 2]>,
     attachment: TextureUses,
     borrowed: Option<usize>,
 }
@@ -69,8 +71,8 @@ impl Images {
         // SAFETY: the runtime made the image on this device as described, and `drop` destroys the texture first.
         let adopt = |image| unsafe { super::vulkan::adopt(&gpu.device, image, &descriptor, uses) };
         let textures = swapchain.enumerate_images()?.into_iter().map(adopt).collect::<Option<_>>();
-        let textures = textures.ok_or_else(|| Error::gpu("the device is not Vulkan's"))?;
-        Ok(Self { gpu: gpu.clone(), swapchain, textures, attachment, borrowed: None })
+        let textures: Vec<_> = textures.ok_or_else(|| Error::gpu("the device is not Vulkan's"))?;
+        Ok(Self { gpu: gpu.clone(), swapchain, used: vec![size; textures.len()], textures, attachment, borrowed: None })
     }
 
     /// The image to draw into. It stays the same until it is released.
@@ -84,6 +86,24 @@ impl Images {
             }
         };
         Ok(self.textures[index].clone())
+    }
+
+    /// Blackens the borrowed colour image if it holds a picture of another size. A runtime that turns a picture, or
+    /// shows more than its field of view, reads past its edge.
+    pub fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, size: [u32; 2]) {
+        let Some(index) = self.borrowed.filter(|&it| std::mem::replace(&mut self.used[it], size) != size) else {
+            return;
+        };
+        for eye in 0..EYES {
+            let view = &layer_of(&self.textures[index], eye);
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+            let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("make room"),
+                color_attachments: &[Some(target)],
+                ..Default::default()
+            });
+        }
     }
 
     /// Puts the borrowed image back in the state that it came in. Record this last, and submit it before the release.
@@ -105,6 +125,16 @@ impl Images {
         let rectangle = xr::Rect2Di { offset: Default::default(), extent };
         xr::SwapchainSubImage::new().swapchain(&self.swapchain).image_array_index(eye as u32).image_rect(rectangle)
     }
+}
+
+/// One eye's part of an image.
+pub fn layer_of(image: &wgpu::Texture, eye: u32) -> wgpu::TextureView {
+    image.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        base_array_layer: eye,
+        array_layer_count: Some(1),
+        ..Default::default()
+    })
 }
 
 impl Drop for Images {

@@ -1,5 +1,6 @@
 //! Fills a window with as much of an eye's picture as has the window's shape.
 
+use crate::foreign::layer_of;
 use glam::{UVec2, Vec2};
 use moodroom_renderer::Gpu;
 
@@ -53,14 +54,10 @@ impl Crop {
         window: &wgpu::Texture,
     ) {
         let pixels = |texture: &wgpu::Texture| UVec2::new(texture.width(), texture.height()).as_vec2();
-        // Half a texel in from each edge, since what lies beyond is left from larger frames.
+        // Half a texel in from each edge, since what lies beyond is black.
         let uv = |corner: Vec2| (corner * (UVec2::from(size).as_vec2() - 1.0) + 0.5) / pixels(eyes);
         gpu.queue.write_buffer(&self.corners, 0, bytemuck::cast_slice(&corners(fov, pixels(window)).map(uv)));
-        let left = eyes.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2),
-            array_layer_count: Some(1),
-            ..Default::default()
-        });
+        let left = layer_of(eyes, 0);
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("mirror"),
             layout: &self.pipeline.get_bind_group_layout(0),
