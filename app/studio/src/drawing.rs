@@ -26,8 +26,9 @@ impl Drawing {
         let (on_loss, on_error) = (fault.clone(), fault.clone());
         gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.set(cause));
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
-        let mut renderer = Renderer::with_quality(gpu, scene, quality)?;
+        let mut renderer = Renderer::with_quality(gpu, &Scene::new(), quality)?;
         renderer.spread_uploads(true);
+        renderer.update(scene);
         Ok(Self {
             renderer,
             view: View::new(gpu, Settings::default()),

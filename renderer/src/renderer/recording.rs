@@ -49,6 +49,7 @@ impl Renderer {
             Output::Inspected(show, _) => show,
             _ => lights::defs(&self.stage, &view.settings) | Defs::MIP_BIAS.when(jitter.is_some()),
         };
+        self.stage.paint.see(&self.stage.items, &cameras[0], output.size());
         let list = self.cull(view, defs);
         let transmits = view.batches.transmits(&list);
         let is_lit = !matches!(output, Output::Inspected(..));

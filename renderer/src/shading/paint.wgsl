@@ -13,7 +13,8 @@ const COARSEST: u32 = 6u;
 // The words of a table's header.
 const RELIEF_TABLE: u32 = 1u;
 const LIMITS: u32 = 2u;
-const LEVELS: u32 = 3u;
+const FINEST: u32 = 3u;
+const LEVELS: u32 = 4u;
 // The metres that relief rises from one texel to the next, where it reads 1.
 const STEEPEST: f32 = 0.004;
 const PAINT_ROUGHNESS: f32 = 0.6;
@@ -52,9 +53,10 @@ fn with_paint(bare: Surface, at: Located, table: u32, uv: vec2f) -> Surface {
     let sides = mat2x2(dpdx(uv) * vec2f(tiles) * TILE, dpdy(uv) * vec2f(tiles) * TILE);
     // The mean of the pixel's two sides in the log, so that paint seen at a slant stays sharp.
     let footprint = log2(max(dot(sides[0], sides[0]) * dot(sides[1], sides[1]), 1.0)) / 4.0;
-    let level = clamp(footprint - 0.5, 0.0, seamless_level(table, tiles, uv));
+    let finest = paint_pages[table + FINEST];
+    let level = clamp(footprint - 0.5, f32(finest), seamless_level(table, tiles, uv));
 #ifdef SHOW_ALBEDO
-    let paint = read_level(table, tiles, 0u, uv);
+    let paint = read_level(table, tiles, finest, uv);
 #else
     let paint = read(table, tiles, level, uv);
 #endif

@@ -4,18 +4,22 @@
 //! has one more column and row than a page, from its neighbours, so that one bilinear fetch is right everywhere.
 //!
 //! A layer's colour has a table in one buffer of words, and its relief, if it has any, has another. A table holds its
-//! size in tiles, where the relief's table is, where the limits of `shores` start, where each level's list of blocks
-//! starts, then those lists. A block has a word for each of 4 × 4 pages: its slot plus 1, or 0 for clear.
+//! size in tiles, where the relief's table is, where the limits of `shores` start, the finest level that is there,
+//! where each level's list of blocks starts, then those lists. A block has a word for each of 4 × 4 pages: its slot plus
+//! 1, or 0 for clear.
 
+mod detail;
 mod mips;
 mod shores;
 mod words;
 
+use super::items::Items;
 use crate::Gpu;
+use detail::Detail;
 use glam::{U16Vec2, UVec2, Vec2, Vec4};
 use mips::{Area, COARSEST, Mips, coarsened, within};
 use moodroom_assets::{
-    Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt, srgb8_from_linear,
+    Camera, Change, MAX_RELIEF, ObjectId, PaintLayer, PaintTile, Scene, Slope, TILE_SIDE, TileAt, srgb8_from_linear,
 };
 use rustc_hash::FxHashMap;
 use std::{
@@ -39,7 +43,8 @@ const TILES_AT_ONCE: usize = 64;
 /// The words of a table's header.
 const RELIEF_TABLE: usize = 1;
 const LIMITS: usize = 2;
-const LEVELS: usize = 3;
+const FINEST: usize = 3;
+const LEVELS: usize = 4;
 /// The most that relief rises from one texel to the next, in metres.
 const STEEPEST: f32 = MAX_RELIEF / 4.0;
 
@@ -50,6 +55,8 @@ pub struct Paint {
     pub pages: wgpu::Buffer,
     /// Some paint found no room on the device.
     pub is_full: bool,
+    /// Whether a large layer's finest levels wait until a view would show them.
+    pub spares: bool,
     words: Words,
     layers: FxHashMap<ObjectId, Layer>,
     free_slots: Vec<u32>,
@@ -59,6 +66,7 @@ pub struct Paint {
 struct Layer {
     color: Plane<[u16; 4]>,
     relief: Option<Plane<u16>>,
+    detail: Detail,
 }
 
 struct Plane<T> {
@@ -79,16 +87,16 @@ fn hull(a: Area, b: Area) -> Area {
 
 /// Slopes as unsigned texels that can be averaged, and are 0 where paint is flat: the two rises, each plus a lift,
 /// then that lift, then the gloss.
-fn relief_tile(slopes: &[Slope]) -> Arc<PaintTile> {
-    let mut tile = [[0; 4]; _];
-    for (texel, &Slope { rise, gloss }) in tile.iter_mut().zip(slopes) {
+fn relief_tile(layer: &PaintLayer, at: TileAt) -> Option<Arc<PaintTile>> {
+    let (slopes, mut tile) = (layer.slopes(at)?, [[0; 4]; _]);
+    for (texel, Slope { rise, gloss }) in tile.iter_mut().zip(slopes) {
         let rise = (rise / STEEPEST).clamp(Vec2::splat(-0.5), Vec2::splat(0.5));
         let lift = -rise.min(Vec2::ZERO).min_element();
         // Adding 2^23 leaves the nearest whole number in a float's low bits, with no slow conversion.
         let shifted = Vec4::new(rise.x + lift, rise.y + lift, lift, gloss) * 65535.0 + 8_388_608.0;
         *texel = [shifted.x, shifted.y, shifted.z, shifted.w].map(|value| value.to_bits() as u16);
     }
-    Arc::new(tile)
+    Some(Arc::new(tile))
 }
 
 /// The texels of an area in [`FORMAT`]. Cover is dithered, since one of its steps would show in dark paint on white.
@@ -103,10 +111,25 @@ fn narrowed(texels: &[Vec4], area: Area) -> Vec<[u8; 4]> {
     bytes
 }
 
+fn tile_count(layer: &PaintLayer) -> usize {
+    layer.tiles.len() + layer.relief.len()
+}
+
+impl Layer {
+    fn tile_count(&self) -> usize {
+        self.color.shown.len() + self.relief.as_ref().map_or(0, |relief| relief.shown.len())
+    }
+}
+
 impl<T: PartialEq> Plane<T> {
+    fn area_of(&self, at: TileAt) -> Option<Area> {
+        let corner = U16Vec2::from(at).as_uvec2() * TILE;
+        corner.cmplt(self.size).all().then_some([corner, corner + TILE])
+    }
+
     /// Takes in a tile as it is now, and says where that differs, and `margin` texels around.
     fn catch_up(&mut self, now: &Tiles<T>, at: TileAt, margin: u32) -> Option<Area> {
-        let corner = Some(U16Vec2::from(at).as_uvec2() * TILE).filter(|corner| corner.cmplt(self.size).all())?;
+        let [corner, _] = self.area_of(at)?;
         let new = now.get(&at);
         let old = if let Some(new) = new { self.shown.insert(at, new.clone()) } else { self.shown.remove(&at) };
         let [from, to] = match (old, new) {
@@ -150,6 +173,7 @@ impl Paint {
             tiles: gpu.table("no paint", [1; 3], FORMAT, wgpu::TextureViewDimension::D2Array),
             pages: gpu.buffer("paint pages", 4 * BLOCK, wgpu::BufferUsages::STORAGE),
             is_full: false,
+            spares: false,
             words: Words::new(),
             layers: FxHashMap::default(),
             free_slots: Vec::new(),
@@ -158,7 +182,7 @@ impl Paint {
     }
 
     pub fn clear(&mut self) {
-        self.layers.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.remove(id));
+        self.layers.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| _ = self.remove(id));
     }
 
     pub fn table_of(&self, id: ObjectId) -> Option<u32> {
@@ -169,29 +193,46 @@ impl Paint {
         self.layers.get(&id).is_some_and(|layer| layer.relief.is_some())
     }
 
+    /// Takes note of a picture of so many pixels.
+    pub fn see(&mut self, items: &Items, camera: &Camera, size: [u32; 2]) {
+        for (&id, layer) in &mut self.layers {
+            items.all.get(id).into_iter().for_each(|item| layer.detail.see(item, camera, size));
+        }
+    }
+
+    pub fn is_uploading(&self) -> bool {
+        self.layers.values().any(|layer| layer.detail.is_behind())
+    }
+
     /// A layer's first relief is added to `changes`, which stay sorted, as its object needs another shader.
     pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, changes: &mut Vec<Change>) {
         let mut dirty = BTreeMap::<ObjectId, BTreeSet<TileAt>>::new();
         for change in &*changes {
             match *change {
                 Change::Paint(id) => {
-                    self.remove(id);
+                    let old = self.remove(id);
                     let Some(source) = scene.paint(id) else { continue };
+                    let spared = scene.drawn(id).filter(|_| self.spares);
+                    let detail = spared.map(|it| Detail::sparing(source, it.mesh, old.as_ref())).unwrap_or_default();
                     let color = self.add(gpu, source, None);
-                    self.layers.extend(color.map(|color| (id, Layer { color, relief: None })));
+                    self.layers.extend(color.map(|color| (id, Layer { color, relief: None, detail })));
                     dirty.entry(id).or_default().extend(source.tiles.keys().chain(source.relief.keys()));
                 }
                 Change::PaintTile(id, at) => _ = dirty.entry(id).or_default().insert(at),
                 _ => {}
             }
         }
+        for (&id, _) in self.layers.iter().filter(|(_, layer)| layer.detail.is_behind()) {
+            dirty.entry(id).or_default();
+        }
         for (id, tiles) in dirty {
             let Some((source, mut layer)) = scene.paint(id).and_then(|it| Some((it, self.layers.remove(&id)?))) else {
                 continue;
             };
-            self.make_room(gpu, &layer, source);
+            let levels = layer.detail.kept..COARSEST + 1;
+            self.make_room(gpu, tile_count(source).saturating_sub(layer.tile_count()), levels.clone());
             let areas = Vec::from_iter(tiles.iter().filter_map(|&at| layer.color.catch_up(&source.tiles, at, 0)));
-            self.refresh(gpu, &layer.color, &areas, |at| source.tiles.get(&at).cloned());
+            self.refresh(gpu, &layer.color, &areas, levels.clone(), |at| source.tiles.get(&at).cloned());
             if layer.relief.is_none() && !source.relief.is_empty() {
                 layer.relief = self.add(gpu, source, Some(layer.color.table.start));
                 if let Err(index) = changes.binary_search(&Change::Paint(id)) {
@@ -201,11 +242,24 @@ impl Paint {
             if let Some(relief) = &mut layer.relief {
                 // A slope depends on the heights beside it.
                 let areas = Vec::from_iter(tiles.iter().filter_map(|&at| relief.catch_up(&source.relief, at, 1)));
-                self.refresh(gpu, relief, &areas, |at| source.slopes(at).map(|slopes| relief_tile(&slopes)));
+                self.refresh(gpu, relief, &areas, levels, |at| relief_tile(source, at));
             }
+            self.sharpen(gpu, &mut layer, source);
             self.layers.insert(id, layer);
         }
         self.words.upload(gpu, &mut self.pages);
+    }
+
+    /// Uploads some more of the levels that a view has come to want.
+    fn sharpen(&mut self, gpu: &Gpu, layer: &mut Layer, source: &PaintLayer) {
+        self.make_room(gpu, tile_count(source), layer.detail.deepen(source));
+        let (tiles, levels) = layer.detail.next_batch();
+        let areas = Vec::from_iter(tiles.into_iter().filter_map(|at| layer.color.area_of(at)));
+        self.refresh(gpu, &layer.color, &areas, levels.clone(), |at| source.tiles.get(&at).cloned());
+        if let Some(relief) = &layer.relief {
+            self.refresh(gpu, relief, &areas, levels, |at| relief_tile(source, at));
+        }
+        self.words.set(layer.color.table.start + FINEST, layer.detail.shown as u32);
     }
 
     /// A table for a layer's colour, or for the relief that goes with the table of that.
@@ -235,8 +289,8 @@ impl Paint {
         start
     }
 
-    fn remove(&mut self, id: ObjectId) {
-        let Some(Layer { color, relief }) = self.layers.remove(&id) else { return };
+    fn remove(&mut self, id: ObjectId) -> Option<Detail> {
+        let Layer { color, relief, detail } = self.layers.remove(&id)?;
         for table in relief.map(|relief| relief.table).into_iter().chain([color.table]) {
             let [first, end] = [LEVELS, LIMITS].map(|word| self.words.all[table.start + word] as usize);
             for word in first..end {
@@ -249,19 +303,21 @@ impl Paint {
             }
             self.words.release(table);
         }
+        Some(detail)
     }
 
-    /// Uploads some areas of the finest level, and their mips.
+    /// Uploads some levels of some areas of the finest.
     fn refresh<T: PartialEq>(
         &mut self,
         gpu: &Gpu,
         plane: &Plane<T>,
         areas: &[Area],
+        levels: Range<usize>,
         tile_at: impl Fn(TileAt) -> Option<Arc<PaintTile>>,
     ) {
         for areas in areas.chunks(TILES_AT_ONCE) {
             let mut mips = Mips::new(&tile_at);
-            for (level, (page, area)) in (0..=COARSEST).flat_map(|at| std::iter::repeat(at).zip(pages_under(areas, at)))
+            for (level, (page, area)) in levels.clone().flat_map(|at| std::iter::repeat(at).zip(pages_under(areas, at)))
             {
                 let (block, whole) = (page / BLOCK_SIDE, [page * PAGE, page * PAGE + SLOT_SIDE]);
                 let list = self.words.all[plane.table.start + LEVELS + level];
@@ -304,11 +360,10 @@ impl Paint {
     }
 
     /// For many new tiles at once. Growing by steps would hold several textures, and end with one that is too large.
-    fn make_room(&mut self, gpu: &Gpu, layer: &Layer, source: &PaintLayer) {
-        let shown = layer.color.shown.len() + layer.relief.as_ref().map_or(0, |relief| relief.shown.len());
-        let tiles = (source.tiles.len() + source.relief.len()).saturating_sub(shown);
-        // Mips take a third more, and the rims of each level a little.
-        let lacking = (tiles * (TILE / PAGE).pow(2) as usize * 11 / 8).saturating_sub(self.free_slots.len());
+    fn make_room(&mut self, gpu: &Gpu, tiles: usize, levels: Range<usize>) {
+        let pages: usize = levels.map(|level| (tiles * (TILE / PAGE).pow(2) as usize) >> (2 * level)).sum();
+        // The rims of each level take a little more.
+        let lacking = (pages + pages / 32).saturating_sub(self.free_slots.len());
         if tiles > TILES_AT_ONCE && lacking > 0 {
             self.grow(gpu, (lacking as u32).div_ceil(SLOTS_PER_SHEET));
         }

@@ -95,3 +95,26 @@ fn paint_that_was_laid_and_taken_off_bit_by_bit_looks_as_if_loaded_whole() {
         assert!(whole.pixels().iter().any(|pixel| pixel.y < 0.5));
     }
 }
+
+#[test]
+fn spared_paint_looks_the_same_from_afar_and_from_close_by_once_it_has_arrived() {
+    let (mut scene, floor) = painted_floor(0..TEXELS, |x, y| [(x * y * 97) as u16, (x * 9000) as u16, 0, 65535]);
+    *scene.relief_tile_mut(floor, [TILES / 2; 2]).unwrap() = std::array::from_fn(|i| (i * i % 3000) as u16);
+    scene.set_sun(Sun::new(Vec3::ONE.normalize(), PI));
+    let [mut whole, mut sparing] = [renderer(&scene), renderer(&Scene::new())];
+    sparing.spread_uploads(true);
+    sparing.update(&scene);
+    for (height, is_near) in [(3.0, false), (1.6, true), (0.08, true)] {
+        let camera = Camera::looking_at(Vec3::Y * height, Vec3::ZERO);
+        let look = |it: &mut Renderer| it.still(&camera, [SIDE; 2], Channel::Radiance, plain()).unwrap();
+        look(&mut sparing);
+        assert_eq!(sparing.is_uploading(), is_near, "{height} m up");
+        while sparing.is_uploading() {
+            sparing.update(&scene);
+            scene.paint_tile_mut(floor, [TILES / 2 - 1; 2]).unwrap().rotate_left(5);
+        }
+        [&mut whole, &mut sparing].into_iter().for_each(|it| it.update(&scene));
+        let [seen, right] = [&mut sparing, &mut whole].map(look);
+        assert!(seen.pixels().iter().zip(right.pixels()).all(|(a, b)| a.abs_diff_eq(*b, 0.01)), "{height} m up");
+    }
+}
