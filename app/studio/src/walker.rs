@@ -16,10 +16,10 @@ use crate::{
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use journey::Journey;
 use map::Map;
-use moodroom_assets::{Area, Camera, Change, Content, NavOptions, Object, ObjectId, Picker, Ray, Revision, Scene};
+use moodroom_assets::{Area, Camera, Change, MeshId, NavOptions, ObjectId, Picker, Ray, Revision, Scene};
 use seating::Seating;
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     f32::consts::{PI, TAU},
     ops::RangeInclusive,
 };
@@ -76,6 +76,8 @@ pub(crate) struct Walker {
     shells: BTreeSet<ObjectId>,
     /// Whether the footing must be looked at, though no object has changed.
     is_unsure: bool,
+    /// The shapes that are no ornaments, as of `revision`.
+    solids: BTreeMap<ObjectId, MeshId>,
     revision: Revision,
     map: Map,
     journey: Option<Journey>,
@@ -100,6 +102,7 @@ impl Walker {
             is_hovering: false,
             shells: body.enclosures(feet),
             is_unsure: height.is_some(),
+            solids: solids_of(scene),
             revision: scene.revision(),
             map: Map::default(),
             journey: None,
@@ -179,23 +182,27 @@ impl Walker {
         }
     }
 
+    /// Those that one could meet before their change, or can now.
     fn changed_objects(&mut self, scene: &Scene) -> BTreeSet<ObjectId> {
         let Some(changes) = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision())) else {
-            return scene.objects().map(|(id, _)| id).collect();
+            (self.solids, self.is_unsure) = (solids_of(scene), true);
+            return self.solids.keys().copied().collect();
         };
-        let is_sign = |it: &Object| it.movable && it.as_shape().is_some_and(|it| it.ornament.is_some());
-        let is_airy = |id| scene.object(id).is_some_and(|it| is_sign(it) || matches!(it.content, Content::Light(_)));
         let (mut objects, mut meshes) = (BTreeSet::new(), BTreeSet::new());
         for &change in changes {
             match change {
-                Change::Object(id) if !self.rules.ignored.contains(&id) && !is_airy(id) => _ = objects.insert(id),
+                Change::Object(id) => {
+                    let mesh = scene.placed(id).map(|it| it.shape.mesh);
+                    let old =
+                        if let Some(mesh) = mesh { self.solids.insert(id, mesh) } else { self.solids.remove(&id) };
+                    objects.extend(old.or(mesh).filter(|_| !self.rules.ignored.contains(&id)).map(|_| id));
+                }
                 Change::Mesh(id) => _ = meshes.insert(id),
                 _ => {}
             }
         }
         if !meshes.is_empty() {
-            self.is_unsure |= meshes.iter().any(|&id| scene.mesh(id).is_none());
-            objects.extend(scene.shapes().filter(|it| meshes.contains(&it.shape.mesh)).map(|it| it.id));
+            objects.extend(self.solids.iter().filter(|(_, mesh)| meshes.contains(mesh)).map(|(&id, _)| id));
         }
         objects
     }
@@ -265,4 +272,8 @@ impl Walker {
 /// For a direction along x and z.
 fn yaw_toward(way: Vec2) -> f32 {
     f32::atan2(-way.x, -way.y)
+}
+
+fn solids_of(scene: &Scene) -> BTreeMap<ObjectId, MeshId> {
+    scene.shapes().map(|it| (it.id, it.shape.mesh)).collect()
 }

@@ -1,7 +1,7 @@
 //! Edits under a visitor's feet.
 
 use super::*;
-use moodroom_assets::{Material, Mesh, Object};
+use moodroom_assets::{Material, Mesh, Object, Ornament};
 
 struct Visit {
     scene: Scene,
@@ -83,4 +83,24 @@ fn an_area_that_is_barred_under_them_is_left_and_the_map_follows_it_and_the_furn
     visit.walker.remark(Vec::new(), vec![Area { outline, heights: [0.0, 1.0] }]);
     assert!((1.0..1.4).contains(&visit.walk(Vec2::ZERO).x));
     assert!(furnished - visit.wait_for_map() > 5.0);
+}
+
+#[test]
+fn ornaments_come_and_go_without_a_new_map_but_a_solid_that_becomes_one_is_walked_through() {
+    let (mut visit, floor) = Visit::new();
+    let bare = visit.wait_for_map();
+    let (scene, walker) = (&mut visit.scene, &mut visit.walker);
+    let (mesh, material) =
+        (scene.add_mesh(Mesh::cuboid(Vec3::ONE)).unwrap(), scene.placed(floor).unwrap().shape.material);
+    let ornament = Ornament { bounds: scene.mesh(mesh).unwrap().bounds(), drawn_within: 9.0 };
+    let grass = scene.add(Object::ornament(mesh, material, ornament));
+    assert!(walker.changed_objects(scene).is_empty());
+    scene.remove(grass);
+    scene.remove_mesh(mesh);
+    assert!(walker.changed_objects(scene).is_empty() && !walker.is_unsure);
+
+    let hedge = block(scene, [2.0, 1.0, 0.2], [3.0, 0.5, 3.0]);
+    assert!(visit.wait_for_map() < bare);
+    visit.scene.edit(hedge, |it| it.as_shape_mut().unwrap().ornament = Some(ornament));
+    assert_eq!(visit.wait_for_map(), bare);
 }
