@@ -10,7 +10,8 @@ impl Gpu {
         let probe = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("probe"),
             size: wgpu::COPY_BUFFER_ALIGNMENT,
-            usage: wgpu::BufferUsages::MAP_WRITE,
+            // Mapping alone is no usage to Vulkan, which demands one.
+            usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
             mapped_at_creation: true,
         });
         probe.get_mapped_range_mut(..).is_err()
