@@ -92,6 +92,7 @@ pub fn read(kind: &str, part: &Value) -> Result<Arc<dyn Solid>> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Vertex {
     position: Vec3,
     normal: Vec3,

@@ -58,7 +58,7 @@ impl Solid for Boulder {
         let faces = [(); Self::FACES].map(|()| cleave(rng));
         let (shift, shade, mut mesh) = (in_cube(rng).xy() * 9.0, 1.0 - 0.3 * rng.f32(), Mesh::default());
         let (lumps, cells @ [columns, rows]) = (Noise::new(&mut rng.clone(), [5, 5], 2), self.cells());
-        add_patch(&mut mesh, cells, |column, row| {
+        let point = |column: usize, row: usize| {
             let (out, up) = (PI * row as f32 / rows as f32).sin_cos();
             let around = bearing(column, columns) * out.max(0.0);
             let unit = self.cleft(&faces, Vec3::new(around.x, up, around.y));
@@ -72,8 +72,31 @@ impl Solid for Boulder {
             let uv = position.xz() + around.normalize_or_zero() * (1.0 - up) * self.boulder.y / 3.0 + shift;
             let damp = Vec3::ONE.lerp(Self::DAMP, self.rough * ramp(0.4, 0.0, unit.y / top));
             let moss = Vec3::ONE.lerp(Self::MOSS, ramp(1.0, 0.6, 1.0 - 2.0 * self.moss + (lump + 1.0).max(0.0)));
-            Vertex { position, normal: Vec3::Y, uv, color: shade * damp * moss }
-        });
+            (Vertex { position, normal: Vec3::Y, uv, color: shade * damp * moss }, self.worn > 0.0 && unit.y > top)
+        };
+        let meridian = |column| unfolded((0..=rows).map(|row| point(column, row)).collect());
+        let meridians = Vec::from_iter((0..=columns).map(meridian));
+        add_patch(&mut mesh, cells, |column, row| meridians[column][row]);
         smoothed(mesh)
     }
+}
+
+/// Takes points from the top down, and whether each was pressed flat. An overhang that is pressed flat would lie
+/// face down, so its points are drawn in.
+fn unfolded(mut meridian: Vec<(Vertex, bool)>) -> Vec<Vertex> {
+    for row in (1..meridian.len() - 1).rev() {
+        let [(inner, is_flat), (outer, is_outer_flat)] = [meridian[row], meridian[row + 1]];
+        let [reach, outer_reach] = [inner, outer].map(|vertex| vertex.position.xz().length());
+        // At its own height, it must stay inside the line from the origin through the next point.
+        let room = match outer.position.y {
+            height if height > 0.0 => outer_reach * inner.position.y / height,
+            _ if is_outer_flat => outer_reach,
+            _ => f32::INFINITY,
+        };
+        if is_flat && reach >= room {
+            let share = room / reach * row as f32 / (row + 1) as f32;
+            meridian[row].0.position *= Vec3::new(share, 1.0, share);
+        }
+    }
+    meridian.into_iter().map(|(vertex, _)| vertex).collect()
 }

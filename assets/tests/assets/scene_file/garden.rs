@@ -35,6 +35,20 @@ fn a_lathe_with_an_arc_has_a_notch() {
 }
 
 #[test]
+fn no_worn_boulder_folds_over() {
+    for (seed, sides, worn) in (0..240).map(|it| (it, 6 + it % 30, [0.3, 0.6, 0.8, 0.9][it / 30 % 4])) {
+        let part = format!("boulder = [0.9, 0.4, 0.7], sides = {sides}, rough = 0.8, worn = {worn}, seed = {seed}");
+        let file = scene(&format!("objects = [{{ {part} }}]")).unwrap();
+        let mesh = file.scene().shapes().next().unwrap().mesh;
+        for triangle in 0..mesh.triangles().len() {
+            let [a, b, c] = mesh.triangle_positions(triangle);
+            // Seen from a point on its axis, all of a rock that does not fold faces away.
+            assert!((b - a).cross(c - a).dot(a) > 0.0, "{part} folds at {a}");
+        }
+    }
+}
+
+#[test]
 fn slips_are_explained() {
     for (part, words) in [
         ("sphere = 1, scatter = { count = 2, along = [] }", "needs a point"),
