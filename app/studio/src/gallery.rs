@@ -6,7 +6,7 @@ mod layout;
 
 use crate::Event;
 use archive::{Archive, Entry, News};
-use glam::{Affine3A, Vec2, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use hanging::{Exhibit, Joinery};
 use moodroom_assets::{ObjectId, Ray, Scene};
 use moodroom_ml::Emotion;
@@ -127,6 +127,11 @@ impl Gallery {
                     let exhibit = Exhibit::new(scene, lettering, entry, picture);
                     self.replace(scene, number, Some(exhibit));
                 }
+                News::Resized(number, picture) => {
+                    if let Some(exhibit) = self.exhibits.get(&number) {
+                        exhibit.set_picture(scene, picture);
+                    }
+                }
                 News::Removed(canvas) => events.push(Event::TakenDown { canvas }),
                 News::Problem(problem) => events.push(Event::notice(problem)),
             }
@@ -138,6 +143,16 @@ impl Gallery {
         }
         self.exhibits.values_mut().for_each(|exhibit| exhibit.letter(scene, lettering, &translate));
         self.invitation.iter_mut().for_each(|label| label.set_text(scene, lettering, &translate(INVITATION)));
+    }
+
+    /// Has the paintings read as finely as the eye can see them.
+    pub fn see_from(&mut self, eye: Vec3) {
+        let Some(eye) = self.wall.map(|wall| wall.world_from_wall.inverse().transform_point3(eye)) else { return };
+        for (&number, exhibit) in &mut self.exhibits {
+            if let Some(pixels) = exhibit.refocus(eye) {
+                self.archive.read_again(number, pixels);
+            }
+        }
     }
 
     fn replace(&mut self, scene: &mut Scene, number: u32, exhibit: Option<Exhibit>) {

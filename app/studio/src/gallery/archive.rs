@@ -1,7 +1,7 @@
 //! The gallery's files, on a thread of their own: `7.toml` while canvas 7 hangs, and its picture in `7.jpg`.
 
 use glam::Vec2;
-use image::{DynamicImage, RgbImage, RgbaImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
+use image::{DynamicImage, RgbImage, RgbaImage, codecs::jpeg::JpegEncoder};
 use moodroom_assets::{Image, ObjectId, Scene, write_atomically};
 use moodroom_ml::Emotion;
 use moodroom_painting::Picture;
@@ -18,9 +18,9 @@ use std::{
 };
 
 /// Along a picture's longer side.
-const PIXELS: u32 = 800;
-/// The pictures that are read at a start have at most the pixels of this many, as a crowded wall hangs them smaller.
-const WHOLE_PICTURES: f32 = 4.0;
+pub(super) const PIXELS: u32 = 800;
+/// The pictures that are read at a start have at most the pixels of this many, until one steps up to them.
+const WHOLE_PICTURES: f32 = 1.0;
 const JPEG_QUALITY: u8 = 92;
 /// Between tries to save, as on a full disk.
 const RETRY: Duration = Duration::from_secs(1);
@@ -41,6 +41,8 @@ pub(super) struct Entry {
 
 pub(super) enum News {
     Painting(u32, Entry, Image),
+    /// The picture of one that hangs, at another size.
+    Resized(u32, Image),
     Removed(u32),
     Problem(String),
 }
@@ -97,6 +99,14 @@ impl Archive {
         });
     }
 
+    /// If it cannot be read, the picture that hangs serves.
+    pub fn read_again(&self, number: u32, pixels: u32) {
+        self.ask(move |folder, _| {
+            let picture = Image::load(entry_path(folder, number).with_extension("jpg"));
+            Vec::from_iter(picture.map(|picture| News::Resized(number, shrunk(picture, pixels))))
+        });
+    }
+
     /// The picture stays, in case it is all that is left of the painting.
     pub fn remove(&self, number: u32) {
         self.ask(move |folder, unsaved| {
@@ -148,7 +158,7 @@ fn shrunk(picture: Image, pixels: u32) -> Image {
     let ([width, height], texels) = (picture.size(), picture.texels().as_flattened().to_vec());
     let large =
         RgbaImage::from_raw(width, height, texels).filter(|_| width.max(height) > pixels).map(DynamicImage::from);
-    large.map_or(picture, |large| large.resize(pixels, pixels, FilterType::CatmullRom).into_rgba8().into())
+    large.map_or(picture, |large| large.thumbnail(pixels, pixels).into_rgba8().into())
 }
 
 /// The entry comes last, so that none is ever without its picture.

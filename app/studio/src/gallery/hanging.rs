@@ -1,6 +1,10 @@
 //! The gallery's things in the scene. They are ornaments, so hanging one starts no bake and none takes paint.
 
-use super::{Wall, archive::Entry, layout::Spot};
+use super::{
+    Wall,
+    archive::{Entry, PIXELS},
+    layout::Spot,
+};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use moodroom_assets::{
     Image, ImageId, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Ornament, Scene, Slot, Texture, Wrap,
@@ -17,6 +21,10 @@ const WIRE: f32 = 0.004;
 const LABEL_DROP: f32 = 0.095;
 const LETTER_HEIGHT: f32 = 0.034;
 const INVITATION_HEIGHT: f32 = 0.06;
+/// The pixels to a radian of a usual screen, which is 1,080 high.
+const FOCAL_LENGTH: f32 = 1000.0;
+/// A picture is read with this many times the pixels that are needed, and again once it has the square of that.
+const HEADROOM: f32 = 1.6;
 /// Linear.
 const WALNUT: Vec3 = Vec3::new(0.11, 0.06, 0.03);
 const SLATE: Vec4 = Vec4::new(0.035, 0.04, 0.04, 1.0);
@@ -45,19 +53,23 @@ pub(super) struct Exhibit {
     pub entry: Entry,
     pub spot: Spot,
     image: ImageId,
+    /// Along its picture's longer side: as it came, and as it was last asked for.
+    fewest_pixels: u32,
+    pixels: u32,
     picture: Option<Piece>,
     label: Label,
 }
 
 impl Exhibit {
     pub fn new(scene: &mut Scene, lettering: &mut Lettering, entry: Entry, picture: Image) -> Self {
+        let pixels = picture.size()[0].max(picture.size()[1]).min(PIXELS);
         let image = scene.add_image(picture);
         let mut texture = Texture::from(image);
         texture.sampler.wrap = [Wrap::Clamp; 2];
         let square = Mesh::grid([1, 1], |uv| (Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0), Vec3::Z));
         let paint = Material::matte(Vec3::ONE).with_texture(Slot::BaseColor, texture);
         let (picture, label) = (Piece::new(scene, "painting", square, paint), card(scene, lettering, LETTER_HEIGHT));
-        Self { entry, spot: Spot::default(), image, picture, label }
+        Self { entry, spot: Spot::default(), image, fewest_pixels: pixels, pixels, picture, label }
     }
 
     /// With no wall it is hidden.
@@ -67,6 +79,19 @@ impl Exhibit {
         self.picture.iter().for_each(|picture| put(scene, picture.0, wall, wall_from_picture));
         let under = spot.middle - Vec2::Y * (spot.size.y / 2.0 + LABEL_DROP);
         put(scene, self.label.object(), wall, shift(under, LABEL_DEPTH));
+    }
+
+    /// The pixels to read its picture at, if it has too few for an eye in the wall's space, or far too many.
+    pub fn refocus(&mut self, eye: Vec3) -> Option<u32> {
+        let Spot { middle, size } = self.spot;
+        let needed = size.max_element() * FOCAL_LENGTH / eye.distance(middle.extend(0.0));
+        let pixels = ((needed * HEADROOM) as u32).clamp(self.fewest_pixels, PIXELS);
+        let serves = (needed..=needed * HEADROOM * HEADROOM).contains(&(self.pixels as f32));
+        (!serves && std::mem::replace(&mut self.pixels, pixels) != pixels).then_some(pixels)
+    }
+
+    pub fn set_picture(&self, scene: &mut Scene, picture: Image) {
+        scene.set_image(self.image, picture);
     }
 
     pub fn letter(&mut self, scene: &mut Scene, lettering: &mut Lettering, translate: impl Fn(&str) -> String) {

@@ -10,9 +10,11 @@ const REACH: f32 = 3.0;
 
 impl Studio {
     pub(super) fn curate(&mut self) {
+        let eye = self.camera().eye();
         let (Site { gallery, scene, signs, .. }, language) = (&mut self.site, self.language);
         if gallery.is_in_use() {
             gallery.update(scene, signs.lettering(), |text| language.translate(text), &mut self.events);
+            gallery.see_from(eye);
         }
     }
 

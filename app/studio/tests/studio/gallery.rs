@@ -1,8 +1,8 @@
 //! The gallery's rules, and its files when things go wrong.
 
-use crate::{act, act_until, has_notice, look_at, options, place, wait_for};
-use glam::{Affine3A, Quat, Vec3};
-use moodroom_assets::{Content, Object};
+use crate::{act, act_until, has_notice, look_at, options, place, wait_for, walk};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use moodroom_assets::{Content, Object, Slot};
 use moodroom_studio::{Action, Event, Place, Studio};
 use std::{fs, path::Path};
 
@@ -78,4 +78,36 @@ fn a_gallery_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be() {
     fs::remove_file(home.path().join("paintings/gallery")).unwrap();
     drop(studio);
     assert!(["1.toml", "1.jpg"].iter().all(|name| home.path().join("paintings/gallery").join(name).is_file()));
+}
+
+#[test]
+fn a_crowded_wall_is_read_finely_only_while_one_stands_close() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("paintings/gallery");
+    fs::create_dir_all(&folder).unwrap();
+    for number in 2..20 {
+        image::RgbImage::new(800, 600).save(folder.join(format!("{number}.jpg"))).unwrap();
+        fs::write(folder.join(format!("{number}.toml")), "date = '2027-01-01'\nsize = [1, 0.75]").unwrap();
+    }
+    let widths = |studio: &Studio| {
+        let scene = studio.scene();
+        let hung = scene.objects().filter(|(_, it)| it.name == "painting").filter_map(|(id, _)| scene.drawn(id));
+        Vec::from_iter(hung.map(|it| scene.image(it.material.textures[&Slot::BaseColor].image).unwrap().size()[0]))
+    };
+    let mut studio = enter(home.path());
+    while paintings(&studio) < 18 {
+        act(&mut studio, []);
+    }
+    let are_small = |widths: &[u32]| widths.iter().all(|&width| width < 250);
+    let mut go = |way: Vec2, is_done: &dyn Fn(&[u32]) -> bool| {
+        walk(&mut studio, way, 2);
+        let begun = std::time::Instant::now();
+        while !is_done(&widths(&studio)) {
+            assert!(begun.elapsed().as_secs() < 60, "{:?} at {}", widths(&studio), studio.camera().eye());
+            act(&mut studio, []);
+        }
+    };
+    go(Vec2::ZERO, &are_small);
+    go(Vec2::Y, &|widths| widths.iter().any(|&width| width > 500) && widths.iter().any(|&width| width < 300));
+    go(Vec2::NEG_Y, &are_small);
 }
