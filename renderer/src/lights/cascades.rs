@@ -10,6 +10,8 @@ use moodroom_assets::{Aabb, Camera, Projection};
 
 /// Half the width of the finest cascade, in metres, where the scene's size allows.
 const FINEST: f32 = 5.0;
+/// A cascade of less half width than this, in metres, is finer than the eye, unless it is one of the widest two.
+const NEEDLESS: f32 = 0.75;
 /// The share of a cascade's half width that the eye may stray from its centre.
 const SLACK: f32 = 0.15;
 /// As in `shadow.wgsl`.
@@ -45,7 +47,9 @@ struct Cascade {
 }
 
 pub struct Cascades {
+    /// From the widest, as far as any has been in use.
     pub maps: ShadowMaps,
+    /// From the finest.
     cascades: Vec<Cascade>,
     sun_from_world: Mat3,
     /// What the maps hold, in world space and in the sun's.
@@ -73,7 +77,7 @@ impl Cascades {
 
     /// Whether each map is in use.
     pub fn in_use(&self) -> impl Iterator<Item = bool> {
-        self.cascades.iter().map(|cascade| cascade.in_use)
+        self.cascades.iter().rev().take(self.maps.maps.len()).map(|cascade| cascade.in_use)
     }
 
     /// Fits the cascades to the sun and the scene, and to the camera if one `leads`.
@@ -92,10 +96,7 @@ impl Cascades {
         // Sized by the diagonal, so that only the widest changes as the sun turns.
         let radius = self.covered.0.size().length() / 2.0;
         let finest = FINEST.clamp(radius / 256.0, radius / 8.0);
-        // Sixteen bits serve while their steps are well below the finest texel.
-        let is_shallow = radius / finest * (size as f32) < 65536.0 / 2.0;
         self.cascades.resize(COUNT, Cascade::default());
-        self.maps.resize(gpu, size, COUNT, if is_shallow { wgpu::TextureFormat::Depth16Unorm } else { DEPTH });
 
         let (focus, distance) = leads.map(|camera| attention(camera, &scene)).unzip();
         self.focus = focus.map_or(self.focus, |focus| (self.sun_from_world * focus).truncate());
@@ -107,13 +108,23 @@ impl Cascades {
                 let texel = 2.0 * half_width / size as f32;
                 (cascade.centre, cascade.half_width) = ((self.focus / texel).round() * texel, half_width);
             }
-            cascade.in_use = distance.map_or(cascade.in_use, |distance| distance < 2.0 * half_width);
+            let shows = half_width >= NEEDLESS || index + 2 >= COUNT;
+            cascade.in_use = shows && distance.map_or(cascade.in_use, |distance| distance < 2.0 * half_width);
         }
         let whole = &self.covered.1;
         let half_width = whole.size().truncate().max_element() * (0.5 + KERNEL / size as f32);
         self.cascades[COUNT - 1] = Cascade { centre: whole.centre().truncate(), half_width, in_use: true };
 
-        for (map, Cascade { centre, half_width, .. }) in self.maps.maps.iter_mut().zip(&self.cascades) {
+        // Sixteen bits serve while their steps are well below the finest texel.
+        let is_shallow = radius / finest * (size as f32) < 65536.0 / 2.0;
+        let count = COUNT - self.cascades.iter().take_while(|cascade| !cascade.in_use).count();
+        self.maps.resize(
+            gpu,
+            size,
+            count.max(self.maps.maps.len()),
+            if is_shallow { wgpu::TextureFormat::Depth16Unorm } else { DEPTH },
+        );
+        for (map, Cascade { centre, half_width, .. }) in self.maps.maps.iter_mut().zip(self.cascades.iter().rev()) {
             let scale = 1.0 / DVec3::from(Vec3::new(*half_width, -half_width, whole.size().z));
             let clip_from_sun =
                 DMat4::from_scale(scale) * DMat4::from_translation(-DVec3::from(centre.extend(whole.min.z)));
@@ -151,8 +162,9 @@ impl Cascades {
         self.is_fleeting.then(|| Aabb::around(points.map(|point| self.sun_from_world * point)))
     }
 
-    /// The texels of a cascade that a `footprint` reads, and those among them that a finer cascade makes needless.
-    pub fn needed(&self, index: usize, footprint: &Aabb) -> (Texels, Option<Texels>) {
+    /// The texels of a map that a `footprint` reads, and those among them that a finer cascade makes needless.
+    pub fn needed(&self, map: usize, footprint: &Aabb) -> (Texels, Option<Texels>) {
+        let index = COUNT - 1 - map;
         let (cascade, size) = (&self.cascades[index], self.maps.size() as f32);
         let texel = |point: Vec2, margin: f32| {
             ((((point - cascade.centre) / cascade.half_width + 1.0) * size / 2.0) + margin)

@@ -80,7 +80,8 @@ fn sun_visibility(relative: vec3f, mesh_normal: vec3f) -> f32 {
         let depth = lifted.z * cascades.depth_scale + cascades.depth_offset;
         let share = unshared * saturate((1.0 - from_focus / dot(lane, cascades.reaches)) / FADE);
         let texel_depth = texel_size * cascades.depth_scale;
-        visibility += share * visibility_in(sun_shadows, layer, uv, depth, rise, texel_depth, cascades.resolution);
+        // The maps begin with the widest.
+        visibility += share * visibility_in(sun_shadows, 3 - layer, uv, depth, rise, texel_depth, cascades.resolution);
         unshared -= share;
         layer++;
         if unshared <= 0.0 || layer > 3 {

@@ -93,11 +93,33 @@ fn maps_are_kept_while_the_camera_turns_and_redrawn_when_things_move() {
         view.statistics().shadow_maps
     };
     assert!(maps_drawn(&scene, Vec3::ZERO) > 6);
-    assert_eq!(maps_drawn(&scene, Vec3::ZERO), 4, "the sun's maps are completed once it is seen to stand still");
+    assert_eq!(
+        maps_drawn(&scene, Vec3::ZERO),
+        2,
+        "a small scene's two sun maps are completed once it is seen to stand still"
+    );
     assert_eq!([Vec3::X, Vec3::Z * 9.0, Vec3::Y * 5.0].map(|target| maps_drawn(&scene, target)), [0; 3]);
     scene.edit(roof, |roof| roof.transform.translation.x += 0.1);
     assert!(maps_drawn(&scene, Vec3::ZERO) > 0);
     assert_eq!(maps_drawn(&scene, Vec3::ZERO), 0);
+}
+
+#[test]
+fn a_camera_that_comes_near_gets_the_finer_maps_and_sees_what_a_new_one_would() {
+    let mut scene = sunlit_floor();
+    add_roof(&mut scene, lambertian());
+    add(&mut scene, Mesh::cuboid(Vec3::ONE), lambertian(), Vec3::X * 30.0);
+    let seen_from = |heights: &[f32]| {
+        let (mut renderer, mut view) = (renderer(&scene), View::new(&GPU, plain()));
+        let shot = |&height: &f32| {
+            let camera = Camera::looking_at(Vec3::new(0.0, height, 1.0), Vec3::ZERO);
+            (frame(&mut renderer, &mut view, &camera, wgpu::TextureFormat::Rgba8Unorm), view.statistics().shadow_maps)
+        };
+        heights.iter().map(shot).collect::<Vec<_>>()
+    };
+    let (arriving, new) = (seen_from(&[100.0, 100.0, 0.5]), seen_from(&[0.5, 0.5]));
+    assert_eq!((arriving[1].1, arriving[2].1), (1, 4));
+    assert!(arriving[2].0 == new[1].0);
 }
 
 #[test]
