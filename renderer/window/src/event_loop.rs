@@ -33,6 +33,8 @@ impl Options {
 }
 
 /// Shows an `A` until its window closes, or until its first error. Call it once, on the main thread.
+///
+/// A lost device is such an error: [`Error::Gpu`], holding [`moodroom_renderer::Error::Lost`].
 pub fn run<A: App>(options: Options) -> Result<(), A::Error> {
     let mut handler = Handler::<A> { options, shown: None, outcome: Ok(()) };
     EventLoop::new().and_then(|event_loop| event_loop.run_app(&mut handler)).map_err(Error::Desktop)?;
@@ -66,7 +68,7 @@ impl<A: App> ApplicationHandler for Handler<A> {
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => self.outcome = shown.draw(),
+            WindowEvent::RedrawRequested => self.outcome = guarded(&shown.gpu.clone(), || shown.draw()),
             _ if is_escape && self.options.closes_on_escape => event_loop.exit(),
             event => shown.events.push(event),
         }
@@ -88,6 +90,19 @@ impl<A: App> ApplicationHandler for Handler<A> {
     }
 }
 
+/// [`Gpu::guard`], for an error that can be made of the window's but not of the renderer's.
+fn guarded<T, E: From<Error>>(gpu: &Gpu, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    struct Failure<E>(E);
+
+    impl<E: From<Error>> From<moodroom_renderer::Error> for Failure<E> {
+        fn from(cause: moodroom_renderer::Error) -> Self {
+            Self(Error::Gpu(cause).into())
+        }
+    }
+
+    gpu.guard(|| work().map_err(Failure)).map_err(|Failure(error)| error)
+}
+
 struct Shown<A> {
     app: A,
     surface: Surface,
@@ -107,7 +122,7 @@ impl<A: App> Shown<A> {
         // The renderer takes any format, but a host's own passes mostly write linear colours.
         let surface = Surface::new(window.map_err(Error::Window)?.into(), TextureFormat::is_srgb)?;
         let gpu = A::open_gpu(surface.adapter())?;
-        let (app, input) = (A::new(&gpu, surface.window(), surface.format())?, Input::default());
+        let (app, input) = (guarded(&gpu, || A::new(&gpu, surface.window(), surface.format()))?, Input::default());
         Ok(Self { app, surface, gpu, events: Vec::new(), input, opened: Instant::now(), seconds: 0.0, frames: 0 })
     }
 

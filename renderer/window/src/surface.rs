@@ -4,7 +4,10 @@ use moodroom_renderer::{
     Gpu,
     wgpu::{self, CurrentSurfaceTexture as Acquired},
 };
-use std::sync::Arc;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 use winit::window::Window;
 
 /// Why there is no window to draw in.
@@ -33,7 +36,8 @@ pub enum Error {
 
 /// What a window is drawn on, for a program with an event loop of its own. [`run`](crate::run) has one inside.
 pub struct Surface {
-    surface: wgpu::Surface<'static>,
+    /// It is there until this is dropped.
+    surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     adapter: wgpu::Adapter,
@@ -50,7 +54,7 @@ impl Surface {
         let mut config = surface.get_default_config(&adapter, size.width, size.height).ok_or(Error::Surface)?;
         config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_wanted).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self { surface, config, is_configured: false, adapter, instance, window })
+        Ok(Self { surface: Some(surface), config, is_configured: false, adapter, instance, window })
     }
 
     /// Its window.
@@ -85,10 +89,13 @@ impl Surface {
         }
         if !self.is_configured {
             self.resize(self.size().map(|side| side.min(gpu.device.limits().max_texture_dimension_2d)));
-            self.surface.configure(&gpu.device, &self.config);
+        }
+        let surface = self.surface.as_ref().ok_or(Error::Lost)?;
+        if !self.is_configured {
+            surface.configure(&gpu.device, &self.config);
             self.is_configured = true;
         }
-        match self.surface.get_current_texture() {
+        match surface.get_current_texture() {
             Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),
             Acquired::Timeout | Acquired::Occluded => {}
             // A new size comes as an event: winit panics if it is asked for that of a window that was destroyed.
@@ -101,7 +108,19 @@ impl Surface {
 
     /// Makes it again after [`Error::Lost`], for the same device.
     pub fn renew(&mut self) -> Result<(), Error> {
-        (self.surface, self.is_configured) = (self.instance.create_surface(self.window.clone())?, false);
+        release(self.surface.replace(self.instance.create_surface(self.window.clone())?));
+        self.is_configured = false;
         Ok(())
     }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        release(self.surface.take());
+    }
+}
+
+/// wgpu panics when it drops a surface whose last texture a lost device never gave back.
+fn release(surface: Option<wgpu::Surface>) {
+    _ = catch_unwind(AssertUnwindSafe(|| drop(surface)));
 }
