@@ -1,3 +1,5 @@
+//! What a run draws, and the loop that times it.
+
 use crate::{
     Condition, Error, Run, extras,
     process::{Usage, peak_rss_mb},

@@ -193,6 +193,12 @@ pub(crate) fn shape_for(layers: u32) -> TextureViewDimension {
     if layers > 1 { TextureViewDimension::D2Array } else { TextureViewDimension::D2 }
 }
 
+/// The width, height and layers of a view's whole texture.
+pub(crate) fn size_of_array(view: &wgpu::TextureView) -> [u32; 3] {
+    let wgpu::Extent3d { width, height, depth_or_array_layers } = view.texture().size();
+    [width, height, depth_or_array_layers]
+}
+
 /// One mip of one layer, as a plain 2D view.
 pub(crate) fn slice_of(view: &wgpu::TextureView, mip: u32, layer: u32) -> wgpu::TextureView {
     layers_of(view.texture(), mip, layer..layer + 1)

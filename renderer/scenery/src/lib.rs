@@ -1,4 +1,14 @@
-//! Things of the open air, made of ordinary meshes and custom materials. `docs/scenery.md` is the manual.
+//! What a scene is dressed with: grass, water, weather, mirrors, road paint, labels and panels, and a flat overlay.
+//! The manuals are `docs/scenery.md`, `docs/weather.md` and `docs/games.md`.
+//!
+//! ```
+//! use moodroom_assets::Scene;
+//! use moodroom_scenery::{Elements, Weather};
+//!
+//! let mut scene = Scene::new();
+//! let elements = Elements::new(&mut scene, Weather::default().at_hour(21.0));
+//! assert_eq!(elements.weather().lamps, 1.0);
+//! ```
 
 mod chart;
 mod climate;

@@ -132,8 +132,7 @@ impl Stand {
         Self { eye, drops, slant: Weather { wind: 1.0, ..*weather }.wind_velocity().normalize() * steepness }
     }
 
-    /// The drops on each line, with the eye as the origin. The shader says what each vertex
-    /// holds.
+    /// The drops on each line, with the eye as the origin. The shader says what each vertex holds.
     fn lines(&self, picker: &Picker) -> Mesh {
         let (mut mesh, down) = (Mesh::default(), Vec3::new(self.slant.x, -1.0, self.slant.y));
         // A line is named by where it crosses y = 0, so that it stays put as the eye moves.

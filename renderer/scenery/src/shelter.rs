@@ -1,6 +1,6 @@
 //! Grass and trees that a room's unbroken walls hide from an eye inside it.
 
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, Vec3};
 use moodroom_assets::{Aabb, Alpha, Object, ObjectId, Ornament, Picker, Ray, Scene};
 
 /// Metres: between the rays that look for an opening, how far inside the room's box they start, and how far they go.
@@ -92,10 +92,7 @@ impl Shelter {
 impl Room {
     /// Whether a box is in the room, or a line to it from one of the `eyes` leaves by an open side.
     fn may_show(&self, bounds: &Aabb, eyes: &Aabb) -> bool {
-        let corners = |it: &Aabb| {
-            [0, 1, 2, 3, 4, 5, 6, 7].map(|at| Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at > 3), it.max, it.min))
-        };
-        let (ends, eyes) = (corners(bounds), corners(eyes));
+        let (ends, eyes) = (bounds.corners(), eyes.corners());
         let is_through = |&side: &Vec3| {
             let wall = self.bounds.min.dot(side).max(self.bounds.max.dot(side));
             // Where such lines cross the side's plane, those between corners are the outermost.

@@ -1,9 +1,9 @@
 //! Lightmaps and the probe grid on the GPU.
 
-use super::relight::{RelightPass, size_of_array};
+use super::relight::RelightPass;
 use crate::{
     Gpu,
-    gpu::{LIGHT, half_float_scale, half_floats},
+    gpu::{LIGHT, half_float_scale, half_floats, size_of_array},
 };
 use glam::Vec4;
 use moodroom_assets::{BakedLight, Lightmap, ProbeGrid, Relight, Scene};

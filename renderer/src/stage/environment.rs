@@ -1,9 +1,8 @@
 //! The sky's panorama, and the sky's and the reflection probes' blurred cubes, on the GPU.
 
-use super::relight::size_of_array;
 use crate::{
     Gpu,
-    gpu::{LIGHT, half_float_scale, half_floats},
+    gpu::{LIGHT, half_float_scale, half_floats, size_of_array},
 };
 use glam::Vec3;
 use moodroom_assets::{ReflectionProbe, Reflections, Sky, SkyMap, luminance};

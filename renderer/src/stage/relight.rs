@@ -2,7 +2,7 @@
 
 use crate::{
     Gpu,
-    gpu::{LIGHT, slice_of},
+    gpu::{LIGHT, size_of_array, slice_of},
 };
 use glam::{Vec3, Vec4};
 use moodroom_assets::{Relight, Spot};
@@ -136,9 +136,4 @@ impl RelightPass {
         }
         count
     }
-}
-
-pub fn size_of_array(view: &TextureView) -> [u32; 3] {
-    let wgpu::Extent3d { width, height, depth_or_array_layers } = view.texture().size();
-    [width, height, depth_or_array_layers]
 }
