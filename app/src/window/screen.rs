@@ -1,5 +1,7 @@
 //! The window's picture. The scene is drawn only when it has changed, and kept to go under the overlay.
 
+mod picture;
+
 use super::{
     overlay::{Overlay, Shown, gizmo::Gizmo, marker, pass_times::PassTimes},
     pace::Pace,
@@ -10,10 +12,11 @@ use super::{
 };
 use anyhow::{Context, Result, bail};
 use glam::Vec2;
-use moodroom_assets::{Camera, Ray, Revision, Scene};
-use moodroom_renderer::{Gpu, Quality, Settings};
-use moodroom_studio::{Action, Detail, Drawing, Studio};
+use moodroom_assets::{Ray, Scene};
+use moodroom_renderer::{Gpu, Quality};
+use moodroom_studio::{Action, Drawing, Studio};
 use moodroom_window::Surface;
+use picture::Shot;
 use std::{
     path::PathBuf,
     sync::Arc,
@@ -26,39 +29,10 @@ use wgpu::{
 };
 use winit::{event::WindowEvent, event_loop::EventLoopProxy, window::Window};
 
-/// How long the exposure goes on adapting after the camera and the weather have stopped.
-const SETTLING: Duration = Duration::from_millis(1500);
 /// The pause between tries, while shaders compile or the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(60);
 /// A software driver keeps shadow maps in the program's own memory, and draws them anew whenever the sun moves.
 const SOFTWARE_SHADOW_SIZE: u32 = 1536;
-
-/// All that the scene's picture depends on.
-#[derive(Clone, Copy, PartialEq)]
-struct Shot {
-    revision: Revision,
-    time: f32,
-    light_changes: u32,
-    camera: Camera,
-    settings: Settings,
-    detail: Detail,
-    is_unlit: bool,
-}
-
-impl Shot {
-    fn of(studio: &Studio, detail: Detail) -> Self {
-        let (revision, is_unlit) = (studio.scene().revision(), studio.shows_true_colors());
-        Self {
-            revision,
-            time: studio.time(),
-            light_changes: studio.light_changes(),
-            camera: studio.camera(),
-            settings: detail.applied_to(studio.settings()),
-            detail,
-            is_unlit,
-        }
-    }
-}
 
 fn quality_for(gpu: &Gpu) -> Quality {
     let usual = Quality::for_gpu(gpu);
@@ -173,12 +147,6 @@ impl Screen {
         self.pace.next_turn(Instant::now())
     }
 
-    /// Whether the view has stopped, and is still drawn as coarsely as when it moved.
-    pub fn is_about_to_sharpen(&self, studio: &Studio) -> bool {
-        let is_coarse = |shot: Shot| shot.camera == studio.camera() && shot.detail != self.detail(studio, false);
-        !self.is_hidden() && self.last_shot.is_some_and(is_coarse)
-    }
-
     /// The next frame is drawn in full detail, and saved without the overlay.
     pub fn ask_for_screenshot(&mut self) {
         self.wants_screenshot |= self.screenshot.is_none();
@@ -272,23 +240,6 @@ impl Screen {
         self.is_occluded || self.is_put_away || self.surface.size().contains(&0)
     }
 
-    fn wanted_shot(&self, studio: &Studio) -> Shot {
-        let has_moved = self.last_shot.is_some_and(|last| last.camera != studio.camera());
-        Shot::of(studio, self.detail(studio, has_moved || !self.pace.is_resting(Instant::now())))
-    }
-
-    fn detail(&self, studio: &Studio, is_moving: bool) -> Detail {
-        let (size, quality) = (self.surface.size(), studio.preferences().quality);
-        if self.wants_screenshot { Detail::whole(size) } else { self.pace.detail(quality, size, is_moving) }
-    }
-
-    fn needs_scene(&self, studio: &Studio) -> bool {
-        self.shot != Some(self.wanted_shot(studio))
-            || Instant::now() < self.settled_at
-            || self.drawing.renderer.has_saved_shaders()
-            || self.drawing.renderer.is_uploading()
-    }
-
     fn shown(&self, studio: &Studio, pointer: Option<Vec2>) -> Shown {
         let interface = studio.interface();
         let (rim, viewport) = (
@@ -297,8 +248,7 @@ impl Screen {
         );
         let brush_rim =
             rim.into_iter().flatten().filter_map(|at| Some(viewport.screen_from_world(at)?.truncate())).collect();
-        let marker =
-            interface.destination.and_then(|at| marker::outline(at, &studio.camera().viewport(self.surface.size())));
+        let marker = interface.destination.and_then(|at| marker::outline(at, &viewport));
         let inspector = interface.inspector.as_deref();
         let gizmo = inspector.map(|face| Gizmo::of(face, &studio.camera(), self.surface.size())).unwrap_or_default();
         let custom = inspector.into_iter().flat_map(|face| &face.materials).filter(|(_, it)| it.shader.is_some());
@@ -308,47 +258,10 @@ impl Screen {
         Shown { pass_times, brush_rim, marker, gizmo, declared, interface, pointer, is_opening: self.is_opening }
     }
 
-    fn blank_picture(&mut self) -> wgpu::TextureView {
-        (self.shot, self.last_shot) = (None, None);
-        self.picture.insert(self.gpu.target("scene", self.surface.size(), self.surface.format())).clone()
-    }
-
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         if let Some(fault) = self.drawing.fault() {
             bail!("the GPU failed: {fault}");
         }
         Ok(self.surface.acquire(&self.gpu)?)
-    }
-
-    /// Gives the picture to show: the `kept` one, or one of another size.
-    fn draw_scene(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        studio: &Studio,
-        kept: wgpu::TextureView,
-    ) -> Result<wgpu::TextureView> {
-        let shot = self.wanted_shot(studio);
-        let fits = [kept.texture().width(), kept.texture().height()] == shot.detail.size;
-        let picture =
-            &if fits { kept.clone() } else { self.gpu.target("scene", shot.detail.size, self.surface.format()) };
-        if self.shot.is_some_and(|last| (last.camera, last.light_changes) != (shot.camera, shot.light_changes)) {
-            self.settled_at = Instant::now() + SETTLING;
-        }
-        self.drawing.follow(studio, shot.settings);
-        let Drawing { renderer, view, .. } = &mut self.drawing;
-        self.true_colors.take_if(|it| !(shot.is_unlit && it.fits(picture)));
-        if shot.is_unlit {
-            let true_colors = self.true_colors.get_or_insert_with(|| TrueColors::new(&self.gpu, picture));
-            true_colors.draw((&self.gpu, renderer, view), encoder, &shot.camera, picture)?;
-        } else {
-            renderer.draw(encoder, view, &shot.camera, picture)?;
-        }
-        self.shot = view.is_current().then_some(shot);
-        if view.is_current() {
-            (self.is_opening, self.last_shot) = (false, self.shot);
-            return Ok(self.picture.insert(picture.clone()).clone());
-        }
-        self.retry_at = Instant::now() + RETRY;
-        Ok(kept)
     }
 }

@@ -1,10 +1,7 @@
 //! A gamepad. It walks and looks, and where a mouse would point it is one, so that it paints and works every panel.
 
-use super::{
-    Shell,
-    controls::{Command, Tilt},
-    is_looking,
-};
+use super::{Shell, is_looking};
+use crate::window::controls::{Command, Tilt};
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 use moodroom_studio::{Action, Event, Mode, Move, Paint, Panel, Transport};
