@@ -80,6 +80,8 @@ pub(crate) struct Limb {
     /// In world space. There is none while it is lost.
     pub controller: Option<Controller>,
     pub trigger: Switch,
+    /// How far the trigger was pulled when it was last down.
+    pub pressure: f32,
     pub squeeze: Switch,
     pub stick: Switch,
     pub primary: Switch,
@@ -120,6 +122,9 @@ impl Limb {
             return;
         };
         self.trigger.follow(controller.trigger, TRIGGER);
+        if self.trigger.is_down() {
+            self.pressure = controller.trigger;
+        }
         self.squeeze.follow(controller.squeeze, FIRM);
         self.stick.follow(controller.stick.length(), FIRM);
         self.primary.follow(controller.primary.into(), FIRM);

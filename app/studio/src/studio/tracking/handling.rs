@@ -1,9 +1,9 @@
 //! What one hand does in one update: it begins a task, carries it on or ends it.
 
 use crate::{
-    Controller, Event, Side, Studio, Transport,
+    Controller, Event, Pose, Side, Studio, Transport,
     easel::{Dab, Reach},
-    presence::{Aim, Contact, Control, Feel, Leap, Page, Presence, Task, Thing},
+    presence::{Aim, Contact, Control, Feel, Leap, Limb, Page, Presence, Task, Thing},
     studio::site::Site,
 };
 use moodroom_assets::{ObjectId, Ray};
@@ -21,6 +21,12 @@ impl Studio {
             return self.end_task(presence, side);
         };
         if limb.task != Task::Idle && !limb.holds_on() {
+            // The hand moved before it let go. A jump, though, goes where its arc was last seen to end.
+            if matches!(limb.task, Task::Carrying { .. })
+                || matches!(limb.task, Task::Painting { .. }) && self.site.easel.is_touching()
+            {
+                self.carry_on_task(presence, side, &controller);
+            }
             self.end_task(presence, side);
             if let Some(leap) = limb.leap {
                 return self.jump(presence, side, leap);
@@ -34,16 +40,17 @@ impl Studio {
         if presence.limbs[side as usize].task == Task::Idle {
             self.begin_task(presence, side, &controller);
         }
-        match presence.limbs[side as usize].task {
+        self.carry_on_task(presence, side, &controller);
+    }
+
+    fn carry_on_task(&mut self, presence: &mut Presence, side: Side, controller: &Controller) {
+        let Limb { task, pressure, .. } = presence.limbs[side as usize];
+        match task {
             Task::Idle => {}
-            Task::Painting { by_touch: true } => self.paint_by_touch(presence, side, &controller),
+            Task::Painting { by_touch: true } => self.paint_by_touch(presence, side, controller.aim, pressure),
             Task::Painting { by_touch: false } => {
-                self.point(presence, side, &controller);
-                self.dab(
-                    presence,
-                    side,
-                    Dab { ray: controller.aim.ray(), range: f32::INFINITY, pressure: controller.trigger },
-                );
+                self.point(presence, side, controller);
+                self.dab(presence, side, Dab { ray: controller.aim.ray(), range: f32::INFINITY, pressure });
             }
             Task::Aiming { by_stick } => {
                 let aim = if by_stick { Leap::thrown } else { Leap::pointed };
@@ -129,8 +136,8 @@ impl Studio {
     }
 
     /// While the trigger stays down, the brush may leave a surface and come back, for another stroke.
-    fn paint_by_touch(&mut self, presence: &mut Presence, side: Side, controller: &Controller) {
-        let (site, aim, before) = (&self.site, controller.aim, presence.limbs[side as usize].contact);
+    fn paint_by_touch(&mut self, presence: &mut Presence, side: Side, aim: Pose, pressure: f32) {
+        let (site, before) = (&self.site, presence.limbs[side as usize].contact);
         let reach = Reach { picker: &site.picker, intangibles: &site.intangibles() };
         let contact = match before.filter(|_| site.easel.is_touching_canvas()) {
             Some(before) => before.slide(aim),
@@ -141,11 +148,11 @@ impl Studio {
         match (before, contact) {
             (_, Some(now)) => {
                 let speed = before.map_or(0.0, |before| (before.at.distance(now.at) / BRISK).min(1.0));
-                presence.feel(side, Feel::HOVER.scaled(speed * controller.trigger));
-                self.dab(presence, side, dab(now.ray(), controller.trigger));
+                presence.feel(side, Feel::HOVER.scaled(speed * pressure));
+                self.dab(presence, side, dab(now.ray(), pressure));
             }
             (Some(before), None) if site.easel.is_touching() => {
-                self.dab(presence, side, dab(before.parting(aim).ray(), controller.trigger.min(PARTING)));
+                self.dab(presence, side, dab(before.parting(aim).ray(), pressure.min(PARTING)));
                 self.site.easel.lift(&self.site.scene, &mut self.events);
             }
             _ => {}

@@ -36,6 +36,19 @@ fn a_stroke_of_one_update_is_whole_in_either_hand_and_the_room_answers() {
 }
 
 #[test]
+fn a_move_in_the_update_that_lets_go_is_painted() {
+    for distance in [TIP, 2.0] {
+        let mut wearer = Wearer::new().at_easel(Right);
+        let aim = |wearer: &mut Wearer, at: Vec3| _ = wearer.point(Right, at + Vec3::Z * distance, at);
+        aim(&mut wearer, FACE - ACROSS);
+        wearer.pull(Right, 1.0).hand(Right).trigger = 0.0;
+        aim(&mut wearer, FACE + ACROSS);
+        assert_eq!(wearer.count(&Event::Stroke), 1);
+        assert!((-10..=10).all(|step| wearer.is_red(FACE + ACROSS * step as f32 / 10.0)), "from {distance}");
+    }
+}
+
+#[test]
 fn the_pull_that_gives_an_empty_hand_a_brush_at_the_canvas_paints_too() {
     for distance in [TIP, 2.0] {
         let mut wearer = Wearer::new();

@@ -81,3 +81,11 @@ fn a_carried_thing_is_no_obstacle_and_comes_along_on_a_jump() {
     assert!(wearer.point(Right, hand, floor).click(Right).eye().distance(floor.with_y(1.6)) < 0.02);
     assert!(wearer.place_of(mug).distance(wearer.eye() + from_eye) < 1e-4);
 }
+
+#[test]
+fn a_thing_goes_along_with_the_move_that_lets_it_go() {
+    let (mut wearer, mug) = by_the_table();
+    let (hand, way) = (MUG - Vec3::X, Vec3::X * 0.3);
+    wearer.point(Right, hand, MUG).pull(Right, 1.0).hand(Right).trigger = 0.0;
+    assert!(wearer.point(Right, hand + way, MUG + way).place_of(mug).distance(MUG + way) < 0.005);
+}
