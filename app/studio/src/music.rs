@@ -72,6 +72,8 @@ pub(crate) struct Music {
     sleeve: Sleeve,
     /// Once the visitor has worked the player, a new mood no longer starts it.
     was_touched: bool,
+    /// While it is hushed: whether it plays afterwards.
+    resumes: Option<bool>,
     /// What was said of the sound device, while there is none.
     device_problem: Option<String>,
     /// Each is told once, however often the list comes round.
@@ -85,7 +87,7 @@ impl Music {
         let mut player = Player::new(Programme { source, seed, repeat: true, fall_back: true, ..Programme::default() });
         player.set_volume(options.volume);
         let (sleeve, track_problems) = Default::default();
-        Self { player, browser, sleeve, was_touched: false, device_problem: None, track_problems }
+        Self { player, browser, sleeve, was_touched: false, resumes: None, device_problem: None, track_problems }
     }
 
     pub fn answer(&mut self, emotion: Emotion) {
@@ -95,6 +97,18 @@ impl Music {
         }
         self.player.set_mood(mood);
         if !self.was_touched && !self.is_playing() {
+            match &mut self.resumes {
+                Some(resumes) => *resumes = true,
+                None => self.player.play(),
+            }
+        }
+    }
+
+    pub fn hush(&mut self, is_hushed: bool) {
+        if is_hushed {
+            self.resumes = self.resumes.or(Some(self.is_playing()));
+            self.player.pause();
+        } else if self.resumes.take() == Some(true) {
             self.player.play();
         }
     }
@@ -232,6 +246,22 @@ mod tests {
         let face = music.now_playing(true);
         assert!(events.len() == 1 && !format!("{face:?} {events:?} {mistyped:?}").contains("sesam"));
         assert_eq!(face.shelf.unwrap().sources, ["The composer", "Subsonic at 127.0.0.1:1"]);
+    }
+
+    #[test]
+    fn hushed_music_waits_and_then_plays_only_if_it_would_have() {
+        let plays_after_a_hush = |music: &mut Music, emotion: Option<Emotion>| {
+            music.hush(true);
+            emotion.into_iter().for_each(|emotion| music.answer(emotion));
+            assert!(!music.is_playing());
+            music.hush(true);
+            music.hush(false);
+            music.is_playing()
+        };
+        let mut music = silent();
+        assert_eq!([None, Some(Emotion::Awe), None].map(|it| plays_after_a_hush(&mut music, it)), [false, true, true]);
+        music.press(Transport::PlayOrPause);
+        assert!(!plays_after_a_hush(&mut music, Some(Emotion::Anger)), "the visitor has paused it");
     }
 
     #[test]

@@ -135,6 +135,11 @@ impl Studio {
         self.events.push(Event::notice(text));
     }
 
+    /// Holds the music back while the app is put away. Afterwards it goes on where it was, if it was playing.
+    pub fn hush(&mut self, is_hushed: bool) {
+        self.music.hush(is_hushed);
+    }
+
     /// What to draw.
     pub fn scene(&self) -> &Scene {
         &self.site.scene

@@ -4,7 +4,10 @@ use crate::{Error, Headset, Mirror, headset::IDLE};
 use moodroom_renderer::Quality;
 use moodroom_studio::{Action, Drawing, Event, Input, Studio, Tracked};
 use openxr as xr;
-use std::time::{Duration, Instant};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
 
 /// A session that wants no frames knows nothing of the visitor.
 const ABSENT: Tracked = Tracked { head: None, hands: [None; 2], recentred: false, focused: false };
@@ -64,12 +67,16 @@ impl<'a, Report: FnMut(Event)> Shell<'a, Report> {
         }
         // Without a headset, the studio ends the stroke and has the hands let go.
         self.update(None, 0.0);
+        // wgpu panics when it drops a surface whose last texture a lost device never gave back.
+        _ = catch_unwind(AssertUnwindSafe(|| drop(self.mirror.take())));
         self.events.drain(..).for_each(self.report);
         outcome
     }
 
     fn step(&mut self) -> Result<(), Error> {
         self.headset.attend()?;
+        // A runtime stops the session of an app that Android has paused.
+        self.studio.hush(cfg!(target_os = "android") && !self.headset.life.is_running());
         if self.headset.life.is_running() {
             self.frame()?;
         } else {
@@ -109,7 +116,7 @@ impl<'a, Report: FnMut(Event)> Shell<'a, Report> {
         self.headset.eyes.draw(&mut self.drawing, self.studio, views, self.mirror.as_mut())
     }
 
-    /// The music plays on, and the painting is saved, while the headset sleeps.
+    /// The painting is still saved while the headset sleeps.
     fn idle(&mut self) {
         std::thread::sleep(IDLE);
         self.displayed = None;
