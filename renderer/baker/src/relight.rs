@@ -4,6 +4,7 @@
 //! smooth, so the ratio of that mix to a coarse bake of the old light is enough, and the fine bake supplies the detail.
 
 mod repaint;
+mod specks;
 mod spots;
 
 use crate::grid::{cell_centres, nearest_probe};
@@ -11,6 +12,7 @@ use glam::{Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 use moodroom_assets::{BakedLight, PackedColors, ProbeGrid, ReflectionProbe, Reflections, Relight, Spot, luminance};
 pub use repaint::repaint;
+use specks::without_specks;
 use spots::spots;
 use std::sync::Arc;
 
@@ -124,6 +126,7 @@ impl Relighting {
             beside(&mut wanted, layer, |sum, light| *sum += light * color);
         }
         beside(&mut wanted, own, |sum, own| *sum /= own + self.floor);
+        let wanted = without_specks(&wanted, own.lightmaps.first().map_or(0, |map| map.size[0] as usize));
         if is_new {
             // After an edit there is no telling which old texel is which new one.
             let was_coarse = self.coarse.replace(own.clone()).is_some();
