@@ -29,7 +29,7 @@ pub(crate) fn in_turn<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Such a pool, for work that comes again and again.
+/// The pool that [`spawn`] uses, for work that comes again and again.
 pub(crate) fn pool(name: &'static str, urgency: Urgency) -> Result<ThreadPool, ThreadPoolBuildError> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = ThreadPoolBuilder::new()

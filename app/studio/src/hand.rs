@@ -1,8 +1,11 @@
 //! The brushes, and the hand that holds one.
 
-use crate::{Brush, place::parts_of};
+use crate::{
+    Brush,
+    place::{bounds_of, parts_of},
+};
 use glam::{Affine3A, Quat, Vec3};
-use moodroom_assets::{Aabb, Capsule, ObjectId, Ray, Scene, Transform};
+use moodroom_assets::{Capsule, ObjectId, Ray, Scene, Transform};
 
 /// A held brush is drawn this much smaller and nearer, which looks the same and keeps it out of walls.
 const SHRINK: f32 = 0.28;
@@ -35,9 +38,7 @@ impl Hand {
         let resting = |brush: Brush| {
             let (parts, brush_from_world) =
                 (parts_of(scene, brush.object), scene.world_from_object(brush.object)?.inverse());
-            let shapes = parts.iter().filter_map(|&part| scene.placed(part));
-            let boxes = shapes.map(|it| it.mesh.bounds().transformed(&(brush_from_world * it.world_from_object)));
-            let bounds = boxes.reduce(Aabb::union)?;
+            let bounds = bounds_of(scene, &parts, brush_from_world)?;
             let ends = [bounds.min.y, bounds.max.y].map(|y| bounds.centre().with_y(y));
             Some(Resting { transform: scene.object(brush.object)?.transform, brush, parts, ends })
         };

@@ -8,7 +8,7 @@ use crate::{Brush, Event, Room};
 use arrival::find_start;
 use glam::Affine3A;
 use moodroom_assets::{
-    Area, BakedLight, Camera, NavOptions, ObjectId, Picker, Scene,
+    Aabb, Area, BakedLight, Camera, NavOptions, ObjectId, Picker, Scene,
     scene_file::{SceneError, SceneFile},
 };
 use moodroom_scenery::Garden;
@@ -121,6 +121,12 @@ pub(crate) fn is_water(scene: &Scene, id: ObjectId) -> bool {
         .placed(id)
         .zip(scene.object(id))
         .is_some_and(|(it, object)| says_so(&it.material.name) || says_so(&object.name))
+}
+
+/// The box around the shapes among some objects, in a space of the caller's choice.
+pub(crate) fn bounds_of(scene: &Scene, parts: &[ObjectId], space_from_world: Affine3A) -> Option<Aabb> {
+    let shapes = parts.iter().filter_map(|&part| scene.placed(part));
+    shapes.map(|it| it.mesh.bounds().transformed(&(space_from_world * it.world_from_object))).reduce(Aabb::union)
 }
 
 /// An object and all its descendants.

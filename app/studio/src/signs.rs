@@ -1,8 +1,8 @@
 //! Words in the room: the name of what the crosshair is on, and a panel over the music player.
 
-use crate::{Language, Transport};
-use glam::{Vec3, Vec4};
-use moodroom_assets::{Aabb, Camera, ObjectId, Picker, Ray, Scene};
+use crate::{Language, Transport, place::bounds_of};
+use glam::{Affine3A, Vec3, Vec4};
+use moodroom_assets::{Camera, ObjectId, Picker, Ray, Scene};
 use moodroom_scenery::{Cell, Label, Lettering, Panel, TextStyle};
 
 /// The height of a name's type, in metres for each metre that it is from the eye.
@@ -123,7 +123,6 @@ impl Signs {
 
 /// The middle of the top of the box around some objects.
 fn top(scene: &Scene, parts: &[ObjectId]) -> Option<Vec3> {
-    let shapes = parts.iter().filter_map(|&part| scene.placed(part));
-    let bounds = shapes.map(|it| it.mesh.bounds().transformed(&it.world_from_object)).reduce(Aabb::union)?;
+    let bounds = bounds_of(scene, parts, Affine3A::IDENTITY)?;
     Some(bounds.centre().with_y(bounds.max.y))
 }

@@ -1,7 +1,7 @@
 //! What the inspector shows.
 
 use super::Editor;
-use crate::place::parts_of;
+use crate::place::{bounds_of, parts_of};
 use glam::{Affine3A, Vec3};
 use moodroom_assets::{
     Aabb, Grading, Material, MaterialId, Scene, Sun,
@@ -112,11 +112,10 @@ impl Editor {
         let world_from_file = parent.and_then(|parent| scene.world_from_object(parent)).unwrap_or_default();
 
         let file_from_object = written.world_from_object(object)?;
-        let shapes = Vec::from_iter(parts_of(written, object).into_iter().filter_map(|id| written.placed(id)));
-        let boxes =
-            shapes.iter().map(|it| it.mesh.bounds().transformed(&(file_from_object.inverse() * it.world_from_object)));
-        let bounds = boxes.reduce(Aabb::union).filter(|bounds| bounds.size().is_finite());
-        let mut materials = Vec::from_iter(shapes.iter().map(|placed| placed.material.name.clone()));
+        let parts = parts_of(written, object);
+        let bounds = bounds_of(written, &parts, file_from_object.inverse()).filter(|bounds| bounds.size().is_finite());
+        let mut materials =
+            Vec::from_iter(parts.iter().filter_map(|&id| Some(written.placed(id)?.material.name.clone())));
         materials.sort();
         materials.dedup();
 

@@ -1,7 +1,7 @@
 //! Things that are picked up, moved and put down.
 
-use super::{Pose, Side};
-use crate::place::parts_of;
+use super::{Pose, Side, stage::yaw_of};
+use crate::place::{bounds_of, parts_of};
 use glam::{Affine3A, Quat, Vec3};
 use moodroom_assets::{Aabb, Content, ObjectId, Picker, Ray, Scene, Transform};
 
@@ -32,8 +32,7 @@ impl Thing {
     }
 
     fn bounds(&self, scene: &Scene) -> Aabb {
-        let shapes = self.parts.iter().filter_map(|&part| scene.placed(part));
-        shapes.map(|it| it.mesh.bounds().transformed(&it.world_from_object)).fold(Aabb::EMPTY, Aabb::union)
+        bounds_of(scene, &self.parts, Affine3A::IDENTITY).unwrap_or(Aabb::EMPTY)
     }
 
     fn put(&self, scene: &mut Scene, world_from_thing: Affine3A) {
@@ -84,7 +83,7 @@ impl Carrying {
         };
         let (held, now) = (thing.bounds(scene), scene.world_from_object(thing.object).unwrap_or(before));
         let turn = Transform::from(now * before.inverse()).rotation;
-        let upright = Affine3A::from_quat(Quat::from_rotation_y(2.0 * turn.y.atan2(turn.w))) * before;
+        let upright = Affine3A::from_quat(Quat::from_rotation_y(yaw_of(turn))) * before;
         thing.put(scene, upright);
         let bounds = thing.bounds(scene);
 

@@ -78,7 +78,7 @@ impl Menu {
     pub fn turn_to(&mut self, page: Option<Page>) {
         self.open = page;
         if page.is_none() {
-            (self.way, self.placed) = (None, None);
+            self.recall();
         }
     }
 

@@ -102,6 +102,6 @@ impl Stage {
 }
 
 /// The twist about y, which holds even when looking straight down.
-fn yaw_of(orientation: Quat) -> f32 {
+pub(super) fn yaw_of(orientation: Quat) -> f32 {
     2.0 * orientation.y.atan2(orientation.w)
 }
