@@ -93,9 +93,9 @@ impl Render {
         if let Some(variant) = &self.variant {
             ensure!(
                 scene.select_variant(variant),
-                "{} has no variant {variant:?}; it has {:?}",
+                "{} has no variant {variant:?}; it has {}",
                 self.scene.name(),
-                scene.variants().collect::<Vec<_>>()
+                listed(scene.variants())
             );
         }
         if self.animation.is_some() || self.time.is_some() {
@@ -105,10 +105,15 @@ impl Render {
             );
             let by_number = || wanted.parse().ok().filter(|&index| index < names.len());
             let Some(index) = names.iter().position(|&name| name == wanted).or_else(by_number) else {
-                bail!("{} has no animation {wanted:?}; it has {names:?}", self.scene.name());
+                bail!("{} has no animation {wanted:?}; it has {}", self.scene.name(), listed(names));
             };
             scene.animate(index, self.time.unwrap_or(0.0));
         }
         Ok(())
     }
+}
+
+fn listed(names: impl IntoIterator<Item = impl std::fmt::Debug>) -> String {
+    let quoted = Vec::from_iter(names.into_iter().map(|name| format!("{name:?}")));
+    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
 }

@@ -60,7 +60,7 @@ impl ViewOptions {
         let own = scene.cameras().nth(self.camera.unwrap_or(0)).filter(|_| self.eye.is_none());
         ensure!(
             own.is_some() || self.camera.is_none(),
-            "--camera is past the scene's {} cameras",
+            "there is no such camera: --camera counts from 0, and the scene has {}",
             scene.cameras().count()
         );
         let aspect = self.size[0] as f32 / self.size[1] as f32;

@@ -44,7 +44,9 @@ impl Login {
             (None, Some(user), Some(password)) => (Some(user), password),
             _ => {
                 return Err(Fault::Login(
-                    "a Subsonic server needs a login: subsonic:http://USER:PASSWORD@HOST:PORT".into(),
+                    "a Subsonic server needs a login: subsonic:https://USER:PASSWORD@HOST, or USER@HOST and \
+                     MOODROOM_SUBSONIC_PASSWORD"
+                        .into(),
                 ));
             }
         };
