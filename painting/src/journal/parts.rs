@@ -58,6 +58,7 @@ impl Part {
 
 /// A part that this program alone writes to.
 pub(super) struct OpenPart {
+    pub part: Part,
     file: File,
     /// How much of the file is known to be on disk.
     length: u64,
@@ -69,7 +70,7 @@ impl OpenPart {
     pub fn resume(folder: &Path, part: Part, length: u64) -> Option<Self> {
         let _lock = part.try_lock(folder).ok()??;
         let file = File::options().write(true).open(part.path(folder)).ok()?;
-        (file.metadata().ok()?.len() == length).then_some(Self { file, length, _lock })
+        (file.metadata().ok()?.len() == length).then_some(Self { part, file, length, _lock })
     }
 
     /// Makes the first free part after all that a canvas has.
@@ -82,10 +83,15 @@ impl OpenPart {
             {
                 let file = File::create_new(part.path(folder))?;
                 sync_names(folder);
-                return Ok(Self { file, length: 0, _lock });
+                return Ok(Self { part, file, length: 0, _lock });
             }
         }
         Err(io::Error::other("the canvas has no part numbers left"))
+    }
+
+    /// Lets go of its files, and gives what [`Self::resume`] needs.
+    pub fn close(self) -> (Part, u64) {
+        (self.part, self.length)
     }
 
     /// After a failure, call it again with at least the same lines: they are written over what the failure left.

@@ -33,15 +33,15 @@ pub(super) enum Job {
 pub(super) struct Writer {
     folder: PathBuf,
     resumable: BTreeMap<u32, (Part, u64)>,
-    /// Each is claimed at its first write, so that a copy that only looks leaves no trace.
-    open: BTreeMap<u32, OpenPart>,
+    /// It is claimed at its first write, so that a copy that only looks leaves no trace.
+    open: Option<OpenPart>,
     waiting: VecDeque<Job>,
     news: Sender<SaveEvent>,
 }
 
 impl Writer {
     pub fn new(folder: PathBuf, news: Sender<SaveEvent>) -> Self {
-        Self { folder, resumable: BTreeMap::new(), open: BTreeMap::new(), waiting: VecDeque::new(), news }
+        Self { folder, resumable: BTreeMap::new(), open: None, waiting: VecDeque::new(), news }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) -> Self {
@@ -76,11 +76,11 @@ impl Writer {
         let (home, at_home) = (self.folder.clone(), Part::all(&self.folder).unwrap_or_default());
         let mut write = || -> io::Result<PathBuf> {
             let refuge = tempfile::Builder::new().prefix("moodroom-painting-").tempdir()?;
-            (self.folder, self.open) = (refuge.path().into(), BTreeMap::new());
+            (self.folder, self.open) = (refuge.path().into(), None);
             self.waiting.retain(|job| !matches!(job, Job::MayResume(..)));
             self.resumable.clear();
             self.write_waiting()?;
-            self.open.clear();
+            self.open = None;
             for part in Part::all(refuge.path())? {
                 let last = at_home.iter().rfind(|it| it.canvas == part.canvas).map_or(0, |it| it.number);
                 let after = Part { number: last.saturating_add(1), ..part };
@@ -146,13 +146,16 @@ impl Writer {
     }
 
     fn claim(&mut self, canvas: u32) -> io::Result<&mut OpenPart> {
+        if let Some(other) = self.open.take_if(|open| open.part.canvas != canvas) {
+            self.resumable.insert(other.part.canvas, other.close());
+        }
         let resumed = || {
             let (part, length) = self.resumable.remove(&canvas)?;
             OpenPart::resume(&self.folder, part, length)
         };
-        let open = self.open.remove(&canvas).or_else(resumed);
+        let open = self.open.take().or_else(resumed);
         let open = open.map_or_else(|| OpenPart::create(&self.folder, canvas), Ok)?;
-        Ok(self.open.entry(canvas).or_insert(open))
+        Ok(self.open.insert(open))
     }
 }
 

@@ -189,6 +189,26 @@ fn a_new_canvas_is_blank_and_the_old_one_comes_back_with_its_undo() {
 }
 
 #[test]
+fn a_canvas_that_is_put_away_holds_no_file_open_and_is_carried_on_later() {
+    let folder = tempdir().unwrap();
+    let (mut scene, mut painter, _) = start(still_life(), folder.path());
+    painter.paint(&mut scene, dab(0)).unwrap();
+    painter.new_canvas(&mut scene);
+    painter.paint(&mut scene, dab(1)).unwrap();
+    while painter.unsaved() > 0 {
+        painter.save_events().for_each(drop);
+        std::thread::yield_now();
+    }
+    std::fs::File::open(folder.path().join("canvas-0001.1.lock")).unwrap().try_lock().unwrap();
+
+    painter.open_canvas(&mut scene, 1);
+    painter.paint(&mut scene, dab(2)).unwrap();
+    drop(painter);
+    assert!(texels(&start(still_life(), folder.path()).0) == texels(&scene));
+    assert!(!folder.path().join("canvas-0001.2.journal").exists());
+}
+
+#[test]
 fn a_picture_lies_upright_and_whole_and_is_saved_and_undone_like_a_stroke() {
     let folder = tempdir().unwrap();
     let (mut scene, mut painter, _) = start(still_life(), folder.path());
