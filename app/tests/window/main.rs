@@ -40,8 +40,19 @@ fn walk_to_the_easel(visit: &mut Visit, desktop: &Desktop) {
     visit.wait_for(json!({ "event": "mode", "mode": "painting" }));
 }
 
+fn differ(screenshot: &Screenshot, one: [u32; 2], other: [u32; 2]) -> bool {
+    (0..3).any(|channel| screenshot.pixel(one)[channel].abs_diff(screenshot.pixel(other)[channel]) > 50)
+}
+
 fn is_painted(screenshot: &Screenshot, pixel: [u32; 2]) -> bool {
-    (0..3).any(|channel| screenshot.pixel(pixel)[channel].abs_diff(screenshot.pixel(CLEAR)[channel]) > 50)
+    differ(screenshot, pixel, CLEAR)
+}
+
+fn comes_to_show(desktop: &Desktop, wanted: impl Fn(&Screenshot) -> bool) -> bool {
+    (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        wanted(&desktop.screenshot())
+    })
 }
 
 /// The number key of the brush whose colour is most like this linear one.
@@ -84,7 +95,10 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
 
     desktop.xdotool("key ctrl+z");
     visit.wait_for(json!({ "event": "undo" }));
-    assert!(!is_painted(&desktop.screenshot(), STROKE[1]));
+    // The weather is drifting by now, and may sweep a sunbeam's edge over the canvas.
+    let is_bare =
+        |screenshot: &Screenshot| (CLEAR[1]..STROKE[1][1] - 30).any(|y| !differ(screenshot, STROKE[1], [CLEAR[0], y]));
+    assert!(!is_bare(&screenshot) && comes_to_show(&desktop, is_bare));
     desktop.xdotool("key ctrl+shift+z");
     visit.wait_for(json!({ "event": "redo" }));
 
@@ -114,10 +128,7 @@ fn a_visitor_paints_and_the_room_answers_and_remembers() {
         let (darkest, lightest) = (paper.iter().min().unwrap(), paper.iter().max().unwrap());
         *darkest > 190 && lightest - darkest < 20
     };
-    let turns_white = (0..600).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(200));
-        is_white(desktop.screenshot().pixel(CLEAR))
-    });
+    let turns_white = comes_to_show(&desktop, |screenshot| is_white(screenshot.pixel(CLEAR)));
     assert!(turns_white, "a bare canvas is white in any mood, and not {:?}", desktop.screenshot().pixel(CLEAR));
 
     let dark = flood(&mut visit, &desktop, [0.0, 0.0, 0.0], &restored);
