@@ -16,6 +16,7 @@ mod saving;
 mod scenes;
 mod servers;
 mod signs;
+mod stage;
 mod start;
 mod stopwatch;
 mod video;

@@ -1,13 +1,16 @@
 //! Sowing a meadow, and a frame from its middle. Ten times the area should cost about the same frame.
 
-use crate::stopwatch::{Feature, Stopwatch};
+use crate::{
+    stage::time_frames,
+    stopwatch::{Feature, Stopwatch},
+};
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 use moodroom_assets::{
     Camera, Material, MaterialId, Mesh, Object, Scene,
     scene_file::{Cover, Grass},
 };
-use moodroom_renderer::{Gpu, Renderer, Settings, View, wgpu::TextureFormat};
+use moodroom_renderer::Settings;
 use moodroom_scenery::Garden;
 
 /// Holds over a million blades.
@@ -35,25 +38,14 @@ fn sow(area: u32, watch: &mut Stopwatch) -> Result<()> {
 }
 
 fn frame(area: u32, watch: &mut Stopwatch) -> Result<()> {
-    let ((mut scene, turf), gpu) = (field(area)?, Gpu::headless()?);
+    let (mut scene, turf) = field(area)?;
     Garden::default().cover(&mut scene, turf, &Cover::Grass(Grass::default()))?;
-    let (mut renderer, mut view) = (Renderer::new(&gpu, &scene)?, View::new(&gpu, Settings::default()));
-    let target = gpu.target("meadow", [1280, 720], TextureFormat::Rgba8UnormSrgb);
     let camera = Camera::looking_at(Vec3::Y * 1.6, Vec3::new(2.0, 0.6, -6.0)).with_fov(60.0);
     let mut seconds = 0.0;
-    let mut draw = || -> Result<()> {
+    time_frames(Settings::default(), [1280, 720], watch, |renderer| {
         seconds += 1.0 / 30.0;
         renderer.update(&scene);
         renderer.set_time(seconds);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(&mut encoder, &mut view, &camera, &target)?;
-        gpu.queue.submit([encoder.finish()]);
-        Ok(gpu.wait()?)
-    };
-    // The first frames compile shaders and draw shadows, which would use up the stopwatch's time.
-    (0..2).try_for_each(|_| draw())?;
-    while watch.wants_more() {
-        watch.time(&mut draw)?;
-    }
-    Ok(())
+        camera
+    })
 }

@@ -1,10 +1,13 @@
 //! The built-in studio, with no window: a later start up to its first picture, and a frame while the visitor turns.
 
-use crate::stopwatch::{Feature, Stopwatch};
+use crate::{
+    stage::time_frames,
+    stopwatch::{Feature, Stopwatch},
+};
 use anyhow::Result;
 use glam::Vec2;
 use moodroom_baker::Quality;
-use moodroom_renderer::{AntiAliasing, Channel, Gpu, Renderer, Settings, View, wgpu::TextureFormat};
+use moodroom_renderer::{AntiAliasing, Channel, Gpu, Renderer, Settings};
 use moodroom_studio::{Event, Home, Input, Options, Place, Studio};
 use std::{path::Path, time::Duration};
 
@@ -37,24 +40,13 @@ fn size(pixels: u32) -> [u32; 2] {
 }
 
 fn frame(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
-    let (mut studio, gpu) = (open(&visited()?)?, Gpu::headless()?);
+    let mut studio = open(&visited()?)?;
     let settings = Settings { wait_for_shaders: true, ..studio.settings() };
-    let (mut renderer, mut view) = (Renderer::new(&gpu, studio.scene())?, View::new(&gpu, settings));
-    let target = gpu.target("studio", size(pixels), TextureFormat::Rgba8UnormSrgb);
-    let mut draw = || -> Result<()> {
+    time_frames(settings, size(pixels), watch, |renderer| {
         studio.update(&Input { turn: Vec2::new(0.01, 0.0), ..Input::default() }, 1.0 / 60.0);
         renderer.update(studio.scene());
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(&mut encoder, &mut view, &studio.camera(), &target)?;
-        gpu.queue.submit([encoder.finish()]);
-        Ok(gpu.wait()?)
-    };
-    // The first frames compile shaders and draw shadows.
-    (0..2).try_for_each(|_| draw())?;
-    while watch.wants_more() {
-        watch.time(&mut draw)?;
-    }
-    Ok(())
+        studio.camera()
+    })
 }
 
 fn start(pixels: u32, watch: &mut Stopwatch) -> Result<()> {
