@@ -59,3 +59,7 @@ pub use self::{
     taper::Taper,
     tool::{Tool, pick_color},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/saving.md")]
+struct Manual;

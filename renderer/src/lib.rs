@@ -61,6 +61,8 @@ pub use self::{
 };
 
 #[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/benchmarking.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/materials.md")]
 struct Manual;

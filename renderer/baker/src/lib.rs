@@ -78,3 +78,7 @@ pub enum BakeError {
 pub fn bake(scene: &Scene, quality: Quality) -> Result<BakedLight, BakeError> {
     Baker::new(scene, quality).finish()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/baking.md")]
+struct Manual;

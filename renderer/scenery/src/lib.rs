@@ -47,5 +47,6 @@ pub use self::{
 };
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/scenery.md")]
 #[doc = include_str!("../../../docs/weather.md")]
 struct Manual;
