@@ -84,7 +84,6 @@ impl Controls {
         action
             .or_else(|| mood::action(stroke))
             .or_else(|| painting::action(stroke, mode))
-            .or_else(|| weather(stroke))
             .map(Command::Act)
             .or_else(|| interface::command(stroke))
     }
@@ -125,11 +124,6 @@ pub fn takes_over(event: &KeyEvent) -> bool {
     event.state.is_pressed() && !event.repeat && !is_shift
 }
 
-/// While painting, its key is a tool's.
-fn weather(stroke: Keystroke) -> Option<Action> {
-    (stroke.once()?.plain()? == KeyCode::KeyT).then_some(Action::Toggle(Panel::Weather))
-}
-
 fn general(stroke: Keystroke) -> Option<Action> {
     Some(match stroke.once()?.plain()? {
         KeyCode::KeyE => Action::Use,
@@ -137,6 +131,7 @@ fn general(stroke: Keystroke) -> Option<Action> {
         KeyCode::Escape => Action::Leave,
         KeyCode::KeyM => Action::Toggle(Panel::Music),
         KeyCode::KeyO => Action::Toggle(Panel::Mood),
+        KeyCode::KeyT => Action::Toggle(Panel::Weather),
         KeyCode::KeyV => Action::Toggle(Panel::Video),
         KeyCode::KeyK => Action::Video(moodroom_studio::VideoAction::PlayOrPause),
         KeyCode::Tab => Action::Toggle(Panel::Inspector),

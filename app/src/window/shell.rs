@@ -16,7 +16,6 @@ use anyhow::{Context, Result};
 use moodroom_assets::Ray;
 use moodroom_studio::{Action, Event, Mode, Move, Studio};
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -78,18 +77,13 @@ impl<Report: FnMut(Event)> Shell<Report> {
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         // A window takes only one surface at a time.
-        self.close_screen();
+        self.screen = None;
         let window = match &self.window {
             Some(window) => window,
             None => self.window.insert(Arc::new(create_window(event_loop).context("cannot open a window")?)),
         };
         self.screen = Some(Screen::new(window, self.studio.scene(), self.proxy.clone())?);
         Ok(())
-    }
-
-    fn close_screen(&mut self) {
-        // wgpu panics when it drops a surface whose last texture a lost device never gave back.
-        _ = catch_unwind(AssertUnwindSafe(|| drop(self.screen.take())));
     }
 
     /// Brings the studio up to now.
@@ -132,7 +126,7 @@ impl<Report: FnMut(Event)> Shell<Report> {
     /// All that is on the GPU can be made again from the scene.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) {
         self.collect_screenshot(true);
-        self.close_screen();
+        self.screen = None;
         self.controls.release_all();
         if !self.recovery.plan(Instant::now()) {
             self.carry_on_if(Err(fault.context("the GPU keeps failing, so the studio has closed")), event_loop);
@@ -186,17 +180,15 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         }
         let (Some(window), Some(screen)) = (window, &mut self.screen) else { return };
         screen.notice(&event, self.cursor.is_captured());
-        if self.studio.mode() == Mode::Painting {
-            let Controls { pointing, actions, modifiers, .. } = &mut self.controls;
-            let surface = Surface {
-                pointer: self.cursor.position(),
-                height: screen.height(),
-                modifiers: *modifiers,
-                ray: &|pixel| screen.ray(&self.studio, pixel),
-                covers: &|pixel| screen.overlay.covers(pixel),
-            };
-            pointing.notice(&event, &surface, actions);
-        }
+        let surface = Surface {
+            is_painting: self.studio.mode() == Mode::Painting,
+            pointer: self.cursor.position(),
+            height: screen.height(),
+            modifiers: self.controls.modifiers,
+            ray: &|pixel| screen.ray(&self.studio, pixel),
+            covers: &|pixel| screen.overlay.covers(pixel),
+        };
+        self.controls.pointing.notice(&event, &surface, &mut self.controls.actions);
         match event {
             WindowEvent::RedrawRequested => {
                 if let Err(fault) = self.draw() {
@@ -279,7 +271,7 @@ impl<Report: FnMut(Event)> ApplicationHandler<Presented> for Shell<Report> {
         self.unshown.extend(self.studio.close());
         let is_news = |event: &Event| !matches!(event, Event::Ready { .. });
         self.showing.drain(..).chain(self.unshown.drain(..)).filter(is_news).for_each(&mut self.report);
-        self.close_screen();
+        self.screen = None;
         self.window = None;
     }
 }

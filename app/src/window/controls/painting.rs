@@ -61,6 +61,7 @@ fn once(stroke: Keystroke, mode: Mode) -> Option<Action> {
 
 /// The window as the pointer finds it. Lengths are in pixels.
 pub struct Surface<'a> {
+    pub is_painting: bool,
     pub pointer: Option<Vec2>,
     pub height: f32,
     pub modifiers: ModifiersState,
@@ -103,6 +104,10 @@ impl Pointing {
     }
 
     pub fn notice(&mut self, event: &WindowEvent, surface: &Surface, actions: &mut Vec<Action>) {
+        // A pen or a button may still be down when the painter steps back.
+        if !surface.is_painting {
+            return actions.extend(self.release().then_some(Action::Lift));
+        }
         let pan = |pixels: Vec2| Paint::Pan(Vec2::new(pixels.x, -pixels.y) * 2.0 / surface.height);
         let pointer = surface.pointer.filter(|&pixel| !(surface.covers)(pixel));
         let (ray, keys) = (pointer.map(surface.ray), surface.modifiers);
@@ -161,37 +166,68 @@ impl Pointing {
     }
 }
 
-#[test]
-fn a_pens_pressure_reaches_the_brush_and_a_palm_does_not() {
-    let ray = |pixel: Vec2| Ray { origin: pixel.extend(0.0), direction: glam::Vec3::NEG_Z };
-    let surface =
-        Surface { pointer: None, height: 100.0, modifiers: ModifiersState::empty(), ray: &ray, covers: &|_| false };
-    let (mut pointing, mut actions) = (Pointing::default(), Vec::new());
-    use TouchPhase::{Ended, Moved, Started};
-    for (id, phase, force) in [(1, Started, 0.25), (2, Started, 1.0), (2, Ended, 1.0), (1, Moved, 0.5), (1, Ended, 0.0)]
-    {
-        let (device_id, force) = (winit::event::DeviceId::dummy(), Some(Force::Normalized(force)));
-        let touch = winit::event::Touch { device_id, phase, location: (5.0, 5.0).into(), force, id };
-        pointing.notice(&WindowEvent::Touch(touch), &surface, &mut actions);
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
     use Action::{Drag, Lift, Press};
-    let pressure =
-        |action: &Action| if let Action::Paint(Paint::Pen { pressure, .. }) = *action { pressure } else { None };
-    assert!(matches!(actions[..], [_, Press(_), _, Drag(_), Lift]));
-    assert_eq!(Vec::from_iter(actions.iter().filter_map(pressure)), [0.25, 0.5]);
-}
+    use TouchPhase::{Ended, Moved, Started};
+    use winit::event::{DeviceId, Touch};
 
-#[test]
-fn a_trackpad_presses_harder_past_its_click_and_has_no_pressure_once_let_go() {
-    let ray = |pixel: Vec2| Ray { origin: pixel.extend(0.0), direction: glam::Vec3::NEG_Z };
-    let surface =
-        Surface { pointer: None, height: 100.0, modifiers: ModifiersState::empty(), ray: &ray, covers: &|_| false };
-    let mut pointing = Pointing::default();
-    let pressures = [(1, 0.0), (1, 0.5), (2, 0.1), (0, 0.0)].map(|(stage, pressure)| {
-        let event = WindowEvent::TouchpadPressure { device_id: winit::event::DeviceId::dummy(), pressure, stage };
-        pointing.notice(&event, &surface, &mut Vec::new());
-        let Action::Paint(Paint::Pen { pressure, .. }) = pointing.pen() else { panic!("no pen") };
-        pressure.map(|pressure| (100.0 * pressure).round())
-    });
-    assert_eq!(pressures, [Some(40.0), Some(70.0), Some(100.0), None]);
+    const EASEL: Surface = Surface {
+        is_painting: true,
+        pointer: Some(Vec2::ZERO),
+        height: 100.0,
+        modifiers: ModifiersState::empty(),
+        ray: &|pixel| Ray { origin: pixel.extend(0.0), direction: glam::Vec3::NEG_Z },
+        covers: &|_| false,
+    };
+
+    fn touch(id: u64, phase: TouchPhase, force: f64) -> WindowEvent {
+        let force = Some(Force::Normalized(force));
+        WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), phase, location: (5.0, 5.0).into(), force, id })
+    }
+
+    #[test]
+    fn a_pens_pressure_reaches_the_brush_and_a_palm_does_not() {
+        let (mut pointing, mut actions) = (Pointing::default(), Vec::new());
+        for (id, phase, force) in
+            [(1, Started, 0.25), (2, Started, 1.0), (2, Ended, 1.0), (1, Moved, 0.5), (1, Ended, 0.0)]
+        {
+            pointing.notice(&touch(id, phase, force), &EASEL, &mut actions);
+        }
+        let pressure =
+            |action: &Action| if let Action::Paint(Paint::Pen { pressure, .. }) = *action { pressure } else { None };
+        assert!(matches!(actions[..], [_, Press(_), _, Drag(_), Lift]));
+        assert_eq!(Vec::from_iter(actions.iter().filter_map(pressure)), [0.25, 0.5]);
+    }
+
+    #[test]
+    fn what_is_let_go_away_from_the_easel_is_not_held_on_coming_back() {
+        let (device_id, away) = (DeviceId::dummy(), Surface { is_painting: false, ..EASEL });
+        let middle = |state| WindowEvent::MouseInput { device_id, state, button: MouseButton::Middle };
+        let (mut pointing, mut actions) = (Pointing::default(), Vec::new());
+        for (event, surface) in [
+            (touch(1, Started, 1.0), &EASEL),
+            (middle(ElementState::Pressed), &EASEL),
+            (touch(1, Ended, 0.0), &away),
+            (middle(ElementState::Released), &away),
+            (WindowEvent::CursorMoved { device_id, position: (9.0, 9.0).into() }, &EASEL),
+            (touch(2, Started, 1.0), &EASEL),
+        ] {
+            pointing.notice(&event, surface, &mut actions);
+        }
+        assert!(matches!(actions[..], [_, Press(_), Lift, _, Press(_)]), "{actions:?}");
+    }
+
+    #[test]
+    fn a_trackpad_presses_harder_past_its_click_and_has_no_pressure_once_let_go() {
+        let mut pointing = Pointing::default();
+        let pressures = [(1, 0.0), (1, 0.5), (2, 0.1), (0, 0.0)].map(|(stage, pressure)| {
+            let event = WindowEvent::TouchpadPressure { device_id: DeviceId::dummy(), pressure, stage };
+            pointing.notice(&event, &EASEL, &mut Vec::new());
+            let Action::Paint(Paint::Pen { pressure, .. }) = pointing.pen() else { panic!("no pen") };
+            pressure.map(|pressure| (100.0 * pressure).round())
+        });
+        assert_eq!(pressures, [Some(40.0), Some(70.0), Some(100.0), None]);
+    }
 }
