@@ -19,6 +19,7 @@ mod theme;
 mod video;
 mod video_panel;
 mod weather_panel;
+mod widgets;
 mod words;
 
 use egui::{ViewportId, epaint::ClippedPrimitive};

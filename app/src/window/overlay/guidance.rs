@@ -2,7 +2,10 @@
 
 use super::{
     layout::{GAP, Layout, MARGIN, SHEET},
-    page::{ACCENT, BODY, CAPTION, FAINT_INK, INK, LARGE, PADDING, PAPER, Page, ROUNDING, SMOKE, TITLE, capitalised},
+    page::{
+        BODY, CAPTION, FAINT_INK, INK, LARGE, PADDING, PAPER, Page, ROUNDING, SMOKE, TITLE, capitalised,
+        progress_on_smoke,
+    },
     words::tr,
 };
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
@@ -44,12 +47,13 @@ pub fn hints(page: &Page, layout: &Layout, is_mouse_free: bool) {
     use Piece::{Key, Words};
     let mouse =
         if is_mouse_free { [Key("Right click"), Words("look around")] } else { [Key("Esc"), Words("free the mouse")] };
+    let is_narrow = layout.screen.width() < ROOM_FOR_ALL_HINTS;
     let walking = [Key("W A S D"), Key("Click"), Words("walk  "), Key("Shift"), Words("hurry  ")];
-    let walking = if layout.screen.width() < ROOM_FOR_ALL_HINTS { &[walking[0], walking[2]][..] } else { &walking };
+    let walking = if is_narrow { &[walking[0], walking[2]][..] } else { &walking };
     let pieces = [
         walking,
         &[Key("P"), Words("paint  "), Key("V"), Words("video  "), Key("Tab"), Words("edit  ")],
-        if layout.screen.width() < ROOM_FOR_ALL_HINTS { &[] } else { &[Key("T"), Words("weather  ")] },
+        if is_narrow { &[] } else { &[Key("T"), Words("weather  ")] },
         &[Key("F10"), Words("settings  ")],
         &mouse,
     ]
@@ -67,8 +71,7 @@ pub fn notices(page: &Page, layout: &Layout, is_beside_sheet: bool, bake: Option
         page.painter.rect_filled(rect, ROUNDING, SMOKE);
         page.text(inside.left_top(), Align2::LEFT_TOP, tr("Baking the light"), CAPTION + 1.0, PAPER);
         page.text(inside.right_top(), Align2::RIGHT_TOP, format!("{percent}%"), CAPTION + 1.0, PAPER);
-        let colors = [Color32::from_white_alpha(50), ACCENT.lerp_to_gamma(PAPER, 0.45)];
-        page.meter(inside.with_min_y(inside.bottom() - 3.0), f32::from(percent) / 100.0, colors);
+        page.meter(inside.with_min_y(inside.bottom() - 3.0), f32::from(percent) / 100.0, progress_on_smoke());
         corner.y = rect.bottom() + GAP;
     }
     let width = NOTICE_WIDTH.min(layout.column().x - GAP - corner.x - 2.0 * padding.x);

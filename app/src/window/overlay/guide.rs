@@ -2,10 +2,10 @@
 
 use super::{
     layout::{GAP, Layout, MARGIN},
-    page::{ACCENT, BODY, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE},
+    page::{BODY, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE, progress_on_smoke},
     words::tr,
 };
-use egui::{Align2, Color32, Vec2, pos2, vec2};
+use egui::{Align2, Vec2, pos2, vec2};
 use moodroom_studio::GuideStep;
 
 const WIDTH: f32 = 236.0;
@@ -26,8 +26,9 @@ pub fn card(page: &Page, layout: &Layout, step: GuideStep, floor: f32) {
     let inside = rect.shrink2(vec2(PADDING, GAP));
     page.painter.rect_filled(rect, ROUNDING, SMOKE);
     page.painter.galley(inside.min, text, PAPER);
+    let [to_come, done] = progress_on_smoke();
     for (index, other) in GuideStep::ALL.into_iter().enumerate() {
-        let color = if other <= step { ACCENT.lerp_to_gamma(PAPER, 0.45) } else { Color32::from_white_alpha(50) };
+        let color = if other <= step { done } else { to_come };
         let first = inside.left_bottom() + vec2(3.0, -7.0);
         page.painter.circle_filled(first + Vec2::RIGHT * 11.0 * index as f32, 3.0, color);
     }

@@ -3,6 +3,7 @@
 use super::{
     mood::{color, model_title},
     page::{INK, ROUNDING, capitalised},
+    widgets::note,
     words::tr,
 };
 use egui::{Button, ColorImage, Image, ProgressBar, RichText, TextureHandle, TextureOptions, Ui, vec2};
@@ -86,8 +87,4 @@ fn model(ui: &mut Ui, mood: Option<&Mood>, critique: &Critique, asked: &mut Vec<
         Siglip::NotOffered | Siglip::Here => {}
     }
     note(ui, "Your painting is read on this computer, and never leaves it.");
-}
-
-fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(tr(text)).small().weak());
 }

@@ -3,6 +3,7 @@
 use super::{
     page::{BODY, CAPTION, FAINT_INK, INK, ROUNDING, RULE},
     player::clock,
+    widgets::note,
     words::tr,
 };
 use egui::{Align2, Button, CursorIcon, FontId, Id, Key, RichText, Sense, TextEdit, Ui, text::LayoutJob, vec2};
@@ -74,7 +75,7 @@ fn hot_searches(ui: &mut Ui, listing: &Listing) -> Option<Browse> {
     if listing.hot_searches.is_empty() {
         return None;
     }
-    ui.label(RichText::new(tr("Hot searches")).small().weak());
+    note(ui, "Hot searches");
     let chips = ui.horizontal_wrapped(|ui| {
         let mut clicked = None;
         for words in &listing.hot_searches {

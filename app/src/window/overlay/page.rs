@@ -93,6 +93,11 @@ impl<'a> Page<'a> {
     }
 }
 
+/// What is yet to come and what is done, as a bar or a row of dots shows them on smoke.
+pub fn progress_on_smoke() -> [Color32; 2] {
+    [Color32::from_white_alpha(50), ACCENT.lerp_to_gamma(PAPER, 0.45)]
+}
+
 pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -2,7 +2,7 @@
 
 use super::{
     layout::{COLUMN, GAP, Layout, MARGIN},
-    page::{ACCENT, CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE},
+    page::{CAPTION, PADDING, PAPER, Page, ROUNDING, SMOKE, progress_on_smoke},
     words::tr,
 };
 use egui::{Align2, Color32, Rect, pos2, vec2};
@@ -40,7 +40,6 @@ pub fn card(page: &Page, layout: &Layout, PassTimes { passes, size: [width, heig
     }
     for (index, pass) in passes.iter().enumerate() {
         let bar = row(index + 1, tr(pass.name), Some(pass.ms), faint);
-        let colors = [Color32::from_white_alpha(50), ACCENT.lerp_to_gamma(PAPER, 0.45)];
-        page.meter(bar, (pass.ms / total.unwrap_or_default().max(f64::EPSILON)) as f32, colors);
+        page.meter(bar, (pass.ms / total.unwrap_or_default().max(f64::EPSILON)) as f32, progress_on_smoke());
     }
 }

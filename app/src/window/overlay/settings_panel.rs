@@ -1,7 +1,11 @@
 //! The settings.
 
-use super::{page::capitalised, words::tr};
-use egui::{Align, Button, Label, Layout, RichText, Slider, Ui, vec2};
+use super::{
+    page::capitalised,
+    widgets::{named_slider, note},
+    words::tr,
+};
+use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 use moodroom_studio::{Action, Language, Panel, PictureQuality, Preferences};
 
 /// Degrees: where the slider starts from, once the scene's own field of view is given up.
@@ -40,12 +44,13 @@ pub fn show(ui: &mut Ui, face: Option<&Preferences>, actions: &mut Vec<Action>) 
 }
 
 fn view(ui: &mut Ui, wanted: &mut Preferences) {
-    let sensitivity = Slider::new(&mut wanted.sensitivity, Preferences::SENSITIVITIES).logarithmic(true);
-    ui.add(sensitivity.max_decimals(2).text(tr("Sensitivity")));
+    let sensitivity =
+        named_slider("Sensitivity", &mut wanted.sensitivity, Preferences::SENSITIVITIES).logarithmic(true);
+    ui.add(sensitivity.max_decimals(2));
     let before = wanted.field_of_view.unwrap_or(USUAL_FIELD);
     let (mut degrees, mut is_own) = (before, wanted.field_of_view.is_none());
-    let field = Slider::new(&mut degrees, Preferences::FIELDS_OF_VIEW).max_decimals(0).suffix("°");
-    ui.add_enabled(!is_own, field.text(tr("Field of view")));
+    let field = named_slider("Field of view", &mut degrees, Preferences::FIELDS_OF_VIEW).max_decimals(0).suffix("°");
+    ui.add_enabled(!is_own, field);
     ui.checkbox(&mut is_own, tr("The scene's own field of view"));
     wanted.field_of_view = (!is_own).then_some(degrees);
     ui.checkbox(&mut wanted.invert_y, tr("Invert Y"));
@@ -78,6 +83,11 @@ fn choose<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, Strin
     });
 }
 
-fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(tr(text)).small().weak());
+#[test]
+fn showing_the_settings_changes_none() {
+    let by_hand = Preferences { sensitivity: 0.125, field_of_view: Some(72.5), ..Preferences::default() };
+    let mut actions = Vec::new();
+    let mut output = egui::Context::default().run_ui(Default::default(), |ui| show(ui, Some(&by_hand), &mut actions));
+    output.textures_delta.clear();
+    assert_eq!(actions, []);
 }

@@ -2,9 +2,10 @@
 
 use super::{
     video::{WHOLE, picture},
+    widgets::named_slider,
     words::tr,
 };
-use egui::{CollapsingHeader, Color32, CursorIcon, Label, Rect, RichText, Sense, Slider, Ui, Vec2, vec2};
+use egui::{CollapsingHeader, Color32, CursorIcon, Label, Rect, Sense, Slider, Ui, Vec2, vec2};
 use moodroom_studio::{Action, Venue, VideoAction, VideoFace, VideoSettings, VideoTool};
 use moodroom_video::{Backdrop, Controls, Matte};
 use std::{ops::RangeInclusive, time::Duration};
@@ -81,14 +82,14 @@ fn key(ui: &mut Ui, matte: Option<Matte>, settings: &mut VideoSettings) {
         ui.toggle_value(&mut settings.controls.show_matte, tr("Matte"));
         ui.toggle_value(&mut settings.controls.keep_backdrop, tr("Uncut"));
     });
-    ui.label(RichText::small(RichText::from(tr(match (settings.tool, matte) {
+    ui.small(tr(match (settings.tool, matte) {
         (Some(VideoTool::Eyedropper), _) => "Click the backdrop, above or on the figure.",
         (_, Some(Matte::Keyed(_))) if settings.controls.key.is_some() => "Keyed on your colour.",
         (_, Some(Matte::Keyed(_))) => "The backdrop was found.",
         (_, Some(Matte::Own)) => "It has its own alpha.",
         (_, Some(Matte::NoBackdrop)) => "No backdrop shows.",
         _ => "It shows whole.",
-    }))));
+    }));
 }
 
 fn adjustments(ui: &mut Ui, controls: &mut Controls) {
@@ -150,5 +151,5 @@ fn tool(ui: &mut Ui, settings: &mut VideoSettings, tool: VideoTool, name: &str) 
 }
 
 fn slider(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, name: &str) {
-    ui.add(Slider::new(value, range).text(tr(name)).max_decimals(2));
+    ui.add(named_slider(name, value, range).max_decimals(2));
 }

@@ -1,7 +1,7 @@
 //! The panel that sets the hour and the weather by hand.
 
-use super::words::tr;
-use egui::{Slider, Ui};
+use super::{widgets::named_slider, words::tr};
+use egui::Ui;
 use moodroom_scenery::Weather;
 use moodroom_studio::{Action, Forecast, WeatherFace};
 
@@ -27,12 +27,13 @@ fn sliders(ui: &mut Ui, mut weather: Weather) -> Weather {
     const LAST_MINUTE: f32 = 24.0 - 1.0 / 60.0;
     let Weather { hour, cloud, wind, fog, rain, snow, lamps } = &mut weather;
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
-    let clock = Slider::new(hour, 0.0..=LAST_MINUTE).custom_formatter(|hour, _| time_of(hour)).custom_parser(hour_of);
-    ui.add(clock.smart_aim(false).text(tr("Hour")));
+    let clock =
+        named_slider("Hour", hour, 0.0..=LAST_MINUTE).custom_formatter(|hour, _| time_of(hour)).custom_parser(hour_of);
+    ui.add(clock.smart_aim(false));
     for (value, name) in
         [(cloud, "Cloud"), (wind, "Wind"), (fog, "Fog"), (rain, "Rain"), (snow, "Snow"), (lamps, "Lamps")]
     {
-        ui.add(Slider::new(value, 0.0..=1.0).custom_formatter(|value, _| format!("{value:.2}")).text(tr(name)));
+        ui.add(named_slider(name, value, 0.0..=1.0).custom_formatter(|value, _| format!("{value:.2}")));
     }
     weather
 }

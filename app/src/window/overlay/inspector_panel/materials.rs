@@ -4,7 +4,7 @@ use super::{
     Declared,
     form::{Form, heading, swatch},
 };
-use crate::window::overlay::words::tr;
+use crate::window::overlay::{widgets::note, words::tr};
 use egui::{ComboBox, RichText, Ui};
 use glam::{Vec3, Vec4};
 use moodroom_assets::{
@@ -18,8 +18,7 @@ pub fn show(ui: &mut Ui, face: &Inspector, declared: &Declared, chosen: &mut Str
     let find = |is_it: &dyn Fn(&Material) -> bool| face.materials.iter().find(|(_, material)| is_it(material));
     let shown = find(&|it| it.name == *chosen).or_else(|| find(&|it| it.shader.is_some())).or(face.materials.first());
     let Some((id, material)) = shown else {
-        ui.label(RichText::new(tr("This scene's file defines no materials.")).small().weak());
-        return;
+        return note(ui, "This scene's file defines no materials.");
     };
     ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(&material.name).show_ui(ui, |ui| {
         face.materials.iter().for_each(|(_, it)| _ = ui.selectable_value(chosen, it.name.clone(), &it.name));

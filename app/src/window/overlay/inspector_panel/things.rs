@@ -6,6 +6,7 @@ use super::{
 };
 use crate::window::overlay::{
     page::{ACCENT, LARGE, PAPER, RULE, capitalised},
+    widgets::note,
     words::tr,
 };
 use egui::{Align, Button, Frame, Label, Layout, RichText, TextEdit, Ui, vec2};
@@ -23,7 +24,7 @@ const LONG: usize = 12;
 
 pub fn show(ui: &mut Ui, face: &Inspector, bookmark: &mut Bookmark, orders: &mut Vec<Inspect>) {
     let Some(selection @ Selection { entry, .. }) = &face.selection else {
-        ui.label(RichText::new(tr("Click a thing to pick it, and drag it to move it.")).small().weak());
+        note(ui, "Click a thing to pick it, and drag it to move it.");
         return list(ui, &face.entries, &mut bookmark.search, orders);
     };
     let back = format!("‹ {}", capitalised(selection.holder.as_deref().unwrap_or(&tr("all things"))));
@@ -119,6 +120,6 @@ fn list(ui: &mut Ui, entries: &[(String, Address)], search: &mut String, orders:
         }
     });
     if let more @ 1.. = found.count() {
-        ui.label(RichText::new(tr(format!("and {more} more"))).small().weak());
+        note(ui, &format!("and {more} more"));
     }
 }
