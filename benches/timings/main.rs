@@ -5,6 +5,7 @@
 mod brushes;
 mod features;
 mod frames;
+mod green_screen;
 mod headset;
 mod meadow;
 mod mood;

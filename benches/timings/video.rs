@@ -2,7 +2,7 @@
 
 use crate::stopwatch::{Feature, Stopwatch};
 use anyhow::Result;
-use image::{Rgba, RgbaImage};
+use image::DynamicImage;
 use moodroom_renderer::Gpu;
 use moodroom_video::{Backdrop, Controls, Frame, Keyer};
 
@@ -13,12 +13,9 @@ pub const ALL: &[Feature] = &[
     Feature { name: "key/feather", small: (207_360, "pixels"), time: |pixels, watch| draw(pixels, 3.0, watch) },
 ];
 
-/// A disc before a green screen, at 16:9. The larger size is 1080p.
+/// The larger size is 1080p.
 fn shot(pixels: u32) -> Frame {
-    let height = (pixels * 9 / 16).isqrt();
-    let is_subject = |x: u32, y: u32| x.abs_diff(height).pow(2) + y.abs_diff(height / 2).pow(2) < height * height / 6;
-    let color = |x, y| if is_subject(x, y) { [200, 140, 110, 255] } else { [50, 150 + fastrand::u8(..6), 70, 255] };
-    RgbaImage::from_fn(height * 16 / 9, height, |x, y| Rgba(color(x, y))).into()
+    DynamicImage::from(crate::green_screen::shot(pixels)).into_rgba8().into()
 }
 
 fn find(pixels: u32, watch: &mut Stopwatch) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use glam::Vec3;
-use image::{Rgb, RgbImage};
 use moodroom_assets::{Material, Mesh, Object, Scene};
 use serde_json::json;
 use std::{fs, path::Path};
@@ -47,12 +46,9 @@ pub fn strokes(folder: &Path, count: u32) -> Result<()> {
     Ok(fs::write(folder.join("strokes.json"), json!({ "strokes": strokes }).to_string())?)
 }
 
-/// `shot.png`: a disc before a green screen, at 16:9.
+/// `shot.png`: a disc before a green screen.
 pub fn shot(folder: &Path, pixels: u32) -> Result<()> {
-    let height = (pixels * 9 / 16).isqrt();
-    let is_subject = |x: u32, y: u32| x.abs_diff(height).pow(2) + y.abs_diff(height / 2).pow(2) < height * height / 6;
-    let color = |x, y| Rgb(if is_subject(x, y) { [200, 140, 110] } else { [50, 150 + ((x ^ y) % 6) as u8, 70] });
-    Ok(RgbImage::from_fn(height * 16 / 9, height, color).save(folder.join("shot.png"))?)
+    Ok(crate::green_screen::shot(pixels).save(folder.join("shot.png"))?)
 }
 
 /// `music/`: albums of twelve tracks, each `seconds` long.

@@ -5,6 +5,8 @@ mod commands;
 #[path = "../../tests/window/desktop.rs"]
 #[allow(dead_code, reason = "the tests use more of it")]
 mod desktop;
+#[path = "../../../benches/timings/green_screen.rs"]
+mod green_screen;
 mod inputs;
 #[path = "../../../benches/timings/stopwatch.rs"]
 mod stopwatch;
