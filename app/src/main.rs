@@ -59,7 +59,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::tell(format!("{error:#}"));
+            terminal::tell(options::TrustOptions::with_remedy(format!("{error:#}")));
             ExitCode::FAILURE
         }
     }
