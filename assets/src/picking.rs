@@ -1,6 +1,7 @@
 //! What a ray hits, what hides what, and what lies within reach.
 
 mod base_color;
+mod dependants;
 mod instance;
 mod reach;
 #[cfg(test)]
@@ -9,12 +10,13 @@ mod tree;
 
 use crate::{Aabb, Change, Mesh, MeshId, ObjectId, Ray, Revision, Scene};
 pub use base_color::BaseColor;
+use dependants::Dependants;
 use glam::{Affine3A, Vec3};
 use instance::{Instance, Instances};
 use rayon::prelude::*;
 pub use reach::Capsule;
 use reach::Reach;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::ControlFlow::{self, Break, Continue},
@@ -74,8 +76,7 @@ pub struct Picker {
     revision: Revision,
     instances: Instances,
     at_rest: FxHashMap<MeshId, Arc<MeshTree>>,
-    /// Each change, other than its own, that makes an instance stale.
-    dependants: BTreeSet<(Change, ObjectId)>,
+    dependants: Dependants,
 }
 
 impl Picker {
@@ -91,25 +92,24 @@ impl Picker {
         let changes = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision()));
         let Some(changes) = changes else {
             self.at_rest.retain(|&id, tree| scene.mesh(id).is_some_and(|mesh| Arc::ptr_eq(mesh, &tree.mesh)));
-            self.dependants.clear();
+            self.dependants = Dependants::default();
             self.instances = scene.shapes().filter_map(|placed| self.instance(scene, placed.id)).collect();
             return;
         };
         let mut stale = BTreeSet::new();
-        for &change in changes {
+        // A material that is edited on every frame is in the log many times over.
+        for change in FxHashSet::from_iter(changes.iter().copied()) {
             match change {
                 Change::Object(id) => drop(stale.insert(id)),
                 Change::Mesh(id) => drop(self.at_rest.remove(&id)),
                 Change::Material(_) | Change::Image(_) => {}
                 _ => continue,
             }
-            let from_here = self.dependants.range((change, ObjectId::from(slotmap::KeyData::from_ffi(0)))..);
-            stale.extend(from_here.take_while(|(cause, _)| *cause == change).map(|&(_, id)| id));
+            stale.extend(self.dependants.of(change));
         }
         for id in stale {
-            for cause in self.instances.remove(id).into_iter().flat_map(|old| old.depends_on) {
-                self.dependants.remove(&(cause, id));
-            }
+            self.instances.remove(id);
+            self.dependants.remove(id);
             if let Some(instance) = self.instance(scene, id) {
                 self.instances.insert(instance);
             }
@@ -120,7 +120,7 @@ impl Picker {
         let placed = scene.placed(id)?;
         if placed.mesh.triangles().is_empty() {
             // It may get some.
-            self.dependants.insert((Change::Mesh(placed.shape.mesh), id));
+            self.dependants.insert(id, vec![Change::Mesh(placed.shape.mesh)]);
             return None;
         }
         let tree = match scene.deformed(&placed) {
@@ -128,7 +128,7 @@ impl Picker {
             None => self.at_rest.entry(placed.shape.mesh).or_insert_with(|| MeshTree::new(placed.mesh.clone())).clone(),
         };
         let instance = Instance::new(scene, &placed, tree);
-        self.dependants.extend(instance.depends_on.iter().map(|&cause| (cause, id)));
+        self.dependants.insert(id, instance.depends_on(placed.shape));
         Some(instance)
     }
 

@@ -5,7 +5,7 @@ use super::{
     reach::Reach,
     tree::{MeshTree, margin, padded, walk_ray, walk_sweep},
 };
-use crate::{Alpha, BaseColor, Change, Mesh, ObjectId, Placed, Ray, Scene};
+use crate::{Alpha, BaseColor, Change, Mesh, ObjectId, Placed, Ray, Scene, Shape};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use obvhs::{
     BvhBuildParams,
@@ -24,22 +24,26 @@ pub(super) struct Instance {
     tree_from_world: Affine3A,
     /// The surface is cut away where its alpha is below the number.
     mask: Option<(BaseColor, f32)>,
-    pub depends_on: Vec<Change>,
 }
 
 impl Instance {
     pub fn new(scene: &Scene, placed: &Placed, posed: Arc<MeshTree>) -> Self {
-        let Placed { id, shape, material, world_from_object, .. } = *placed;
+        let Placed { id, material, world_from_object, .. } = *placed;
         let mask = if let Alpha::Mask(cutoff) = material.alpha {
             Some((BaseColor::of(scene, material), cutoff))
         } else {
             None
         };
-        let mut depends_on = vec![Change::Mesh(shape.mesh), Change::Material(shape.material)];
-        depends_on.extend(mask.as_ref().and_then(|(color, _)| color.image()).map(Change::Image));
-        depends_on.extend(shape.skin.iter().flat_map(|skin| &skin.joints).map(|&joint| Change::Object(joint)));
         let (tree, tree_from_world) = Self::tree_at(&posed, world_from_object);
-        Self { id, posed, world_from_object, tree, tree_from_world, mask, depends_on }
+        Self { id, posed, world_from_object, tree, tree_from_world, mask }
+    }
+
+    /// Each change, other than its own, that makes it stale.
+    pub fn depends_on(&self, shape: &Shape) -> Vec<Change> {
+        let mut causes = vec![Change::Mesh(shape.mesh), Change::Material(shape.material)];
+        causes.extend(self.mask.as_ref().and_then(|(color, _)| color.image()).map(Change::Image));
+        causes.extend(shape.skin.iter().flat_map(|skin| &skin.joints).map(|&joint| Change::Object(joint)));
+        causes
     }
 
     pub fn moved(&self, world_from_object: Affine3A) -> Self {
@@ -194,16 +198,15 @@ impl Instances {
         self.slots[slot as usize] = Some(instance);
     }
 
-    pub fn remove(&mut self, id: ObjectId) -> Option<Instance> {
-        let slot = self.slot_of.remove(&id)?;
-        let instance = self.slots[slot as usize].take();
+    pub fn remove(&mut self, id: ObjectId) {
+        let Some(slot) = self.slot_of.remove(&id) else { return };
+        self.slots[slot as usize] = None;
         if self.slot_of.is_empty() {
             *self = Self::default();
         } else {
             self.tree.remove_primitive(slot);
             self.free.push(slot);
         }
-        instance
     }
 }
 

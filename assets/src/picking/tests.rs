@@ -182,3 +182,16 @@ fn an_empty_mesh_is_hit_once_it_is_filled() {
     picker.follow(&scene);
     assert_eq!(picker.cast(down_at(0.0), f32::INFINITY).map(|hit| hit.object), Some(object));
 }
+
+#[test]
+fn a_removed_shape_is_forgotten_even_if_it_had_no_triangles() {
+    let line = Mesh { topology: Topology::Lines, ..Mesh::new(vec![Vec3::ZERO, Vec3::X], vec![0, 1]) };
+    for mesh in [line, Mesh::cuboid(Vec3::ONE)] {
+        let (mut scene, id) = scene_of(mesh, Material::default());
+        let (cause, mut picker) = (Change::Mesh(scene.placed(id).unwrap().shape.mesh), Picker::new(&scene));
+        assert_eq!(Vec::from_iter(picker.dependants.of(cause)), [id]);
+        scene.remove(id);
+        picker.follow(&scene);
+        assert_eq!(picker.dependants.of(cause).count(), 0);
+    }
+}
