@@ -40,7 +40,8 @@ impl Scene {
     ///
     /// Returns the scene that the file loads as, with this one's sun and paint, so that
     /// [`Self::save_baked`] and [`Self::save_painted`] can add to the file. glTF has no custom shaders and no
-    /// rectangular lights: the first are left out, and the second become glowing sheets.
+    /// rectangular lights: the first are left out, and the second become glowing sheets. A texture that is mapped by
+    /// world or screen position follows the first UVs instead.
     pub fn export(&self, path: &Path) -> Result<Scene, ExportError> {
         let (patch, shapes) = write(self).map_err(|fault| fault.in_file(path))?;
         patch.save(path).map_err(|cause| ExportError::Write(path.into(), cause))?;
@@ -197,7 +198,8 @@ impl Writer {
         let filter = if texture.sampler.nearest { 9728 } else { 9729 };
         let sampler = self.patch.push("samplers", json!({"magFilter": filter, "wrapS": wrap_s, "wrapT": wrap_t}));
         let entry = if self.patch.json["images"][source]["mimeType"] == "image/webp" {
-            self.patch.declare_extension(WEBP);
+            // It has no PNG or JPEG to fall back on.
+            self.patch.require_extension(WEBP);
             json!({"sampler": sampler, "extensions": {WEBP: {"source": source}}})
         } else {
             json!({"sampler": sampler, "source": source})

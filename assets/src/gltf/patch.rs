@@ -121,6 +121,12 @@ impl Patch {
         list_once(&mut self.json["extensionsUsed"], name);
     }
 
+    /// Says that the file cannot be shown without an extension.
+    pub fn require_extension(&mut self, name: &str) {
+        self.declare_extension(name);
+        list_once(&mut self.json["extensionsRequired"], name);
+    }
+
     /// Declares an extension and sets its top-level object.
     pub fn set_extension(&mut self, name: &str, extension: Value) {
         self.declare_extension(name);

@@ -5,6 +5,7 @@ use moodroom_assets::{
     glam::{Vec2, Vec4},
     srgb8_from_linear,
 };
+use serde::Deserialize;
 use std::f32::consts::FRAC_PI_2;
 
 #[test]
@@ -114,6 +115,19 @@ fn sixteen_bit_png_and_webp_give_the_same_texels() {
     file.material(json!({"normalTexture": deep, "emissiveTexture": webp}));
     let scene = file.load();
     assert_eq!([Slot::Normal, Slot::Emissive].map(|slot| texels(&scene, slot)), [[[10, 128, 255, 77]]; 2]);
+}
+
+#[test]
+fn an_export_requires_webp_if_a_texture_has_no_other_image() {
+    let mut file = Gltf::new(&TRIANGLE);
+    let webp = file.texture(&encode(&[[10, 128, 255, 77]], image::ImageFormat::WebP));
+    file.material(json!({"emissiveTexture": webp}));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.glb");
+    assert_eq!(texels(&file.load().export(&path).unwrap(), Slot::Emissive), [[10, 128, 255, 77]]);
+    let glb = std::fs::read(path).unwrap();
+    let json = Value::deserialize(&mut serde_json::Deserializer::from_slice(&glb[20..])).unwrap();
+    assert_eq!(json["extensionsRequired"], json!(["EXT_texture_webp"]));
 }
 
 fn glossy(extension: Value) -> Value {
