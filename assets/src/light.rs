@@ -1,5 +1,6 @@
 use crate::Sky;
 use glam::{Affine3A, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 /// A source of light. It shines down its object's −z.
@@ -41,7 +42,8 @@ pub enum LightKind {
 }
 
 /// How a light is shared between the baker and the renderer. Where there is no baked light, all are drawn live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum LightMode {
     /// Its direct light and its bounces are baked; only its highlights are live.
     Baked,

@@ -16,24 +16,12 @@ pub(super) struct Habits {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub shadowless: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub mode: Option<Mode>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Mode {
-    Baked,
-    Mixed,
-    Live,
+    pub mode: Option<LightMode>,
 }
 
 impl Habits {
     pub fn of_light(light: &Light) -> Self {
-        let mode = (light.mode != Light::new(light.kind, 0.0).mode).then_some(match light.mode {
-            LightMode::Baked => Mode::Baked,
-            LightMode::Mixed => Mode::Mixed,
-            LightMode::Live => Mode::Live,
-        });
+        let mode = (light.mode != Light::new(light.kind, 0.0).mode).then_some(light.mode);
         Self { movable: false, shadowless: !light.casts_shadow, mode }
     }
 
@@ -49,11 +37,6 @@ impl Habits {
     }
 
     pub fn given_to(self, light: Light) -> Light {
-        let mode = self.mode.map_or(light.mode, |mode| match mode {
-            Mode::Baked => LightMode::Baked,
-            Mode::Mixed => LightMode::Mixed,
-            Mode::Live => LightMode::Live,
-        });
-        Light { casts_shadow: !self.shadowless, mode, ..light }
+        Light { casts_shadow: !self.shadowless, mode: self.mode.unwrap_or(light.mode), ..light }
     }
 }

@@ -33,16 +33,7 @@ struct StoredSun {
     toward: Vec3,
     illuminance: Vec3,
     casts_shadow: bool,
-    #[serde(with = "Mode")]
     mode: LightMode,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "LightMode", rename_all = "camelCase")]
-enum Mode {
-    Baked,
-    Mixed,
-    Live,
 }
 
 #[derive(Serialize, Deserialize)]
