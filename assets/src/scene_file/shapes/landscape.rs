@@ -72,7 +72,7 @@ impl Weeping {
     const CARD_JOINTS: usize = 3;
     const TRUNK_CELLS: [usize; 2] = [25, 18];
     /// The turn from one limb to the next, in radians.
-    const GOLDEN: f32 = 2.399_963;
+    const GOLDEN_ANGLE: f32 = 2.399_963;
 
     /// `up` is a share of the tree's height.
     fn trunk(&self, up: f32) -> Vec3 {
@@ -86,7 +86,7 @@ impl Weeping {
         let (reach, rise, swerve) = (reach * (1.0 - 0.2 * rng.f32()), 0.24 * self.weeping.y, 0.5 * signed(rng));
         let joint = |joint: usize| {
             let along = joint as f32 / Self::JOINTS as f32;
-            let swing = Quat::from_rotation_y(f32::from(limb) * Self::GOLDEN + swerve * along);
+            let swing = Quat::from_rotation_y(f32::from(limb) * Self::GOLDEN_ANGLE + swerve * along);
             let arch = Vec3::new(0.0, rise * (along * 2.55).sin(), reach * (along * 1.2).sin() / 1.2f32.sin());
             foot + swing * arch + in_cube(rng) * 0.02 * reach * along.sqrt()
         };

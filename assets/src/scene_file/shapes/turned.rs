@@ -149,7 +149,8 @@ pub fn add_tube(mesh: &mut Mesh, path: &[Vec3], [first, last]: [f32; 2], sides: 
     }
 }
 
-/// The sine and cosine of a share of a turn. The last are exactly the first, so that the surface closes.
+/// The sine and cosine of a share of a turn. The last are exactly the first, so that the surface closes. It rounds
+/// otherwise than `bearing`, and saved paint knows a mesh by the exact bits of its positions.
 fn around(column: usize, sides: usize) -> (f32, f32) {
     ((column % sides) as f32 / sides as f32 * TAU).sin_cos()
 }
