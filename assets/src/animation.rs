@@ -20,6 +20,7 @@ impl Animation {
     }
 
     /// The same clip for other objects.
+    #[cfg(feature = "prefabs")]
     pub(crate) fn retargeted(&self, other: impl Fn(ObjectId) -> ObjectId) -> Self {
         let track = |track: &Track| Track { object: other(track.object), curve: track.curve.clone(), ..*track };
         Self { tracks: self.tracks.iter().map(track).collect(), name: self.name.clone(), duration: self.duration }

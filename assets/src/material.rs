@@ -110,6 +110,17 @@ impl Material {
         self.properties.insert(name.into(), value.into());
         self
     }
+
+    /// The same material with each of its images replaced.
+    pub fn with_images(mut self, mut replace: impl FnMut(ImageId) -> ImageId) -> Self {
+        self.textures.values_mut().for_each(|texture| texture.image = replace(texture.image));
+        for property in self.properties.values_mut() {
+            if let Property::Image(image) = property {
+                *image = replace(*image);
+            }
+        }
+        self
+    }
 }
 
 /// What a material's alpha does.

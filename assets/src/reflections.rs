@@ -67,7 +67,7 @@ pub struct Reflections {
 
 impl Reflections {
     /// The side of the cube for a mirror.
-    pub const SHARPEST_SIDE: usize = 256;
+    const SHARPEST_SIDE: usize = 256;
     /// The side of the cube for roughness 1.
     pub const ROUGHEST_SIDE: usize = 16;
 
@@ -134,7 +134,7 @@ impl Reflections {
         Self::new(CubeMap { side, texels: (0..6 * side * side).into_par_iter().map(texel).collect() })
     }
 
-    /// From the sharpest to the roughest. Roughness r is `4·√r` halvings below [`Self::SHARPEST_SIDE`].
+    /// From the sharpest to the roughest. Roughness r is `4·(1 − √r)` doublings above [`Self::ROUGHEST_SIDE`].
     pub fn levels(&self) -> &[CubeMap] {
         &self.levels
     }

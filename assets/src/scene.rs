@@ -1,18 +1,20 @@
 //! The scene, and what its objects share: meshes, materials and images.
 
+#[cfg(feature = "prefabs")]
 mod copies;
 mod hierarchy;
 mod layers;
 mod lighting;
+mod surfaces;
 
 use crate::{
     BakedLight, Change, Grading, Image, Material, Mesh, MeshError, PaintLayer, Property, ReflectionProbe, Revision,
     Sky, Sun, changes::ChangeLog,
 };
-pub use copies::Model;
-pub use hierarchy::MissingObject;
+#[cfg(feature = "prefabs")]
+pub(crate) use copies::Model;
 use hierarchy::Node;
-pub use hierarchy::Placed;
+pub use hierarchy::{MissingObject, Placed};
 use slotmap::{SlotMap, new_key_type};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -80,7 +82,7 @@ impl Scene {
     }
 
     /// [`Self::add_mesh`] for a mesh that another scene may hold too.
-    pub fn share_mesh(&mut self, mesh: Arc<Mesh>) -> Result<MeshId, MeshError> {
+    pub(crate) fn share_mesh(&mut self, mesh: Arc<Mesh>) -> Result<MeshId, MeshError> {
         mesh.check()?;
         let id = self.meshes.insert(mesh);
         self.log.push(Change::Mesh(id));
@@ -154,7 +156,7 @@ impl Scene {
     }
 
     /// [`Self::add_image`] for an image that another scene may hold too.
-    pub fn share_image(&mut self, image: Arc<Image>) -> ImageId {
+    pub(crate) fn share_image(&mut self, image: Arc<Image>) -> ImageId {
         let id = self.images.insert(image);
         self.log.push(Change::Image(id));
         id

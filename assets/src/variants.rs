@@ -29,6 +29,7 @@ impl Variants {
     }
 
     /// Adds another scene's variants, given what its objects and looks have become in this one.
+    #[cfg(feature = "prefabs")]
     pub fn add_copy(
         &mut self,
         other: &Self,

@@ -3,7 +3,6 @@
 mod cache;
 mod daylight;
 mod stored;
-mod surfaces;
 mod uv_sets;
 
 use super::{

@@ -1,33 +1,20 @@
 //! One scene inside another.
 
-use crate::{ImageId, Material, MaterialId, MeshId, Object, ObjectId, Property, Scene, Skin};
+use crate::{Material, MaterialId, MeshId, Object, ObjectId, Scene, Skin};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A scene whose meshes, materials and images were added to another, ready to be placed there any number of times.
 #[derive(Debug)]
-pub struct Model {
+pub(crate) struct Model {
     scene: Arc<Scene>,
     meshes: FxHashMap<MeshId, MeshId>,
     materials: FxHashMap<MaterialId, MaterialId>,
 }
 
-impl Material {
-    /// The same material with each of its images replaced.
-    pub fn with_images(mut self, mut replace: impl FnMut(ImageId) -> ImageId) -> Self {
-        self.textures.values_mut().for_each(|texture| texture.image = replace(texture.image));
-        for property in self.properties.values_mut() {
-            if let Property::Image(image) = property {
-                *image = replace(*image);
-            }
-        }
-        self
-    }
-}
-
 impl Scene {
     /// Shares another scene's meshes, materials and images. Nothing shows until [`Self::place_model`].
-    pub fn add_model(&mut self, scene: Arc<Scene>) -> Model {
+    pub(crate) fn add_model(&mut self, scene: Arc<Scene>) -> Model {
         let images: FxHashMap<_, _> = scene.images.iter().map(|(id, it)| (id, self.share_image(it.clone()))).collect();
         let here =
             |material: &Material| material.clone().with_images(|id| images.get(&id).copied().unwrap_or_default());
@@ -38,7 +25,7 @@ impl Scene {
 
     /// Copies a model's objects under `parent`, with their paint, skins, animations and variants. Returns the copy
     /// of each of the model's objects.
-    pub fn place_model(&mut self, model: &Model, parent: Option<ObjectId>) -> FxHashMap<ObjectId, ObjectId> {
+    pub(crate) fn place_model(&mut self, model: &Model, parent: Option<ObjectId>) -> FxHashMap<ObjectId, ObjectId> {
         let look = |(mesh, material)| {
             let mesh = model.meshes.get(&mesh).copied().unwrap_or_default();
             (mesh, model.materials.get(&material).copied().unwrap_or_default())
@@ -69,7 +56,7 @@ impl Scene {
     }
 
     /// Every object, each after its parent and its elder siblings.
-    pub fn parents_first(&self) -> Vec<ObjectId> {
+    pub(crate) fn parents_first(&self) -> Vec<ObjectId> {
         let mut order: Vec<_> = self.objects().filter(|(_, it)| it.parent.is_none()).map(|(id, _)| id).collect();
         let mut visited = 0;
         while let Some(&id) = order.get(visited) {
