@@ -24,6 +24,12 @@ pub enum Error {
     /// A target's format is not one for colour, or it was not made to be drawn to.
     #[error("cannot draw into this {0:?} texture: it needs RENDER_ATTACHMENT usage, one sample and a blendable format")]
     Target(wgpu::TextureFormat),
+    /// The same for [`Renderer::draw_unlit`](crate::Renderer::draw_unlit), which takes only one format.
+    #[error(
+        "cannot draw unlit colours into this {0:?} texture: it needs RENDER_ATTACHMENT usage, one sample and the format {needed:?}",
+        needed = crate::Renderer::UNLIT_FORMAT
+    )]
+    UnlitTarget(wgpu::TextureFormat),
     /// The parts of a [`StereoTarget`](crate::StereoTarget) do not fit.
     #[error("cannot draw two eyes: {0}")]
     StereoTarget(&'static str),

@@ -92,7 +92,7 @@ impl Stage {
 
     pub fn problems(&self) -> impl Iterator<Item = Problem> {
         let baked = (self.baked.source.is_some() && self.baked.light.is_none()).then(|| "the baked light".to_owned());
-        let paint = self.paint.is_full.then(|| "some of the paint".to_owned());
+        let paint = self.paint.pages.is_full.then(|| "some of the paint".to_owned());
         let too_large = self.items.too_large.values().cloned().chain(baked).chain(paint);
         too_large.map(Problem::TooLarge).chain(self.materials.problems())
     }

@@ -2,6 +2,7 @@
 
 use crate::{
     Error, StereoTarget,
+    batches::INSPECTED,
     defs::Defs,
     gpu::{layers_of, slice_of},
     passes::{Destination, Order, finish::Encoding},
@@ -37,7 +38,12 @@ fn check(texture: &Texture, like: &Texture) -> Result<(), Error> {
 impl<'a> Output<'a> {
     pub fn order(self) -> Result<Order, Error> {
         match self {
-            Self::Light(_) | Self::Inspected(..) => Ok(Order::default()),
+            Self::Light(_) => Ok(Order::default()),
+            Self::Inspected(_, target) => {
+                let texture = target.texture();
+                let is_usable = texture.format() == INSPECTED && check(texture, texture).is_ok();
+                if is_usable { Ok(Order::default()) } else { Err(Error::UnlitTarget(texture.format())) }
+            }
             Self::Finished(targets) => {
                 let first = targets[0].texture();
                 targets.iter().try_for_each(|target| check(target.texture(), first))?;

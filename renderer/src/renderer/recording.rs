@@ -44,7 +44,9 @@ impl Renderer {
         output: Output,
     ) -> Result<(), Error> {
         let order = output.order()?;
-        let jitter = self.aim(view, cameras, output)?;
+        let is_lit = !matches!(output, Output::Inspected(..));
+        let is_temporal = is_lit && view.settings.anti_aliasing == AntiAliasing::Temporal;
+        let jitter = self.aim(view, cameras, output, is_temporal)?;
         let defs = match output {
             Output::Inspected(show, _) => show,
             _ => lights::defs(&self.stage, &view.settings) | Defs::MIP_BIAS.when(jitter.is_some()),
@@ -52,7 +54,6 @@ impl Renderer {
         self.stage.paint.see(&self.stage.items, &cameras[0], output.size());
         let list = self.cull(view, defs);
         let transmits = view.batches.transmits(&list);
-        let is_lit = !matches!(output, Output::Inspected(..));
         let passes = is_lit.then(|| self.plan(view, cameras, defs, transmits, order));
         view.is_current = view.settings.wait_for_shaders || self.pipelines.are_ready();
         if !view.is_current {
@@ -61,22 +62,26 @@ impl Renderer {
         self.upload(view, order);
         self.encode(encoder, view, &Planned { list, transmits, passes }, output);
         if view.is_current {
-            let kept_history = view.settings.anti_aliasing == AntiAliasing::Temporal;
-            view.films.iter_mut().for_each(|film| film.end_frame(kept_history));
+            view.films.iter_mut().for_each(|film| film.end_frame(is_temporal));
             view.last_drawn = Some(std::time::Instant::now());
         }
         Ok(())
     }
 
     /// Gives the view films of the right size, with a layer for each camera, and points them.
-    fn aim(&self, view: &mut View, cameras: &[Camera], output: Output) -> Result<Option<Jitter>, Error> {
+    fn aim(
+        &self,
+        view: &mut View,
+        cameras: &[Camera],
+        output: Output,
+        is_temporal: bool,
+    ) -> Result<Option<Jitter>, Error> {
         let layers = if cameras.len() > 1 && self.gpu.has_multiview() { cameras.len() } else { 1 };
         let ([width, height], size) = (output.full_size(), output.size());
         let full_size = [width, height, layers as u32];
         view.films.retain(|film| film.targets.size == full_size);
         view.films.resize_with(cameras.len() / layers, || Film::new(&self.gpu, full_size));
-        let temporal =
-            (view.settings.anti_aliasing == AntiAliasing::Temporal).then_some(Jitter(view.films[0].frames_drawn));
+        let temporal = is_temporal.then_some(Jitter(view.films[0].frames_drawn));
         let moment = Moment {
             origin: cameras.iter().map(Camera::eye).sum::<Vec3>() / cameras.len() as f32,
             size,
@@ -176,8 +181,8 @@ impl Renderer {
             (&baked.lightmaps).into(),
             (&baked.slopes).into(),
             (&baked.grid).into(),
-            (&paint.pages).into(),
-            (&paint.tiles).into(),
+            (&paint.pages.tables).into(),
+            (&paint.pages.slots.texture).into(),
             if transmits { &film.targets.backdrop(&self.gpu).0 } else { &film.targets.blank }.into(),
         ]
     }

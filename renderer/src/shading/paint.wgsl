@@ -1,4 +1,4 @@
-// Reads a sparse layer of paint through its page table. `stage/paint.rs` describes the layout.
+// Reads a sparse layer of paint through its page table. `stage/paint/pages.rs` describes the layout.
 
 #import moodroom::eye::bilinear
 #import moodroom::interface::Surface

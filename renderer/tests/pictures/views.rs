@@ -129,6 +129,27 @@ fn and_keeps_its_last_picture_while_the_shader_of_a_new_grade_compiles() {
 }
 
 #[test]
+fn an_unlit_frame_is_the_albedo_still_whatever_the_anti_aliasing_and_takes_only_its_own_format() {
+    let mut scene = sunlit_floor();
+    add_roof(&mut scene, Material::matte(Vec3::X));
+    let (mut renderer, camera) = (renderer(&scene), Camera::looking_at(Vec3::new(1.0, 4.0, 3.0), Vec3::ZERO));
+    let albedo = renderer.still(&camera, [SIDE; 2], Channel::Albedo, plain()).unwrap();
+    let mut view = View::new(&GPU, Settings { anti_aliasing: AntiAliasing::Temporal, ..plain() });
+    let mut draw = |format| {
+        let target = GPU.target("unlit", [SIDE; 2], format);
+        let mut encoder = GPU.device.create_command_encoder(&Default::default());
+        let drawn = renderer.draw_unlit(&mut encoder, &mut view, &camera, &target);
+        GPU.queue.submit([encoder.finish()]);
+        drawn.map(|()| bytemuck::pod_collect_to_vec::<u8, Vec4>(&bytes_of(&target)))
+    };
+    let refusal = draw(Rgba8Unorm).unwrap_err();
+    assert!(matches!(refusal, Error::UnlitTarget(Rgba8Unorm)) && refusal.to_string().ends_with("Rgba32Float"));
+    for _ in 0..3 {
+        assert!(draw(Renderer::UNLIT_FORMAT).unwrap() == albedo.pixels());
+    }
+}
+
+#[test]
 fn bad_sizes_targets_cameras_and_file_names_are_errors() {
     let mut renderer = renderer(&sunlit_floor());
     for size in [[0, 5], [5, 1 << 20]] {

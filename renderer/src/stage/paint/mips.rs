@@ -21,6 +21,11 @@ pub fn coarsened([from, to]: Area, side: u32) -> Area {
     [from / side, (to + (side - 1)) / side]
 }
 
+/// The smallest area that holds both.
+pub fn hull(a: Area, b: Area) -> Area {
+    [a[0].min(b[0]), a[1].max(b[1])]
+}
+
 pub struct Mips<F> {
     tile_at: F,
     made: FxHashMap<TileAt, Option<Chain>>,
