@@ -110,10 +110,12 @@ fn for_shadow(mut recipe: Recipe, look: &Look, layouts: &Layouts) -> Recipe {
     if recipe.program.is_some() || look.defs.contains(Defs::POSITIONS) {
         kept |= Defs::CUSTOM_VERTEX | Defs::CUSTOM_SURFACE | Defs::NORMALS | Defs::POSITIONS;
     }
-    recipe.defs = (recipe.defs & kept) | Defs::SHADOW;
-    recipe.entry = recipe.entry.filter(|_| recipe.defs.intersects(Defs::CUTOUT | Defs::TRANSMISSION));
-    if recipe.program.is_none() && !recipe.defs.contains(Defs::TRANSMISSION) {
+    if recipe.program.is_some() || recipe.defs.contains(Defs::TRANSMISSION) {
+        kept |= Defs::METALLIC_IN_RED;
+    } else {
         recipe.maps[Slot::BaseColor as usize + 1..].fill(None);
     }
+    recipe.defs = (recipe.defs & kept) | Defs::SHADOW;
+    recipe.entry = recipe.entry.filter(|_| recipe.defs.intersects(Defs::CUTOUT | Defs::TRANSMISSION));
     recipe
 }

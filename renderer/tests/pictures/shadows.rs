@@ -52,6 +52,17 @@ fn cut_outs_and_glass_let_light_through() {
 }
 
 #[test]
+fn the_metal_in_a_leaded_pane_casts_a_shadow() {
+    let mut scene = sunlit_floor();
+    let half_metal = scene.add_image(Image::from_fn([16, 16], |_, y| [0, 255, if y < 8 { 0 } else { 255 }, 255]));
+    let pane = Material { transmission: 1.0, metallic: 1.0, ..lambertian() };
+    add_roof(&mut scene, pane.with_texture(Slot::MetallicRoughness, half_metal));
+    let picture = radiance(&scene, &from_above());
+    assert_near(at(&picture, -1.0, -0.2), 1.0, 0.01);
+    assert_near(at(&picture, -1.0, 0.2), 0.0, 0.1);
+}
+
+#[test]
 fn lamps_cast_shadows_every_way() {
     let kinds =
         [LightKind::Point, LightKind::Spot { inner: 0.9, outer: 1.0 }, LightKind::Spot { inner: 1.3, outer: 1.4 }];
