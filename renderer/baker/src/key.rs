@@ -6,7 +6,7 @@ use moodroom_assets::{Placed, Scene};
 use xxhash_rust::xxh3::Xxh3;
 
 /// Goes up whenever the same scene would bake differently.
-const REVISION: u8 = 2;
+const REVISION: u8 = 3;
 
 /// A hash of all that a bake of the scene depends on, paint included, to name it in a cache.
 /// [`BakedLight::to_bytes`](moodroom_assets::BakedLight::to_bytes) gives what to keep there.

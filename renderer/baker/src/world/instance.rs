@@ -1,6 +1,6 @@
 //! One object that is baked: its triangles in the world, and what its surface does to light.
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use moodroom_assets::{
     Alpha, Image, Mapping, Material, Mesh, MeshId, ObjectId, PaintLayer, Placed, Sampler, Scene, Slot, Texture,
 };
@@ -138,11 +138,8 @@ impl Point<'_> {
 
     /// The share of light that it returns, as a matte surface.
     pub fn albedo(&self) -> Vec3 {
-        let material = &self.instance.material;
-        let metallic =
-            if material.metallic > 0.0 { material.metallic * self.texture(Slot::MetallicRoughness).z } else { 0.0 };
         let paint = self.paint();
-        let albedo = self.base_color().truncate() * (1.0 - metallic) * (1.0 - paint.w) + paint.truncate();
+        let albedo = self.base_color().truncate() * (1.0 - self.metallic()) * (1.0 - paint.w) + paint.truncate();
         if albedo.is_finite() { albedo.clamp(Vec3::ZERO, Vec3::splat(WHITEST)) } else { Vec3::ZERO }
     }
 
@@ -159,9 +156,14 @@ impl Point<'_> {
     pub fn translucency(&self) -> (f32, Vec3A) {
         let (material, color) = (&self.instance.material, self.base_color().max(Vec4::ZERO).min(Vec4::ONE));
         let cover = if material.alpha == Alpha::Blend { color.w } else { 1.0 };
-        let clear = material.transmission * self.texture(Slot::Transmission).x * (1.0 - material.metallic);
+        let clear = material.transmission * self.texture(Slot::Transmission).x * (1.0 - self.metallic());
         let clear = if clear > 0.0 { clear.min(1.0) } else { 0.0 };
         (cover * (1.0 - clear), 1.0 - cover + cover * clear * Vec3A::from_vec4(color))
+    }
+
+    fn metallic(&self) -> f32 {
+        let factor = self.instance.material.metallic;
+        if factor > 0.0 { factor * self.texture(Slot::MetallicRoughness).z } else { 0.0 }
     }
 
     fn base_color(&self) -> Vec4 {
@@ -185,8 +187,11 @@ impl Point<'_> {
             Mapping::Uv => self.attribute(&self.instance.mesh.uvs[0]),
             Mapping::SecondUv => self.attribute(&self.instance.mesh.uvs[1]),
             Mapping::World | Mapping::Screen => {
-                let at = self.position() + self.instance.centre;
-                Some([at.zy(), at.xz(), at.xy()][self.face().abs().max_position()])
+                // The strongest of the renderer's three projections: upright on walls, and mirrored from no side.
+                let (at, face) = (self.position() + self.instance.centre, self.face());
+                let axis = face.abs().max_position();
+                let [u, v] = [[-at.z, -at.y], [at.x, at.z], [at.x, -at.y]][axis];
+                Some(Vec2::new(u * face[axis].signum(), v))
             }
         };
         texture.sample(image, uv.filter(|uv| uv.is_finite()).unwrap_or_default(), slot.is_srgb())

@@ -1,7 +1,7 @@
 //! Light with a closed form.
 
 use crate::*;
-use moodroom_assets::{Alpha, Image, Light, LightKind, LightMode, SkyMap, Slot, Sun};
+use moodroom_assets::{Alpha, Image, Light, LightKind, LightMode, Mapping, SkyMap, Slot, Sun, Texture};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// The share of the view that a square of side 2 takes, from `height` under its middle.
@@ -119,6 +119,28 @@ fn a_roof_stops_what_its_material_stops() {
         add(&mut scene, square(2.0), material, Vec3::Y);
         assert_near(Baked::draft(&scene).on_floor(0.0, 0.0), 1.0 - hidden * stopped, 0.04);
     }
+}
+
+#[test]
+fn glass_whose_map_says_that_it_is_no_metal_lets_light_through() {
+    let mut scene = with_floor(under(1.0));
+    let no_metal = scene.add_image(Image::from_fn([1, 1], |_, _| [0, 255, 0, 255]));
+    let glass = Material { transmission: 1.0, metallic: 1.0, ..Material::matte(Vec3::new(0.0, 0.5, 0.0)) };
+    add(&mut scene, square(2.0), glass.with_texture(Slot::MetallicRoughness, no_metal), Vec3::Y);
+    assert_near(Baked::draft(&scene).on_floor(0.0, 0.0), 1.0 - 0.5 * under_square(1.0), 0.04);
+}
+
+#[test]
+fn a_texture_that_is_mapped_by_the_world_lies_as_the_renderer_draws_it() {
+    let mut scene = with_floor(under(0.0));
+    let left_half = scene.add_image(Image::from_fn([2, 1], |x, _| [if x == 0 { 255 } else { 0 }; 4]));
+    let transform = glam::Affine2::from_scale(Vec2::splat(0.5));
+    let texture = Texture { mapping: Mapping::World, transform, ..Texture::from(left_half) };
+    let ceiling = Material { emissive: Vec3::ONE, ..grey(0.0) }.with_texture(Slot::Emissive, texture);
+    add(&mut scene, square(2.0), ceiling, turned(Quat::from_rotation_x(PI), Vec3::Y * 0.2));
+    // On what faces down, u runs along −x.
+    let baked = Baked::draft(&scene);
+    assert_eq!([-0.5, 0.5].map(|x| baked.on_floor(x, 0.0).round()), [1.0, 0.0]);
 }
 
 #[test]
