@@ -48,7 +48,7 @@ fn vertex(given: Vertex) -> Vertex {
     var v = given;
     v.position = centre + (side * given.uv.x * drawn.x + along * given.uv.y * drawn.y) * f32(falls);
     // Rain is grey, so that it shows against a window's glare too.
-    v.color = vec4(vec3(select(0.7, 1.0, is_snow)), opacity * smoothstep(PERIOD, 0.8 * PERIOD, height - lowest));
+    v.color = vec4(vec3(select(0.7, 1.0, is_snow)), opacity * smoothstep(0.0, 0.2 * PERIOD, lowest + PERIOD - height));
     return v;
 }
 

@@ -97,7 +97,7 @@ fn lamplight(picker: &Picker, lamps: &[Lamp], hit: &Hit) -> (Vec3, bool) {
             LightKind::Directional => continue,
         };
         let candelas = light.color * light.intensity * size;
-        let within_range = (1.0 - (metres / light.range).powi(4)).max(0.0);
+        let within_range = (1.0 - (metres / light.range).powi(4)).max(0.0).powi(2);
         let share = beam * within_range * toward.dot(hit.normal).max(0.0) / (metres * metres).max(0.01);
         if share > 0.0 && !(light.casts_shadow && picker.is_occluded(hit.position + 0.01 * hit.normal, lamp.position()))
         {

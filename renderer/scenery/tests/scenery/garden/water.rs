@@ -86,10 +86,12 @@ fn by_night(wall: &str, others: &str) -> (Scene, Camera) {
 #[test]
 fn it_mirrors_what_glows_and_what_lamps_light_as_brightly_as_they_are_dimmed() {
     let lamp = "{ name = 'lamp', light = 'spot', intensity = 400, at = [0, 0.5, -1.95] }";
+    let short_lamp = lamp.replace("400,", "400, range = 2.5,");
     for (wall, others, nits) in [
         ("material = 'lantern paper'", "", 100.0),
         ("material = 'lantern paper', ornament = true", "", 100.0),
         ("", lamp, 400.0 / 4.0 / std::f32::consts::PI),
+        ("", short_lamp.as_str(), 400.0 / 4.0 / std::f32::consts::PI * (1.0 - 0.8_f32.powi(4)).powi(2)),
     ] {
         let ((mut scene, camera), mut lamps) = (by_night(wall, others), Lamps::default());
         let schlick = 0.02 + 0.98 * (1.0 + camera.forward().y).powi(5);
