@@ -21,7 +21,7 @@ struct Eye {
     picture_size: vec2f,
     // From 0 to 1; changes each frame while frames are averaged.
     noise_shift: f32,
-    // Negative while frames are averaged, which can resolve finer texture.
+    // Negative. It is read only while frames are averaged, which can resolve finer texture.
     mip_bias: f32,
     // This eye, relative.
     place: vec3f,

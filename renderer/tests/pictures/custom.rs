@@ -117,6 +117,17 @@ fn each_kind_of_mistake_is_named_and_draws_the_fallback() {
 }
 
 #[test]
+fn a_file_past_the_size_limit_is_treated_as_any_broken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("floor.wgsl");
+    std::fs::write(&file, TINTED.to_owned() + &" ".repeat(64 << 10)).unwrap();
+    let (scene, _) = floor_with(CustomShader::File(file.clone()));
+    let mut renderer = renderer(&scene);
+    assert_eq!(renderer.problems(), [Problem::Shader { file, line: None, cause: "it is larger than 64 KiB".into() }]);
+    assert!(is_magenta(middle(&refreshed(&mut renderer, &scene))));
+}
+
+#[test]
 fn vertex_motion_moves_the_shadow_too() {
     let sliding = "fn vertex(given: Vertex) -> Vertex { var v = given; v.position.z += v.time; return v; }";
     let mut scene = sunlit_floor();
