@@ -18,6 +18,7 @@
 //! ```
 
 mod animation;
+mod area;
 #[cfg(feature = "unwrap")]
 pub mod atlas;
 mod baked;
@@ -52,9 +53,10 @@ pub use glam;
 pub use half::f16;
 
 #[cfg(feature = "navigation")]
-pub use self::navigation::{Area, NavMesh, NavOptions};
+pub use self::navigation::{NavMesh, NavOptions};
 pub use self::{
     animation::Animation,
+    area::Area,
     baked::{BakedLight, Lightmap, LightmapPlace, ProbeGrid},
     bounds::Aabb,
     camera::{Camera, Projection, Ray, Viewport},
@@ -73,6 +75,11 @@ pub use self::{
     picking::{BaseColor, Capsule, Hit, Picker, PlacedTriangle},
     reflections::{CubeMap, ReflectionProbe, Reflections},
     relight::{Relight, Spot},
-    scene::{ImageId, MaterialId, MeshId, MissingObject, Model, ObjectId, Placed, Scene},
+    scene::{ImageId, MaterialId, MeshId, MissingObject, ObjectId, Placed, Scene},
     sky::{Sky, SkyMap},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/gltf.md")]
+#[cfg_attr(feature = "navigation", doc = include_str!("../../docs/walking.md"))]
+struct Manual;

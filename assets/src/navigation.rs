@@ -3,15 +3,13 @@
 //! Recast turns each square tile of the scene into voxels and keeps the floor that a person fits on. That floor is
 //! cut into rectangular patches, which keep a one-cell doorway open where a simplified outline would close it.
 
-mod area;
 mod enclosure;
 mod patch;
 mod portals;
 mod route;
 mod tile;
 
-use crate::{ObjectId, Picker, Scene};
-pub use area::Area;
+use crate::{Area, ObjectId, Picker, Scene};
 use glam::{IVec2, Vec3};
 use patch::Patch;
 use portals::Portal;

@@ -1,7 +1,7 @@
 //! One square of the mesh: what stands on it, and the floor that this leaves.
 
-use super::{Area, CELL, LEVEL, NavOptions, patch::Patch};
-use crate::{Aabb, Mesh, ObjectId, Picker, PlacedTriangle, Scene};
+use super::{CELL, LEVEL, NavOptions, patch::Patch};
+use crate::{Aabb, Area, Mesh, ObjectId, Picker, PlacedTriangle, Scene};
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder};
 use rustc_hash::FxHashMap;

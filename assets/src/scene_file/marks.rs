@@ -5,8 +5,8 @@ use super::{
     error::Result,
     value::{Ranges, Value},
 };
-use crate::{Camera, ObjectId};
-use glam::{Vec2, Vec3};
+use crate::{Area, Camera, ObjectId};
+use glam::Vec3;
 use serde::Deserialize;
 
 const RANGES: Ranges = &[(&["fov"], 1.0, 179.0)];
@@ -19,7 +19,7 @@ pub struct Marks {
     /// In the order of the file. Hidden things are left out.
     pub usable: Vec<Usable>,
     /// Water, flower beds and the like.
-    pub unwalkable: Vec<Unwalkable>,
+    pub unwalkable: Vec<Area>,
     /// Grass, water and what sways, each with the name of its material.
     pub covers: Vec<(String, Cover)>,
     /// One probe of a [`ProbeGrid`](crate::ProbeGrid), to stand in until there is a bake.
@@ -53,15 +53,6 @@ pub struct Usable {
     pub body: ObjectId,
     /// Its colour as it was written, and in linear light.
     pub color: Option<(String, Vec3)>,
-}
-
-/// An upright prism in world space.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Unwalkable {
-    /// Its corners, along x and z.
-    pub outline: Vec<Vec2>,
-    /// Its bottom and its top.
-    pub heights: [f32; 2],
 }
 
 impl Marks {

@@ -1,5 +1,9 @@
-use super::LEVEL;
+//! A part of the world that is marked out on the ground.
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
+
+/// In metres: one level of the navigation mesh.
+const LEEWAY: f32 = 0.02;
 
 /// An upright prism in world space.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +22,12 @@ impl Area {
         let is_to_the_right = |&(from, to): &(&Vec2, &Vec2)| {
             (from.y > at.y) != (to.y > at.y) && ((to - from).perp_dot(at - from) > 0.0) == (to.y > from.y)
         };
-        (bottom - LEVEL..=top + LEVEL).contains(&point.y) && edges.filter(is_to_the_right).count() % 2 == 1
+        (bottom - LEEWAY..=top + LEEWAY).contains(&point.y) && edges.filter(is_to_the_right).count() % 2 == 1
     }
 
     /// Whether the box around its outline meets a rectangle.
-    pub(super) fn may_touch(&self, min: Vec2, max: Vec2) -> bool {
+    #[cfg(feature = "navigation")]
+    pub(crate) fn may_touch(&self, min: Vec2, max: Vec2) -> bool {
         let corners = || self.outline.iter();
         (0..2).all(|axis| corners().any(|it| it[axis] >= min[axis]) && corners().any(|it| it[axis] <= max[axis]))
     }
