@@ -27,6 +27,7 @@ mod daylight;
 mod edits;
 mod entries;
 mod error;
+mod excerpt;
 mod files;
 mod library;
 mod marks;
@@ -53,7 +54,7 @@ pub use self::{
     entries::{Address, Entry, Override},
     error::{SceneError, TextPlace},
     files::Stamps,
-    marks::{Marks, Unwalkable, Usable, Usage},
+    marks::{Marks, Usable, Usage},
     mirror::Mirror,
     source::SceneSource,
 };

@@ -3,6 +3,7 @@
 use super::{
     Address, Override, SceneError, SceneFile, Stamps, Texts,
     error::{Fault, Result},
+    excerpt::Excerpt,
     files::BYTE_ORDER_MARK,
 };
 use crate::srgb8_from_linear;
@@ -111,10 +112,10 @@ impl SceneFile {
                         (library.materials.find("material", name)?.at.file, way)
                     }
                 };
-                self.rewrite(file, texts, |root| set(root, &way, field, &setting.toml()))
+                self.rewrite(file, &way, texts, |root, way| set(root, way, field, &setting.toml()))
             }
             Edit::Revert(Override { object, path, field, .. }) => {
-                self.rewrite(0, texts, |root| remove(root, &way_to(*object, path), field))
+                self.rewrite(0, &way_to(*object, path), texts, |root, way| remove(root, way, field))
             }
             Edit::Apply(change @ Override { object, path, field, value, .. }) => {
                 let instance = object.and_then(|index| self.stage.objects.get(index));
@@ -125,26 +126,46 @@ impl SceneFile {
                 let (prefab, index, rest) = found.ok_or_else(|| Fault::new("only a prefab takes an override"))?;
                 // What lies deeper becomes an override in that prefab, so that other users of the inner one keep theirs.
                 let way = [vec![Key("prefabs"), Key(prefab), Index(index)], way_to(None, rest)].concat();
-                self.rewrite(library.prefabs.find("prefab", prefab)?.at.file, texts, |root| {
-                    set(root, &way, field, value)
-                })?;
+                let file = library.prefabs.find("prefab", prefab)?.at.file;
+                self.rewrite(file, &way, texts, |root, way| set(root, way, field, value))?;
                 self.write(&Edit::Revert(change.clone()), texts)
             }
         }
     }
 
-    fn rewrite(&self, file: u32, texts: &mut Texts, change: impl FnOnce(&mut Item) -> Option<()>) -> Result<()> {
+    /// Makes a `change` at the end of a `way`. If that is within an object, only the object's text is parsed.
+    fn rewrite(
+        &self,
+        file: u32,
+        way: &[Step],
+        texts: &mut Texts,
+        change: impl Fn(&mut Item, &[Step]) -> Option<()>,
+    ) -> Result<()> {
         let path = &self.order[file as usize];
         let text = &texts[path];
         let body = text.trim_start_matches(BYTE_ORDER_MARK);
-        let mut document: DocumentMut = body.parse().map_err(Fault::new)?;
-        change(document.as_item_mut()).ok_or_else(|| Fault::new(format!("{} has no such entry", path.display())))?;
-        let mut new = document.to_string();
+        let changed = |text: &str, way: &[Step]| -> Result<String> {
+            let mut document: DocumentMut = text.parse().map_err(Fault::new)?;
+            let no_entry = || Fault::new(format!("{} has no such entry", path.display()));
+            change(document.as_item_mut(), way).ok_or_else(no_entry).map(|()| document.to_string())
+        };
+        let in_object = || {
+            let [Key("objects"), Index(index), rest @ ..] = way else { return None };
+            let now = self.stage.own.changed_to(text.clone()).ok()?;
+            let excerpt = Excerpt::of(&now, *index..index.checked_add(1)?)?;
+            let way = [&[Key("objects"), Index(0)], rest].concat();
+            let document = changed(&excerpt.wrapped(&body[excerpt.span.clone()]), &way).ok()?;
+            Some((excerpt.unwrapped(&document)?.to_owned(), excerpt.span))
+        };
+        let (mut new, span) = match in_object() {
+            Some(part) => part,
+            None => (changed(body, way)?, 0..body.len()),
+        };
         if body.contains("\r\n") {
             new = new.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        new.insert_str(0, &text[..text.len() - body.len()]);
-        texts.insert(path.clone(), new.into());
+        let start = text.len() - body.len() + span.start;
+        texts.insert(path.clone(), [&text[..start], &new, &body[span.end..]].concat().into());
         Ok(())
     }
 }

@@ -176,7 +176,7 @@ impl SceneFile {
     /// What the object at an address overrides, in that entry and in all within it.
     pub fn overrides(&self, address: &Address) -> Vec<Override> {
         let object = address.object.and_then(|index| self.stage.objects.get(index));
-        let written = object.map_or(&self.stage.root, |object| &object.part.value).get("overrides");
+        let written = object.map_or(&self.stage.own.root, |object| &object.part.value).get("overrides");
         let (own, can_apply) = (address.path(), object.is_some_and(|object| object.prefab().is_some()));
         let is_within = |path: &str| {
             path.strip_prefix(&own).is_some_and(|rest| own.is_empty() || rest.is_empty() || rest.starts_with('/'))

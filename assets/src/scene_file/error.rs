@@ -49,6 +49,10 @@ impl Spot {
     pub fn fault(self, cause: impl Display) -> Fault {
         Fault { at: Some(self), ..Fault::new(cause) }
     }
+
+    pub fn moved(self, to: impl Fn(usize) -> usize) -> Self {
+        Self { offset: to(self.offset as usize) as u32, ..self }
+    }
 }
 
 /// A [`SceneError`] whose line has not been counted yet.

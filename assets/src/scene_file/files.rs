@@ -64,7 +64,7 @@ impl<'a> Files<'a> {
     }
 
     /// A text without its byte-order mark.
-    pub fn text(&self, file: u32) -> &str {
+    fn text(&self, file: u32) -> &str {
         self.texts[file as usize].1.trim_start_matches(BYTE_ORDER_MARK)
     }
 

@@ -3,6 +3,7 @@
 use super::{
     VERSION,
     error::{Fault, Result},
+    excerpt::Parsed,
     files::Files,
     memo::Memo,
     value::{Data, Field, Value},
@@ -43,22 +44,28 @@ pub struct Library {
 
 impl Library {
     /// Also gives the whole of the scene's own file.
-    pub fn gather(path: &Path, files: &mut Files, memo: &Memo) -> Result<(Self, Value)> {
+    pub fn gather(path: &Path, files: &mut Files, memo: &Memo) -> Result<(Self, Arc<Parsed>)> {
         let mut library = Self::default();
-        let root = library.include(&mut vec![path.into()], files, memo)?;
+        let own = library.include(&mut vec![path.into()], files, memo)?;
         library
             .colors
             .0
             .values()
             .try_for_each(|color| color.value.read::<Color>().map(drop).map_err(|it| it.or_at(color.value.at)))?;
-        Ok((library, root))
+        Ok((library, own))
     }
 
     /// Reads the last file of `trail`, each of which includes the next.
-    fn include(&mut self, trail: &mut Vec<PathBuf>, files: &mut Files, memo: &Memo) -> Result<Value> {
+    fn include(&mut self, trail: &mut Vec<PathBuf>, files: &mut Files, memo: &Memo) -> Result<Arc<Parsed>> {
         let file = files.read(&trail[trail.len() - 1])?;
-        let top = Value::clone(&*memo.get((files.text(file), file), || Value::parse(files.text(file), file))?);
-        check_version(&top)?;
+        let text = files.texts[file as usize].1.clone();
+        let parsed = Arc::new(match memo.known::<Parsed>(file) {
+            Some(before) => before.changed_to(text)?,
+            None => Parsed::new(text, file)?,
+        });
+        memo.keep(file, parsed.clone());
+        let top = &parsed.root;
+        check_version(top)?;
         top.allow_only(&[SHARED, OWN])?;
         if let Some(field) = top.fields().iter().find(|field| file > 0 && OWN.contains(&&*field.key)) {
             return Err(field
@@ -96,7 +103,7 @@ impl Library {
                 }
             }
         }
-        Ok(top)
+        Ok(parsed)
     }
 
     /// The linear colour for a name or for `#rrggbb`.

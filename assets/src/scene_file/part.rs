@@ -256,7 +256,7 @@ struct Lamp {
     cone: Option<[f32; 2]>,
     size: Option<Vec2>,
     shadow: Option<bool>,
-    mode: Option<Mode>,
+    mode: Option<LightMode>,
 }
 
 #[derive(Deserialize)]
@@ -266,14 +266,6 @@ enum LampKind {
     Spot,
     Rectangle,
     Directional,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Mode {
-    Baked,
-    Mixed,
-    Live,
 }
 
 impl Lamp {
@@ -286,15 +278,9 @@ impl Lamp {
             LampKind::Directional => LightKind::Directional,
         };
         let usual = Light::new(kind, self.intensity);
-        let mode = match self.mode {
-            Some(Mode::Baked) => LightMode::Baked,
-            Some(Mode::Mixed) => LightMode::Mixed,
-            Some(Mode::Live) => LightMode::Live,
-            None => usual.mode,
-        };
         Light {
             color,
-            mode,
+            mode: self.mode.unwrap_or(usual.mode),
             range: self.range.unwrap_or(usual.range),
             casts_shadow: self.shadow.unwrap_or(true),
             ..usual

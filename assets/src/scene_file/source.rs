@@ -115,18 +115,14 @@ impl SceneSource {
     }
 }
 
-/// Writes through a link, and keeps the file's permissions.
+/// Writes through a link.
 fn write(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let permissions = fs::metadata(&path).map(|about| about.permissions()).ok();
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+    if fs::metadata(&path).is_ok_and(|about| about.permissions().readonly()) {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    write_atomically(&path, |file| {
-        permissions.map_or(Ok(()), |permissions| file.get_ref().set_permissions(permissions))?;
-        file.write_all(text.as_bytes())
-    })
+    write_atomically(&path, |file| file.write_all(text.as_bytes()))
 }
 
 fn keep_copy(path: &Path) -> io::Result<PathBuf> {

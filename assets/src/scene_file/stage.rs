@@ -1,8 +1,9 @@
 //! Makes a [`Scene`] of a file.
 
 use super::{
-    Address, Marks, SceneSource, Unwalkable, Usable, Usage, covers, daylight,
+    Address, Marks, SceneSource, Usable, Usage, covers, daylight,
     error::{Fault, Result},
+    excerpt::Parsed,
     files::Files,
     library::Library,
     marks::viewpoint,
@@ -14,7 +15,7 @@ use super::{
     things::{MOST_OBJECTS, Meshes, Thing, Things, check_placed, too_many_objects},
     value::{Field, Value},
 };
-use crate::{Content, Material, MaterialId, Mesh, MeshId, Model, Object, ObjectId, Ornament, Scene};
+use crate::{Area, Content, Material, MaterialId, Mesh, MeshId, Object, ObjectId, Ornament, Scene, scene::Model};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -29,7 +30,8 @@ const MOST_WARNINGS: usize = 20;
 pub struct Stage {
     pub scene: Scene,
     pub marks: Marks,
-    pub root: Value,
+    /// The scene's own file.
+    pub own: Arc<Parsed>,
     pub library: Library,
     pub objects: Vec<Instance>,
     pub world_from_holders: Vec<Affine3A>,
@@ -40,12 +42,13 @@ pub struct Stage {
 
 impl Stage {
     pub fn build(source: &SceneSource, files: &mut Files, memo: &Memo) -> Result<Self> {
-        let (library, root) = Library::gather(&source.path, files, memo)?;
+        let (library, own) = Library::gather(&source.path, files, memo)?;
+        let root = &own.root;
         let mut prefabs = Prefabs::new(&library)?;
         let objects = root.list_in("objects")?.iter().enumerate().map(|(index, value)| prefabs.instance(value, index));
         let objects = objects.collect::<Result<Vec<_>>>()?;
         let things = Things::of(&objects, &library, root.get("unique").map_or(Ok(false), Value::read)?)?;
-        let (materials, marks) = (Materials::read(&library, files)?, Marks::read(&root)?);
+        let (materials, marks) = (Materials::read(&library, files)?, Marks::read(root)?);
 
         let base = root.get("base").map(|name| {
             // A model that was opened by itself is not named in any file that its owner knows.
@@ -76,11 +79,11 @@ impl Stage {
             files,
             memo,
         };
-        builder.override_base(base.as_deref(), &root)?;
-        builder.add_cameras(&root)?;
+        builder.override_base(base.as_deref(), root)?;
+        builder.add_cameras(root)?;
         builder.add_things(&things, &meshes?)?;
         let Builder { mut scene, mut marks, materials, addresses, warnings, .. } = builder;
-        daylight::set(&mut scene, &root, &library, files, memo)?;
+        daylight::set(&mut scene, root, &library, files, memo)?;
         marks.covers = covers::read(&library, files, memo)?;
         marks.usable.retain(|usable| is_shown(&scene, usable.object));
         if base.is_some_and(|base| {
@@ -89,7 +92,7 @@ impl Stage {
             scene.set_baked_light(None);
         }
         let world_from_holders = things.world_from_holders;
-        Ok(Self { scene, marks, root, library, objects, world_from_holders, addresses, materials, warnings })
+        Ok(Self { scene, marks, own, library, objects, world_from_holders, addresses, materials, warnings })
     }
 }
 
@@ -308,9 +311,9 @@ impl Builder<'_, '_> {
     }
 }
 
-fn prism(outline: &Outline, world_from_outline: &Affine3A) -> Unwalkable {
+fn prism(outline: &Outline, world_from_outline: &Affine3A) -> Area {
     let reach = outline.height.unwrap_or(USUAL_REACH);
     let corners = outline.corners.iter().map(|it| world_from_outline.transform_point3(Vec3::new(it.x, 0.0, it.y)));
     let widen = |[low, high]: [f32; 2], corner: Vec3| [low.min(corner.y - reach), high.max(corner.y + reach)];
-    Unwalkable { heights: corners.clone().fold([f32::MAX, f32::MIN], widen), outline: corners.map(Vec3::xz).collect() }
+    Area { heights: corners.clone().fold([f32::MAX, f32::MIN], widen), outline: corners.map(Vec3::xz).collect() }
 }

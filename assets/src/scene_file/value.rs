@@ -37,6 +37,12 @@ pub struct Field {
     pub value: Value,
 }
 
+impl Field {
+    pub fn moved(&self, to: &impl Fn(usize) -> usize) -> Self {
+        Self { key: self.key.clone(), at: self.at.moved(to), value: self.value.moved(to) }
+    }
+}
+
 impl Value {
     pub fn parse(text: &str, file: u32) -> Result<Self> {
         let start = Spot { file, offset: 0 };
@@ -132,6 +138,16 @@ impl Value {
     pub fn with(&self, changes: &[Field]) -> Self {
         let kept = self.fields().iter().filter(|own| changes.iter().all(|change| change.key != own.key));
         Self { at: self.at, data: Data::Table(kept.chain(changes).cloned().collect()) }
+    }
+
+    /// The same, written at other offsets.
+    pub fn moved(&self, to: &impl Fn(usize) -> usize) -> Self {
+        let data = match &self.data {
+            Data::List(items) => Data::List(items.iter().map(|item| item.moved(to)).collect()),
+            Data::Table(fields) => Data::Table(fields.iter().map(|field| field.moved(to)).collect()),
+            plain => plain.clone(),
+        };
+        Self { at: self.at.moved(to), data }
     }
 
     /// Refuses a table that has any other keys.
