@@ -1,5 +1,6 @@
 //! Each reader, with its seeds and what must hold of its results.
 
+mod gallery;
 mod gltf;
 mod light;
 mod music;
@@ -26,9 +27,11 @@ pub const ALL: &[Target] = &[
     Target { name: "strokes", syntax: Json, seeds: || fixtures("fuzz/seeds/strokes.json"), read: paint::read_strokes },
     Target { name: "journal", syntax: Json, seeds: paint::journal_seeds, read: paint::read_journal },
     Target { name: "pictures", syntax: Bytes, seeds: pictures::seeds, read: pictures::read },
+    Target { name: "probe", syntax: Json, seeds: || fixtures("fuzz/seeds/probes"), read: pictures::read_probe },
     Target { name: "music", syntax: Bytes, seeds: music::seeds, read: music::read },
     Target { name: "servers", syntax: Json, seeds: servers::seeds, read: servers::read },
     Target { name: "settings", syntax: Toml, seeds: || fixtures("app/studio/data/settings.toml"), read: settings },
+    Target { name: "gallery", syntax: Toml, seeds: gallery::seeds, read: gallery::read },
     Target { name: "runs", syntax: Json, seeds: || fixtures("benches/tests/benches/released-run.json"), read: run },
 ];
 

@@ -31,6 +31,6 @@ macro_rules! targets {
 }
 
 targets! {
-    gltf: 300, scene: 300, shader: 60, light: 500, strokes: 150, journal: 60, pictures: 300, music: 300, servers: 100,
-    settings: 500, runs: 300
+    gltf: 300, scene: 300, shader: 60, light: 500, strokes: 150, journal: 60, pictures: 300, probe: 500, music: 300,
+    servers: 100, settings: 500, gallery: 60, runs: 300
 }

@@ -1,4 +1,4 @@
-//! Pictures, as the mood model, the keyer, textures and skies read them.
+//! Pictures, as the mood model, the keyer, textures and skies read them, and what ffprobe says of a video.
 
 use crate::put;
 use image::{DynamicImage, Frame, ImageFormat, ImageReader, RgbImage, codecs::gif::GifEncoder};
@@ -44,4 +44,11 @@ pub fn read(input: &[u8], folder: &Path) -> bool {
         assert!(sky.texels().iter().all(|texel| texel.is_finite()));
     }
     moodroom_ml::open_picture(&path).is_ok()
+}
+
+pub fn read_probe(input: &[u8], _: &Path) -> bool {
+    let Ok(clip) = Clip::described("clip".as_ref(), &String::from_utf8_lossy(input)) else { return false };
+    assert!(clip.frame_rate().is_normal() && clip.frame_rate() < 1000.0);
+    clip.at_most(64).size().iter().for_each(|side| assert!((1..=64).contains(side)));
+    true
 }

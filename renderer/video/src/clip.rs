@@ -101,13 +101,23 @@ impl Clip {
         if about.len() == 0 {
             return Err(unreadable(path, "it is empty"));
         }
-        let clip =
-            pictures::open(path).map_err(|cause| unreadable(path, cause))?.map_or_else(|| movie::open(path), Ok)?;
-        let [width, height] = clip.size;
+        let picture = pictures::open(path).map_err(|cause| unreadable(path, cause))?;
+        picture.map_or_else(|| movie::open(path), Ok)?.within_limits()
+    }
+
+    /// What [`Self::open`] makes of ffprobe's answer. For fuzzing, which cannot wait for a process.
+    #[doc(hidden)]
+    pub fn described(path: &Path, answer: &str) -> Result<Self, Error> {
+        movie::described(path, answer)?.within_limits()
+    }
+
+    fn within_limits(self) -> Result<Self, Error> {
+        let [width, height] = self.size;
         if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            return Err(unreadable(path, format!("its frames are {width}x{height}, and the limit is 134 megapixels")));
+            let cause = format!("its frames are {width}x{height}, and the limit is 134 megapixels");
+            return Err(unreadable(&self.path, cause));
         }
-        Ok(clip)
+        Ok(self)
     }
 
     /// The file.

@@ -42,7 +42,12 @@ pub(super) fn open(path: &Path) -> Result<Clip, Error> {
     })?;
     let answer =
         probe.answer().map_err(|cause| unreadable(path, format!("it is damaged, or not a video ({cause})")))?;
-    let file: Value = serde_json::from_str(&answer).map_err(|cause| unreadable(path, cause))?;
+    described(path, &answer)
+}
+
+/// The clip that ffprobe's `answer` tells of.
+pub(super) fn described(path: &Path, answer: &str) -> Result<Clip, Error> {
+    let file: Value = serde_json::from_str(answer).map_err(|cause| unreadable(path, cause))?;
     let (format, streams) =
         (text(&file["format"], "format_name"), file["streams"].as_array().map_or(&[][..], |all| all));
     let is_video = |stream: &&Value| stream["codec_type"] == "video" && stream["disposition"]["attached_pic"] != 1;
