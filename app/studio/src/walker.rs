@@ -114,8 +114,10 @@ impl Walker {
     /// Takes the seats and areas that the place has after an edit.
     pub fn remark(&mut self, seats: Vec<Seat>, unwalkable: Vec<Area>) {
         self.seating.replace(seats);
-        self.is_unsure |= self.rules.unwalkable != unwalkable;
-        self.rules.unwalkable = unwalkable;
+        if self.rules.unwalkable != unwalkable {
+            (self.rules.unwalkable, self.is_unsure) = (unwalkable, true);
+            self.map.outdate();
+        }
     }
 
     pub fn world_from_view(&self) -> Affine3A {
@@ -172,8 +174,11 @@ impl Walker {
         for &id in &changed {
             _ = if is_water(scene, id) { self.rules.water.insert(id) } else { self.rules.water.remove(&id) };
         }
+        let ground = self.rules.ground;
         if std::mem::take(&mut self.is_unsure) || !changed.is_empty() {
             self.find_footing(picker, &changed);
+        }
+        if !changed.is_empty() || self.rules.ground != ground {
             self.map.outdate();
         }
         let feet = self.stance.feet;
@@ -185,8 +190,8 @@ impl Walker {
     /// Those that one could meet before their change, or can now.
     fn changed_objects(&mut self, scene: &Scene) -> BTreeSet<ObjectId> {
         let Some(changes) = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision())) else {
-            (self.solids, self.is_unsure) = (solids_of(scene), true);
-            return self.solids.keys().copied().collect();
+            let before = std::mem::replace(&mut self.solids, solids_of(scene));
+            return before.into_keys().chain(self.solids.keys().copied()).collect();
         };
         let (mut objects, mut meshes) = (BTreeSet::new(), BTreeSet::new());
         for &change in changes {

@@ -104,3 +104,13 @@ fn ornaments_come_and_go_without_a_new_map_but_a_solid_that_becomes_one_is_walke
     visit.scene.edit(hedge, |it| it.as_shape_mut().unwrap().ornament = Some(ornament));
     assert_eq!(visit.wait_for_map(), bare);
 }
+
+#[test]
+fn going_back_to_the_entrance_needs_no_new_map() {
+    let (mut visit, _) = Visit::new();
+    visit.wait_for_map();
+    assert!(visit.walk(Vec2::Y).z < -1.0);
+    visit.walker.act(Move::Return, &visit.picker, &mut Vec::new());
+    assert!(visit.walk(Vec2::ZERO).length() < 1e-3);
+    assert!(!visit.walker.map.is_awaited());
+}
