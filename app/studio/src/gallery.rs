@@ -132,7 +132,11 @@ impl Gallery {
                         exhibit.set_picture(scene, picture);
                     }
                 }
-                News::Removed(canvas) => events.push(Event::TakenDown { canvas }),
+                News::Removed(canvas) => {
+                    // A newer state of it may have been on its way to the wall.
+                    self.replace(scene, canvas, None);
+                    events.push(Event::TakenDown { canvas });
+                }
                 News::Problem(problem) => events.push(Event::notice(problem)),
             }
         }
@@ -173,4 +177,23 @@ impl Gallery {
             None => {}
         }
     }
+}
+
+#[test]
+fn a_painting_that_is_taken_down_while_it_is_being_hung_stays_down() {
+    use moodroom_assets::{Material, Mesh, Object};
+
+    let (folder, mut scene, mut events) = (tempfile::tempdir().unwrap(), Scene::new(), Vec::new());
+    let mesh = scene.add_mesh(Mesh::cuboid(Vec3::new(0.8, 0.6, 0.02))).unwrap();
+    let material = scene.add_material(Material::default());
+    let canvas = scene.add(Object::shape(mesh, material));
+    let (mut gallery, mut lettering) = (Gallery::open(None, folder.path()), Lettering::new());
+    gallery.hang(&scene, (canvas, 1), None, &mut events);
+    gallery.take_down(&mut scene, 1);
+    while !events.contains(&Event::TakenDown { canvas: 1 }) {
+        std::thread::yield_now();
+        gallery.update(&mut scene, &mut lettering, str::to_owned, &mut events);
+    }
+    assert!(matches!(events[..], [Event::Hung { .. }, _]), "{events:?}");
+    assert_eq!(scene.find("painting"), None);
 }

@@ -10,7 +10,7 @@ use std::{
     collections::BTreeMap,
     error::Error,
     fs,
-    io::{self, ErrorKind, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread::JoinHandle,
@@ -22,6 +22,8 @@ pub(super) const PIXELS: u32 = 800;
 /// The pictures that are read at a start have at most the pixels of this many, until one steps up to them.
 const WHOLE_PICTURES: f32 = 1.0;
 const JPEG_QUALITY: u8 = 92;
+/// In bytes.
+const LARGEST_ENTRY: u64 = 64 << 10;
 /// Between tries to save, as on a full disk.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -145,13 +147,19 @@ fn numbers_in(folder: &Path) -> Vec<u32> {
 fn read(folder: &Path, number: u32, pixels: u32) -> News {
     let path = entry_path(folder, number);
     let load = || -> Outcome<News> {
-        let entry: Entry = toml::from_str(&fs::read_to_string(&path)?).map_err(|cause| cause.message().to_owned())?;
-        if !(entry.size.is_finite() && entry.size.min_element() > 0.0) {
-            return Err(io::Error::new(ErrorKind::InvalidData, "its size must be above 0").into());
-        }
-        Ok(News::Painting(number, entry, shrunk(Image::load(path.with_extension("jpg"))?, pixels)))
+        Ok(News::Painting(number, read_entry(&path)?, shrunk(Image::load(path.with_extension("jpg"))?, pixels)))
     };
     load().unwrap_or_else(|cause| News::Problem(format!("the gallery's {} cannot be shown: {cause}", path.display())))
+}
+
+fn read_entry(path: &Path) -> Outcome<Entry> {
+    let text = moodroom_files::text(moodroom_files::read(path, LARGEST_ENTRY)?)?;
+    let entry: Entry = toml::from_str(&text).map_err(|cause| cause.message().to_owned())?;
+    if !(entry.size.is_finite() && entry.size.min_element() > 0.0) {
+        return Err("its size must be above 0".into());
+    }
+    let day: jiff::civil::Date = entry.date.parse().map_err(|_| "its date must be a day, such as 2027-01-31")?;
+    Ok(Entry { date: day.to_string(), ..entry })
 }
 
 fn shrunk(picture: Image, pixels: u32) -> Image {

@@ -8,13 +8,18 @@ use std::{fs, path::Path};
 
 const WALL: Vec3 = Vec3::new(0.0, 1.5, 2.99);
 
-/// The visitor looks at the gallery, which is on the wall behind the start.
-pub fn enter(home: &Path) -> Studio {
+/// It is on the wall behind the start.
+fn place_with_gallery() -> Place {
     let mut place = place();
     let turn = Quat::from_rotation_y(std::f32::consts::PI);
     let world_from_mark = Affine3A::from_scale_rotation_translation(Vec3::new(3.0, 0.9, 1.0), turn, WALL);
     let gallery = Some(place.scene.add(Object::new(Content::Group).at(world_from_mark)));
-    let mut studio = Studio::open(Place { gallery, ..place }, options(home));
+    Place { gallery, ..place }
+}
+
+/// The visitor looks at the gallery.
+pub fn enter(home: &Path) -> Studio {
+    let mut studio = Studio::open(place_with_gallery(), options(home));
     look_at(&mut studio, WALL);
     studio
 }
@@ -64,6 +69,21 @@ fn a_damaged_entry_is_reported_and_the_others_hang() {
     }
     assert!(studio.interface().notices.iter().any(|text| text.contains("1.toml cannot be shown")));
     assert_eq!(paintings(&studio), 1);
+}
+
+#[test]
+fn an_entry_that_is_huge_or_has_no_day_for_its_date_is_refused() {
+    let (home, padded) = (tempfile::tempdir().unwrap(), format!("date = '2027-01-01' #{}", "-".repeat(1 << 20)));
+    let folder = home.path().join("paintings/gallery");
+    fs::create_dir_all(&folder).unwrap();
+    for (number, date) in (1..).zip(["date = '2027-02-30'", r#"date = "\u001b[2J""#, &padded, "date = '2027-01-31'"]) {
+        image::RgbImage::new(4, 3).save(folder.join(format!("{number}.jpg"))).unwrap();
+        fs::write(folder.join(format!("{number}.toml")), format!("{date}\nsize = [1, 0.75]")).unwrap();
+    }
+    let mut studio = Studio::open(place_with_gallery(), options(home.path()));
+    let events = wait_for(&mut studio, |event| matches!(event, Event::Hung { .. }));
+    assert!(events.contains(&Event::Hung { canvas: 4, emotion: None, date: "2027-01-31".into() }), "{events:?}");
+    assert!((1..4).all(|number| has_notice(&events, &format!("{number}.toml cannot be shown"))), "{events:?}");
 }
 
 #[test]
