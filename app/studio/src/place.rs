@@ -85,7 +85,9 @@ impl Place {
 }
 
 impl From<Room> for Place {
-    fn from(Room { scene, start, canvas, brushes, player, rough_light }: Room) -> Self {
+    fn from(
+        Room { scene, start, canvas, brushes, player, rough_light, gallery, seats, unwalkable, garden }: Room,
+    ) -> Self {
         Self {
             scene,
             start: Some(start),
@@ -93,6 +95,10 @@ impl From<Room> for Place {
             brushes,
             player: Some(player),
             rough_light: Some(rough_light),
+            gallery: Some(gallery),
+            seats,
+            unwalkable,
+            garden,
             ..Self::default()
         }
     }

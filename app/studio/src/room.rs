@@ -43,6 +43,14 @@ pub struct Room {
     pub player: ObjectId,
     /// One light probe for the whole room. Without it the sky shines through the walls until there is a bake.
     pub rough_light: BakedLight,
+    /// The object on whose unit square finished paintings hang.
+    pub gallery: ObjectId,
+    /// Where one can sit down.
+    pub seats: Vec<Seat>,
+    /// Where one cannot walk.
+    pub unwalkable: Vec<Area>,
+    /// The grass and the water that are in `scene`.
+    pub garden: Garden,
 }
 
 /// A brush that is loaded with one colour.
@@ -61,8 +69,19 @@ impl Room {
     pub fn studio() -> Self {
         let source = SceneSource::built_in(Path::new(ROOM_FOLDER), &FILES, &LoadOptions::default());
         let place = original(source).ok().map(Place::from);
-        let room = place.and_then(|Place { scene, start, canvas, brushes, player, rough_light, .. }| {
-            Some(Self { scene, brushes, start: start?, canvas: canvas?, player: player?, rough_light: rough_light? })
+        let room = place.and_then(|place| {
+            Some(Self {
+                scene: place.scene,
+                start: place.start?,
+                canvas: place.canvas?,
+                brushes: place.brushes,
+                player: place.player?,
+                rough_light: place.rough_light?,
+                gallery: place.gallery?,
+                seats: place.seats,
+                unwalkable: place.unwalkable,
+                garden: place.garden,
+            })
         });
         room.expect("the built-in room's files are sound")
     }
@@ -156,11 +175,7 @@ impl Fittings {
             player: all(Usage::Player).find_map(|player| find(player.body)),
             gallery: all(Usage::Gallery).find_map(|gallery| find(gallery.object)),
             seats: all(Usage::Seat).filter_map(seat).collect(),
-            unwalkable: marks
-                .unwalkable
-                .iter()
-                .map(|it| Area { outline: it.outline.clone(), heights: it.heights })
-                .collect(),
+            unwalkable: marks.unwalkable.clone(),
         }
     }
 }

@@ -1,4 +1,5 @@
 use super::Room;
+use crate::{Home, Place};
 use glam::{Vec2, Vec3};
 use moodroom_assets::{Aabb, Camera, Mesh, ObjectId, Picker, Ray, Scene, Slot};
 use std::{
@@ -50,6 +51,16 @@ fn it_is_the_same_every_time() {
     assert!(one.shapes().map(|shape| shape.mesh).eq(other.shapes().map(|shape| shape.mesh)));
     assert!(images(one) == images(other));
     assert_eq!(one.lighting(), other.lighting());
+}
+
+#[test]
+fn as_a_place_it_has_all_that_its_files_mark() {
+    let home = tempfile::tempdir().unwrap();
+    let (room, read) =
+        (Place::from(ROOM.clone()), Place::open(None, &Default::default(), &Home::at(home.path())).unwrap());
+    assert!(room.gallery.is_some() && !room.seats.is_empty() && !room.unwalkable.is_empty() && !room.garden.is_bare());
+    assert_eq!((room.gallery, room.seats, room.unwalkable), (read.gallery, read.seats, read.unwalkable));
+    assert_eq!(room.garden.blades(), read.garden.blades());
 }
 
 #[test]
