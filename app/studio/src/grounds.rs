@@ -1,6 +1,6 @@
 //! A place's grass and water, and the clock that they move by.
 
-use crate::Event;
+use crate::{Event, glances::glances};
 use glam::Vec2;
 use moodroom_assets::{Camera, Picker, Scene, scene_file::Marks};
 use moodroom_scenery::{Garden, Lamps};
@@ -67,9 +67,7 @@ impl Grounds {
     }
 
     fn is_in_sight(&self, scene: &Scene, picker: &Picker, camera: &Camera) -> bool {
-        let ([columns, rows], viewport) = (GLANCES, camera.viewport(GLANCES));
-        let rays = (0..columns * rows).map(|it| Vec2::new((it % columns) as f32, (it / columns) as f32) + 0.5);
-        let mut seen = rays.filter_map(|pixel| scene.placed(picker.cast(viewport.ray(pixel), NOTICED)?.object));
+        let mut seen = glances(camera, GLANCES).filter_map(|ray| scene.placed(picker.cast(ray, NOTICED)?.object));
         !self.garden.is_bare() && seen.any(|placed| self.garden.moves(placed.shape.material))
     }
 }

@@ -31,6 +31,7 @@ mod easel;
 mod editor;
 mod film;
 mod gallery;
+mod glances;
 mod grounds;
 mod guide;
 mod hand;

@@ -1,6 +1,8 @@
 //! One place's weather, laid over the light that the place has of its own.
 
+mod own_light;
 mod still;
+mod view;
 
 use super::{
     DRIFT, DRIFT_BY_HAND, Forecast, WeatherFace,
@@ -9,16 +11,11 @@ use super::{
     layers::{Order, baked_for},
 };
 use crate::{Event, Home, Place};
-use glam::{Vec2, Vec3};
-use moodroom_assets::{Camera, Lighting, Picker, Scene, Sky, Sun};
+use glam::Vec3;
+use moodroom_assets::{Lighting, Scene, Sky, Sun};
 use moodroom_baker::Mix;
 use moodroom_ml::Emotion;
-use moodroom_renderer::Settings;
 use moodroom_scenery::{Climate, Daylight, Lamps, Precipitation, Weather};
-
-/// The columns and rows of the rays that look for weather, and how many must see sky for clouds to be worth a frame.
-const GLANCES: [u32; 2] = [6, 4];
-const ENOUGH_SKY: usize = 5;
 
 type SunAndSky = (Option<Sun>, Option<Sky>);
 
@@ -47,7 +44,8 @@ pub struct Outdoors {
     bounce: Bounce,
     precipitation: Precipitation,
     /// Whether it has yet to be told that the weather has arrived, and that its bounce has.
-    owes: [bool; 2],
+    owes_arrival: bool,
+    owes_relit: bool,
     changes: u32,
     /// What the clock showed when the clouds last drifted.
     time: f32,
@@ -86,7 +84,8 @@ impl Outdoors {
             lamps: Lamps::default(),
             bounce: Bounce::default(),
             precipitation: Precipitation::default(),
-            owes: [false; 2],
+            owes_arrival: false,
+            owes_relit: false,
             changes: 0,
             time: 0.0,
         }
@@ -112,45 +111,6 @@ impl Outdoors {
     pub(crate) fn face(&self) -> WeatherFace {
         let (forecast, weather) = (self.forecast.unwrap_or(Forecast::Mood), self.goal.unwrap_or_default());
         WeatherFace { forecast, weather, has_own_light: self.own_lighting.is_some() }
-    }
-
-    /// A copy of the scene under its own light, with the bake of that.
-    pub(crate) fn unweathered(&self, scene: &Scene) -> Scene {
-        self.under_own_light(scene).0
-    }
-
-    /// With its lamps as they are there.
-    fn under_own_light(&self, scene: &Scene) -> (Scene, Lamps) {
-        let (mut scene, mut lamps) = (scene.clone(), self.lamps.clone());
-        if self.shown.is_some() {
-            scene.set_daylight(self.own.0, self.own.1.clone());
-            lamps.dim(&mut scene, self.own_lighting.is_some().into());
-        }
-        if self.bounce.is_relit() {
-            scene.set_baked_light(self.bounce.fine.clone());
-        }
-        (scene, lamps)
-    }
-
-    /// Someone who edits the sun or the sky wants to see them, so the weather gives way.
-    pub(crate) fn yield_to_edits(&mut self, scene: &mut Scene) {
-        let (sun, sky) = daylight_of(scene);
-        if (&sun, &sky) != (&self.set.0, &self.set.1) {
-            let sky = if sky == self.set.1 { self.own.1.take() } else { sky };
-            self.own = (if sun == self.set.0 { self.own.0 } else { sun }, sky);
-            self.withdraw(scene);
-            *self = Self { changes: self.changes + 1, ..Self::over(scene, &self.home) };
-        }
-    }
-
-    fn withdraw(&mut self, scene: &mut Scene) {
-        scene.set_daylight(self.own.0, self.own.1.clone());
-        self.lamps.dim(scene, 1.0);
-        self.precipitation.remove_from(scene);
-        if self.bounce.is_relit() {
-            self.bounce.restore(scene);
-        }
-        (self.set, self.shown, self.next, self.climate) = (self.own.clone(), None, None, None);
     }
 
     fn climate(&mut self) -> &mut Climate {
@@ -205,19 +165,19 @@ impl Outdoors {
             Some(Forecast::Own) => (self.own_lighting.is_none().then(Weather::default), DRIFT_BY_HAND),
         };
         if goal != self.goal {
-            (self.goal, self.owes) = (goal, [true; 2]);
+            (self.goal, self.owes_arrival, self.owes_relit) = (goal, true, true);
             self.climate().drift_to(goal, seconds);
         }
     }
 
     fn arrive(&mut self, scene: &mut Scene, is_own: bool, events: &mut Vec<Event>) {
-        if std::mem::take(&mut self.owes[0]) {
+        if std::mem::take(&mut self.owes_arrival) {
             events.push(Event::Weather { hour: self.goal.map(|goal| goal.hour) });
         }
         if is_own {
             self.withdraw(scene);
         }
-        if !self.bounce.is_baking() && std::mem::take(&mut self.owes[1]) && self.bounce.fine.is_some() {
+        if !self.bounce.is_baking() && std::mem::take(&mut self.owes_relit) && self.bounce.fine.is_some() {
             events.push(Event::Relit);
         }
     }
@@ -257,36 +217,6 @@ impl Outdoors {
         self.lamps.dim(scene, daylight.weather.lamps);
         (self.set, self.changes) = (daylight_of(scene), self.changes + 1);
         self.shown.insert(daylight).weather
-    }
-
-    /// Whether rain or snow is in sight, or much of a sky with clouds.
-    pub(crate) fn is_in_sight(&self, scene: &Scene, picker: &Picker, camera: &Camera) -> bool {
-        let Some(Daylight { weather, .. }) = &self.shown else { return false };
-        let ([columns, rows], viewport) = (GLANCES, camera.viewport(GLANCES));
-        let pixels = (0..columns * rows).map(|it| Vec2::new((it % columns) as f32, (it / columns) as f32) + 0.5);
-        let mut seen = pixels.map(|pixel| picker.cast(viewport.ray(pixel), f32::INFINITY));
-        let is_indoors = |at: Vec3| scene.reflection_probes().iter().any(|room| room.bounds.contains(at));
-        match weather.rain + weather.snow > 0.0 {
-            true => seen.any(|hit| hit.is_none_or(|hit| !is_indoors(hit.position))),
-            false => weather.cloud > 0.0 && seen.filter(Option::is_none).count() >= ENOUGH_SKY,
-        }
-    }
-
-    /// Lets the clouds drift and the rain fall until the clock shows `time`, in seconds.
-    pub(crate) fn blow(&mut self, scene: &mut Scene, picker: &Picker, eye: Vec3, time: f32) {
-        let dt = (time - std::mem::replace(&mut self.time, time)).max(0.0);
-        if let (Some(climate), Some(shown)) = (&mut self.climate, &self.shown) {
-            climate.blow(dt);
-            self.precipitation.update(scene, picker, eye, &shown.weather, dt);
-        }
-    }
-
-    /// The same settings with the weather's fog and sky. `at_easel`, from 0 to 1, the picture does not darken by night.
-    pub(crate) fn seen_with(&self, settings: Settings, at_easel: f32) -> Settings {
-        let (Some(climate), Some(shown)) = (&self.climate, &self.shown) else { return settings };
-        let mut settings = climate.seen_with(shown, settings);
-        settings.open_air.iter_mut().for_each(|air| air.dusk *= (1.0 - at_easel).powi(3));
-        settings
     }
 
     /// Whether any of the light is not the scene's own.
