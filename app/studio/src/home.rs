@@ -36,17 +36,17 @@ impl Home {
     }
 
     /// The journal of the paint in the built-in studio.
-    pub fn paintings(&self) -> PathBuf {
+    pub(crate) fn paintings(&self) -> PathBuf {
         self.data.join("paintings")
     }
 
     /// A folder for the paint of each scene that was opened from a file.
-    pub fn painted_scenes(&self) -> PathBuf {
+    pub(crate) fn painted_scenes(&self) -> PathBuf {
         self.paintings().join("scenes")
     }
 
     /// Exported pictures and scenes.
-    pub fn exports(&self) -> PathBuf {
+    pub(crate) fn exports(&self) -> PathBuf {
         self.data.join("exports")
     }
 

@@ -27,13 +27,13 @@ pub enum Language {
 
 impl Language {
     /// The one that a tag such as `zh`, `zh-Hans` or `en_GB.UTF-8` names.
-    pub fn from_tag(tag: &str) -> Option<Self> {
+    pub(crate) fn from_tag(tag: &str) -> Option<Self> {
         let language = tag.trim().split(['-', '_', '.']).next()?;
         [Self::English, Self::Chinese].into_iter().find(|it| it.tag().eq_ignore_ascii_case(language))
     }
 
     /// `en` or `zh`.
-    pub fn tag(self) -> &'static str {
+    pub(crate) fn tag(self) -> &'static str {
         match self {
             Self::English => "en",
             Self::Chinese => "zh",
@@ -41,7 +41,7 @@ impl Language {
     }
 
     /// The first of the system's languages that there is an interface in, or else English.
-    pub fn of_system() -> Self {
+    pub(crate) fn of_system() -> Self {
         sys_locale::get_locales().find_map(|tag| Self::from_tag(&tag)).unwrap_or_default()
     }
 

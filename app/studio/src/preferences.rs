@@ -44,7 +44,7 @@ pub struct Comfort {
 
 impl Comfort {
     /// The bounds of [`Self::turn_angle`].
-    pub const TURN_ANGLES: RangeInclusive<f32> = 5.0..=180.0;
+    pub(crate) const TURN_ANGLES: RangeInclusive<f32> = 5.0..=180.0;
 }
 
 impl Default for Comfort {
