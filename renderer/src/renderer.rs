@@ -37,6 +37,7 @@ impl Renderer {
     /// The same, with a quality of your choice.
     pub fn with_quality(gpu: &Gpu, scene: &Scene, quality: Quality) -> Result<Self, Error> {
         check_limits(&gpu.device.limits())?;
+        crate::shaders::read_library_ahead();
         let mut renderer = gpu.guard(|| Ok::<_, Error>(Self::empty(gpu, quality.clamped())))?;
         renderer.follow(scene)?;
         Ok(renderer)

@@ -97,10 +97,15 @@ pub const SLOTS: [(Slot, &str); 14] = [
 /// How each slot's texture is mapped, if it has one.
 pub type Maps = [Option<Mapping>; SLOTS.len()];
 
+static COMPOSER: LazyLock<Mutex<Composer>> = LazyLock::new(|| Mutex::new(library()));
+
+/// Every shader waits for the library, so it is read while the scene is uploaded.
+pub fn read_library_ahead() {
+    rayon::spawn(|| _ = LazyLock::force(&COMPOSER));
+}
+
 /// Resolves a shader's imports and switches, with a custom material's code if there is one.
 pub fn compose(shader: Shader, defs: Defs, maps: &Maps, program: Option<&Program>) -> Result<naga::Module, String> {
-    static COMPOSER: LazyLock<Mutex<Composer>> = LazyLock::new(|| Mutex::new(library()));
-
     let switches = defs.iter_names().map(|(name, _)| (name.to_owned(), ShaderDefValue::Bool(true)));
     let mappings = SLOTS
         .iter()

@@ -12,9 +12,29 @@ pub fn halve(image: &Image, srgb: bool, mask: bool) -> Image {
     if mask {
         let weigh = |texel: Vec4| (texel * (texel.w + LEAST_WEIGHT)).with_w(texel.w);
         halve_with(image, srgb, weigh, |mean| (mean / (mean.w + LEAST_WEIGHT)).with_w(mean.w))
+    } else if !srgb && image.size().iter().all(|side| side.is_multiple_of(2)) {
+        halve_bytes(image)
     } else {
         halve_with(image, srgb, identity, identity)
     }
+}
+
+/// Most of a scene's texels are in data maps with even sides, whose means need no floats.
+fn halve_bytes(image: &Image) -> Image {
+    // Alternate channels of a texel, each with room for a sum of four.
+    const LANES: u32 = 0x00ff_00ff;
+    let [width, height] = image.size();
+    let mut half = image::RgbaImage::new(width / 2, height / 2);
+    let rows = half.as_chunks_mut::<4>().0.chunks_exact_mut(width as usize / 2);
+    for (row, under) in rows.zip(image.texels().chunks_exact(2 * width as usize)) {
+        let (upper, lower) = under.split_at(width as usize);
+        for (texel, (&[a, b], &[c, d])) in row.iter_mut().zip(upper.as_chunks().0.iter().zip(lower.as_chunks().0)) {
+            let four = [a, b, c, d].map(u32::from_ne_bytes);
+            let mean = |shift: u32| four.iter().fold(0x0002_0002, |sum, it| sum + ((it >> shift) & LANES)) >> 2;
+            *texel = (mean(0) & LANES | (mean(8) & LANES) << 8).to_ne_bytes();
+        }
+    }
+    half.into()
 }
 
 fn halve_with(
@@ -96,6 +116,17 @@ mod tests {
         let stripes = |size| Image::from_fn(size, |x, _| [if x == 0 { 255 } else { 0 }; 4]);
         assert_eq!(halve(&stripes([2, 2]), true, false).texels(), [[188, 188, 188, 128]]);
         assert_eq!(halve(&stripes([3, 1]), false, false).texels(), [[85; 4]]);
+    }
+
+    #[test]
+    fn a_data_map_halves_to_its_rounded_means() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let map = Image::from_fn([38, 6], |_, y| if y < 2 { [255; 4] } else { random.u32(..).to_le_bytes() });
+        let means = Image::from_fn([19, 3], |x, y| {
+            let four = [0, 1, 38, 39].map(|step| map.texels()[(2 * (38 * y + x) + step) as usize]);
+            [0, 1, 2, 3].map(|channel| (four.iter().map(|it| f32::from(it[channel])).sum::<f32>() / 4.0).round() as u8)
+        });
+        assert_eq!(halve(&map, false, false).texels(), means.texels());
     }
 
     #[test]

@@ -43,11 +43,13 @@ impl Content {
     }
 
     fn bytes(self, texels: &[[u8; 4]]) -> Cow<'_, [u8]> {
-        let pairs = |pair: fn(&[u8; 4]) -> [u8; 2]| Vec::from_iter(texels.iter().map(pair)).into_flattened().into();
+        fn pairs(texels: &[[u8; 4]], pair: impl Fn(&[u8; 4]) -> [u8; 2]) -> Cow<'_, [u8]> {
+            Vec::from_iter(texels.iter().map(pair)).into_flattened().into()
+        }
         match self {
             Self::Srgb | Self::Linear => texels.as_flattened().into(),
-            Self::MetallicRoughness => pairs(|&[_, roughness, metallic, _]| [metallic, roughness]),
-            Self::Normals => pairs(|texel| {
+            Self::MetallicRoughness => pairs(texels, |&[_, roughness, metallic, _]| [metallic, roughness]),
+            Self::Normals => pairs(texels, |texel| {
                 let unit = (Vec3::from([0, 1, 2].map(|axis| f32::from(texel[axis]))) - 127.5).normalize();
                 [unit.x, unit.y].map(|along| (along * 127.5 + 128.0) as u8)
             }),
