@@ -80,11 +80,16 @@ fn ggx(normal: vec3f, toward_eye: vec3f, toward_light: vec3f, halfway: vec3f, ro
     return alpha_squared * to_light / (2.0 * PI * spread * spread * masking);
 }
 
+// Zero for opposite directions, where `normalize` would give NaN.
+fn halfway_between(a: vec3f, b: vec3f) -> vec3f {
+    let sum = a + b;
+    return sum * inverseSqrt(max(dot(sum, sum), 1e-12));
+}
+
 // The radiance that the glossy layers return for one lux, measured facing the light.
 fn highlights(lobes: Lobes, toward_light: vec3f) -> vec3f {
     let s = lobes.surface;
-    let sum = lobes.toward_eye + toward_light;
-    let halfway = sum * inverseSqrt(max(dot(sum, sum), 1e-12));
+    let halfway = halfway_between(lobes.toward_eye, toward_light);
     let slant = 1.0 - saturate(dot(lobes.toward_eye, halfway));
     let schlick = slant * slant * slant * slant * slant;
     let fresnel = mix(lobes.head_on, lobes.grazing, schlick);
@@ -112,7 +117,7 @@ fn reflected(lobes: Lobes, toward_light: vec3f, diffuse_share: f32) -> vec3f {
 #ifdef TRANSMISSION
     // A light behind a thin sheet shows through it as its mirror image would reflect in it.
     let mirrored = reflect(toward_light, s.normal);
-    let halfway = normalize(lobes.toward_eye + mirrored);
+    let halfway = halfway_between(lobes.toward_eye, mirrored);
     light += lobes.transmitted * ggx(s.normal, lobes.toward_eye, mirrored, halfway, s.roughness);
 #endif
     return light;

@@ -244,3 +244,11 @@ fn a_floor_does_not_shadow_itself_in_grazing_light() {
         }
     }
 }
+
+#[test]
+fn glass_that_is_lit_and_seen_head_on_shows_the_floor() {
+    let mut scene = sunlit_floor();
+    scene.set_sun(Sun::new(Vec3::Y, PI));
+    add_roof(&mut scene, Material { transmission: 1.0, ..lambertian() });
+    assert_near(at(&radiance(&scene, &from_above()), 0.0, 0.0), 1.0, 0.02);
+}
