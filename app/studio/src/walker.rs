@@ -145,7 +145,10 @@ impl Walker {
         (self.heading, self.journey) = (None, None);
         match order {
             Move::Stop => return,
-            Move::Return => (self.stance, self.lag, self.is_unsure) = (self.entrance, Vec3::ZERO, true),
+            Move::Return => {
+                (self.stance, self.lag, self.is_unsure) = (self.entrance, Vec3::ZERO, true);
+                self.halt();
+            }
             Move::To(ray) => {
                 let Some(goal) = journey::goal(&Body { picker, rules: &self.rules }, ray, self.stance.feet) else {
                     return events.push(Event::notice("there is nothing to walk to there"));
