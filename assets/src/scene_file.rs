@@ -29,6 +29,7 @@ mod entries;
 mod error;
 mod excerpt;
 mod files;
+mod layout;
 mod library;
 mod marks;
 mod materials;

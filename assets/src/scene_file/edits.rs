@@ -5,10 +5,11 @@ use super::{
     error::{Fault, Result},
     excerpt::Excerpt,
     files::BYTE_ORDER_MARK,
+    layout::carried_over,
 };
 use crate::srgb8_from_linear;
 use glam::Vec3;
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 /// A change to a scene file.
 #[derive(Clone, Debug, PartialEq)]
@@ -147,7 +148,9 @@ impl SceneFile {
         let changed = |text: &str, way: &[Step]| -> Result<String> {
             let mut document: DocumentMut = text.parse().map_err(Fault::new)?;
             let no_entry = || Fault::new(format!("{} has no such entry", path.display()));
-            change(document.as_item_mut(), way).ok_or_else(no_entry).map(|()| document.to_string())
+            let before = document.to_string();
+            change(document.as_item_mut(), way).ok_or_else(no_entry)?;
+            Ok(carried_over(text, &before, &document.to_string()))
         };
         let in_object = || {
             let [Key("objects"), Index(index), rest @ ..] = way else { return None };
@@ -157,13 +160,10 @@ impl SceneFile {
             let document = changed(&excerpt.wrapped(&body[excerpt.span.clone()]), &way).ok()?;
             Some((excerpt.unwrapped(&document)?.to_owned(), excerpt.span))
         };
-        let (mut new, span) = match in_object() {
+        let (new, span) = match in_object() {
             Some(part) => part,
             None => (changed(body, way)?, 0..body.len()),
         };
-        if body.contains("\r\n") {
-            new = new.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
         let start = text.len() - body.len() + span.start;
         texts.insert(path.clone(), [&text[..start], &new, &body[span.end..]].concat().into());
         Ok(())
@@ -183,16 +183,30 @@ fn set(root: &mut Item, way: &[Step], field: &str, toml: &str) -> Option<()> {
             }
         };
     }
-    let mut value: Value = toml.parse().ok()?;
+    let value: Value = toml.parse().ok()?;
     match item.as_table_like_mut()?.get_mut(field) {
-        Some(Item::Value(old)) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
+        Some(Item::Value(old)) => replace(old, value),
         Some(table) => *table = value.into(),
         None => append(item, field, value.into())?,
     }
     Some(())
+}
+
+/// Keeps the comments around a value, and those among the items of a list that spans lines.
+fn replace(old: &mut Value, mut new: Value) {
+    match (&mut *old, &new) {
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() && spans_lines(items) => {
+            items.iter_mut().zip(others).for_each(|(item, other)| replace(item, other.clone()));
+        }
+        _ => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+    }
+}
+
+fn spans_lines(list: &Array) -> bool {
+    list.to_string().trim().contains('\n')
 }
 
 /// Adds a field at the end of a table. In an inline one, the space before the `}` stays there.

@@ -22,8 +22,8 @@ impl Excerpt {
         let start = |index: usize| Some(file.objects().get(index)?.at.offset as usize);
         let span = start(objects.start)?..start(objects.end)?;
         let (opening, closing) = match [span.start, span.end].map(|at| file.body().as_bytes().get(at).copied()) {
-            [Some(b'{'), Some(b'{')] => ("objects = [", "{}]\n"),
-            [Some(b'['), Some(b'[')] => ("", "[[objects]]\n"),
+            [Some(b'{'), Some(b'{')] => ("objects = [", "{}]"),
+            [Some(b'['), Some(b'[')] => ("", "[[objects]]"),
             _ => return None,
         };
         Some(Self { span, opening, closing })
@@ -34,7 +34,7 @@ impl Excerpt {
     }
 
     pub fn unwrapped<'a>(&self, document: &'a str) -> Option<&'a str> {
-        document.strip_prefix(self.opening)?.strip_suffix(self.closing)
+        document.strip_prefix(self.opening)?.trim_end().strip_suffix(self.closing)
     }
 
     /// The objects that `text` would be in the span's place, unless it would be anything else as well.

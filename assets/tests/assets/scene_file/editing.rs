@@ -60,6 +60,26 @@ fn edits_keep_comments_order_and_line_endings() {
 }
 
 #[test]
+fn an_edit_of_any_object_changes_its_own_line_alone_however_the_file_is_laid_out() {
+    let inline = "version = 1\ncolors.red = '#ff0000'\nunique = true\r\ncolors.blue = '#0000ff'\nobjects = [\n  \
+        { at = [1, 0, 0] }, { at = [2, 0, 0] }, # Two.\r\n  { at = [ # Where.\n 3, # Along.\n 0, 0 ] },\n  { at = [4, 0, 0] },\n]\n";
+    let tables = "version = 1\r\n[[objects]]\nrepeat.count = 1\nat = [1, 0, 0]\r\nrepeat.turn = 0\n[colors]\nred = '#ff0000'\n\
+        \n # Two.\n  [[objects]]\nat = [2, 0, 0]\n[[objects]]\nat = [3, 0, 0]\n[[objects]]\nrepeat.count = 1\nat = [4, 0, 0]\nrepeat.turn = 0";
+    for text in [inline, tables] {
+        let file = read(&[("room.toml", text)]).unwrap();
+        let along = |index, x| set(Subject::Entry(Address::object(index)), "at", Setting::Numbers(vec![x, 0.0, 0.0]));
+        let moved = |text: &str, index: usize| text.replace(&format!("{},", index + 1), "7.5,");
+        for index in 0..4 {
+            let edited = file.edited(&[along(index, 7.5)]).unwrap();
+            assert_eq!(own_text(&edited), moved(text, index));
+            assert_eq!(edited.entry(&Address::object(index)).unwrap().at.x, 7.5);
+        }
+        let all = file.edited(&[0, 2, 1, 3].map(|index| along(index, 7.5))).unwrap();
+        assert_eq!(own_text(&all), (0..4).fold(text.to_owned(), |text, index| moved(&text, index)));
+    }
+}
+
+#[test]
 fn a_move_changes_only_what_moved_and_leaves_the_rest_as_it_runs() {
     let file = read(&[("room.toml", WRITTEN)]).unwrap();
     let (mut running, mut mirror) = (file.scene().clone(), Mirror::new(file.scene()));
