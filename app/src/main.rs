@@ -1,5 +1,6 @@
 //! The `moodroom` command: thin shells that turn a window or a command line into calls.
 
+mod allocator;
 mod commands;
 mod examples;
 mod interruption;
@@ -37,17 +38,13 @@ enum Command {
     Completions(commands::completions::Completions),
 }
 
-/// The system's allocator may keep hundreds of megabytes that a bake has freed.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn program() -> clap::Command {
     examples::with_examples(Cli::command())
 }
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    allocator::tune();
     terminal::tell_gpu_panics_plainly();
     let Cli { command, offline } = Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     if offline {
