@@ -88,12 +88,16 @@ impl Painter {
 
     /// Paints a whole stroke, and says whether it left a mark.
     pub fn paint(&mut self, scene: &mut Scene, stroke: Stroke) -> Result<bool, PaintError> {
-        self.begin(scene, stroke)?;
+        self.touch_down(scene, stroke, true)?;
         Ok(self.finish(scene))
     }
 
     /// Touches the brush down, and paints the points that the stroke has so far.
-    pub fn begin(&mut self, scene: &mut Scene, mut stroke: Stroke) -> Result<(), PaintError> {
+    pub fn begin(&mut self, scene: &mut Scene, stroke: Stroke) -> Result<(), PaintError> {
+        self.touch_down(scene, stroke, false)
+    }
+
+    fn touch_down(&mut self, scene: &mut Scene, mut stroke: Stroke, is_whole: bool) -> Result<(), PaintError> {
         self.catch_up(scene);
         self.await_repainting(scene);
         stroke.check()?;
@@ -102,7 +106,7 @@ impl Painter {
             self.picker.rearranged(tangible.filter_map(|id| Some((id, self.picker.shape(id)?.1))))
         });
         let points = std::mem::take(&mut stroke.points);
-        self.live = Some(LiveStroke::new(stroke, scene));
+        self.live.insert(LiveStroke::new(stroke, scene)).is_whole = is_whole;
         self.extend(scene, points)
     }
 

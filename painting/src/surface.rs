@@ -117,10 +117,12 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    #[inline]
     pub fn position(&self, lane: usize) -> Vec3 {
         Vec3::new(self.x[lane], self.y[lane], self.z[lane])
     }
 
+    #[inline]
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
         (0..RUN).map(|lane| self.position(lane))
     }

@@ -131,8 +131,8 @@ impl WetTile {
                 }
             }
             if let Some((cover, _)) = straight {
-                for (texel, cover) in (index * RUN..).zip(cover.map(to_bits)) {
-                    self.raise(setting, &mut view, texel, cover);
+                for (texel, cover) in (index * RUN..).zip(&cover) {
+                    self.raise(setting, &mut view, texel, to_bits(*cover));
                 }
             }
         }

@@ -93,6 +93,11 @@ impl TexelTriangle {
         if v >= 0.0 && w >= 0.0 && v + w <= 1.0 {
             return (Vec3::new(1.0 - v - w, v, w), 0.0);
         }
+        self.nearest_on_edges(point)
+    }
+
+    /// Apart, so that what most texels need is small enough to be inlined.
+    fn nearest_on_edges(&self, point: Vec2) -> (Vec3, f32) {
         let mut nearest = (Vec3::X, f32::INFINITY);
         for (i, (from, to)) in self.edges().into_iter().enumerate() {
             let share =

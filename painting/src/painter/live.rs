@@ -20,6 +20,8 @@ const PIECES_AT_ONCE: usize = 64;
 const TILES_AT_ONCE: usize = 256;
 /// Fewer tiles stay on the caller's thread, so that a frame does not queue behind other users of the thread pool.
 const TILES_WORTH_THREADS: usize = 64;
+/// The same for a stroke that is painted whole, for which no frame waits.
+const TILES_WORTH_THREADS_IF_WHOLE: usize = 4;
 /// A stroke may pass over this many tiles, hidden ones included.
 const MAX_WET_TILES: usize = 4 * MAX_TILES;
 
@@ -29,6 +31,8 @@ pub(super) struct LiveStroke {
     pub stroke: Stroke,
     /// Whether a fill goes under the paint that it meets.
     pub behind: bool,
+    /// Whether all of its points come at once.
+    pub is_whole: bool,
     curve: Curve,
     tiles: BTreeMap<Place, WetTile>,
     /// The tiles that the brush was last on, and those under the curve's tail.
@@ -50,6 +54,7 @@ impl LiveStroke {
         Self {
             stroke,
             behind: false,
+            is_whole: false,
             curve,
             tiles,
             under_brush,
@@ -195,7 +200,7 @@ impl LiveStroke {
                 tile.cover(&Setting { tip: &tip, eye: self.stroke.from, picker, target, at }, pieces);
             }
         };
-        if work.len() < TILES_WORTH_THREADS {
+        if work.len() < if self.is_whole { TILES_WORTH_THREADS_IF_WHOLE } else { TILES_WORTH_THREADS } {
             wet.iter_mut().zip(work).for_each(cover);
         } else {
             wet.par_iter_mut().zip(work).for_each(cover);
