@@ -71,7 +71,7 @@ impl Bench {
         let sweep: Vec<_> = self.work.sweep(&self.view).into_iter().map(in_weather).collect();
         if sweep.is_empty() {
             let workload = in_weather(self.work.workload(&self.view, self.outputs.save.is_some()));
-            let to_picture = self.outputs.picture.as_ref().map(|file| (file, subject.clone()));
+            let to_picture = self.outputs.save_picture.as_ref().map(|file| (file, subject.clone()));
             self.outputs.of_run(busy("timing", || workload.run(&gpu, subject, Some(started)))?)?;
             return to_picture.map_or(Ok(()), |(file, subject)| Ok(workload.picture(&gpu, subject)?.save(file)?));
         }

@@ -32,14 +32,14 @@ pub struct Outputs {
     /// Write what the first frame shows, once the run is over.
     #[arg(long, value_name = "FILE.png", value_parser = named(&["png"]))]
     #[arg(conflicts_with_all = ["compare", "open", "sweep_size", "sweep_lights", "sweep_instances"])]
-    pub picture: Option<PathBuf>,
+    pub save_picture: Option<PathBuf>,
 }
 
 impl Outputs {
     /// Before the run, so that it is not made in vain and no input is lost.
     pub fn check(&self, inputs: impl Iterator<Item = impl AsRef<Path>>) -> Result<()> {
         let (inputs, mut taken): (Vec<_>, _) = (inputs.collect(), Vec::new());
-        for file in [&self.save, &self.csv, &self.trace, &self.html, &self.picture].into_iter().flatten() {
+        for file in [&self.save, &self.csv, &self.trace, &self.html, &self.save_picture].into_iter().flatten() {
             check_output(file, &inputs)?;
             let whole = path::absolute(file)?;
             let whole = (whole.with_file_name("").canonicalize()?, whole.file_name().map(ToOwned::to_owned));
