@@ -1,4 +1,4 @@
-//! Reading pictures. SigLIP is timed where it has been downloaded, and shows 0 elsewhere.
+//! Reading pictures. SigLIP is timed only where it has been downloaded.
 
 use crate::stopwatch::{Feature, Stopwatch};
 use anyhow::Result;

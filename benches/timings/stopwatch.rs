@@ -64,6 +64,10 @@ pub fn time(lists: &[&[Feature]]) -> Result<()> {
             time(size, &mut watch).map(|()| median(watch.samples_ms.get(1..).unwrap_or_default()))
         };
         let (small, large) = (median_ms(size)?, median_ms(GROWTH * size)?);
+        if small == 0.0 {
+            println!("{name:<18}{:>26}", "nothing to time");
+            continue;
+        }
         println!("{name:<18}{:>26}{small:>12.3}{large:>16.3}{:>8.1}x", format!("{size} {unit}"), large / small);
     }
     Ok(())
