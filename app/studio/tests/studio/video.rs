@@ -72,12 +72,10 @@ impl Set {
     /// No time passes.
     fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
-        while {
+        while !is_done(self) {
             let mut actions = Vec::new();
             self.projector.project(&self.studio, &mut self.renderer, &mut actions);
             act(&mut self.studio, actions);
-            !is_done(self)
-        } {
             assert!(start.elapsed() < Duration::from_secs(120), "it never came");
             std::thread::sleep(Duration::from_millis(2));
         }
