@@ -44,9 +44,12 @@ fn program() -> clap::Command {
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    allocator::tune();
     terminal::tell_gpu_panics_plainly();
     let Cli { command, offline } = Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
+    // Painting frees and takes each tile's scratch, and ends soon. Giving it back each time costs a third of its time.
+    if !matches!(command, Some(Command::Paint(_))) {
+        allocator::tune();
+    }
     if offline {
         moodroom_net::go_offline();
     }
